@@ -1,0 +1,7 @@
+//! The carts may swap places.
+#[path = "../flawed.rs"]
+mod flawed;
+
+fn solution(maze: Vec<Vec<i32>>) -> i32 {
+    flawed::solve(flawed::Mistake::AllowsSwap, maze)
+}

@@ -1,0 +1,7 @@
+//! Backtracking leaves the trails marked.
+#[path = "../flawed.rs"]
+mod flawed;
+
+fn solution(maze: Vec<Vec<i32>>) -> i32 {
+    flawed::solve(flawed::Mistake::NeverUnmarks, maze)
+}

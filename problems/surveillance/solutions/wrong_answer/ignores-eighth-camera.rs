@@ -1,0 +1,7 @@
+//! Keeps only seven cameras.
+#[path = "../flawed.rs"]
+mod flawed;
+
+fn main() {
+    flawed::run(flawed::Mistake::IgnoresEighthCamera);
+}

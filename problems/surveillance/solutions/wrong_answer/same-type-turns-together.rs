@@ -1,0 +1,7 @@
+//! Picks one rotation per type, not per camera.
+#[path = "../flawed.rs"]
+mod flawed;
+
+fn main() {
+    flawed::run(flawed::Mistake::SameTypeTurnsTogether);
+}

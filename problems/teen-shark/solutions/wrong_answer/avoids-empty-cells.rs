@@ -1,0 +1,7 @@
+//! Fish cannot enter an empty cell.
+#[path = "../flawed.rs"]
+mod flawed;
+
+fn main() {
+    flawed::run(flawed::Mistake::AvoidsEmptyCells);
+}

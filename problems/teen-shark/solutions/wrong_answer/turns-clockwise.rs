@@ -1,0 +1,7 @@
+//! Fish turn clockwise.
+#[path = "../flawed.rs"]
+mod flawed;
+
+fn main() {
+    flawed::run(flawed::Mistake::TurnsClockwise);
+}
