@@ -1,0 +1,36 @@
+//! Times `judge` beside a floor and beside other graders: `cargo bench [-- SECTION…]`.
+//!
+//! It makes its own data, checks every verdict, and prints medians as ratios within one run.
+
+mod bench;
+mod builds;
+mod class;
+mod large;
+mod small;
+mod trust;
+
+use bench::Bench;
+
+type Section = fn(&Bench);
+
+const SECTIONS: [(&str, Section); 8] = [
+    ("tiny", small::tiny_cases),
+    ("one", small::one_case),
+    ("scale", small::ten_times_the_cases),
+    ("stress", small::stress),
+    ("large", large::large_data),
+    ("edit", builds::edit_to_verdict),
+    ("class", class::whole_class),
+    ("trust", trust::trust),
+];
+
+fn main() {
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let names = SECTIONS.map(|(name, _)| name);
+    assert!(wanted.iter().all(|word| names.contains(&word.as_str())), "the sections are {names:?}");
+    for (name, section) in SECTIONS {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            section(&Bench::new());
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! A store keyed by content, which any number of `judge` processes can share.
+//!
+//! Entries appear by a rename, so a reader sees a whole one or none. A damaged entry reads as
+//! missing, and is made again.
+
+use std::fmt::{self, Debug};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
+
+use anyhow::{Result, anyhow};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use crate::files;
+
+const MANIFEST: &str = ".judge-manifest";
+
+/// No build takes this long, so an older draft belongs to a run that was killed.
+const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
+
+/// A digest of everything that an entry depends on.
+#[derive(Clone)]
+pub struct Key(blake3::Hasher);
+
+impl Key {
+    pub fn new() -> Self {
+        Self(blake3::Hasher::new())
+            .bytes(env!("CARGO_PKG_VERSION"))
+            .bytes(env!("JUDGE_SOURCE_DIGEST"))
+    }
+
+    pub fn bytes(mut self, bytes: impl AsRef<[u8]>) -> Self {
+        let bytes = bytes.as_ref();
+        self.0.update(&(bytes.len() as u64).to_le_bytes()).update(bytes);
+        self
+    }
+
+    /// `Debug` covers every field, so a setting added later cannot be left out of a key.
+    pub fn value(self, value: impl Debug) -> Self {
+        self.bytes(format!("{value:?}"))
+    }
+
+    pub fn file(self, path: &Path) -> Result<Self> {
+        Ok(self.bytes(digest_file(path)?))
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0.finalize().to_hex()[..32])
+    }
+}
+
+pub fn digest_file(path: &Path) -> Result<String> {
+    let mut hasher = blake3::Hasher::new();
+    hasher.update_reader(files::open(path)?).map_err(|error| files::failed("read", path, error))?;
+    Ok(hasher.finalize().to_hex().to_string())
+}
+
+/// The size and modification time of a file: a cheap sign that it is unchanged.
+pub fn stamp(path: &Path) -> Option<(u64, u128)> {
+    let metadata = fs::metadata(path).ok()?;
+    let modified = metadata.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default();
+    Some((metadata.len(), modified.as_nanos()))
+}
+
+#[derive(Serialize, Deserialize)]
+struct Listed {
+    path: PathBuf,
+    stamp: Option<(u64, u128)>,
+    executable: bool,
+    digest: String,
+}
+
+#[derive(Clone)]
+pub struct Cache {
+    root: PathBuf,
+}
+
+impl Cache {
+    /// The user's cache. Nothing is created until something is stored.
+    pub fn locate() -> Result<Self> {
+        let variable = |name| std::env::var_os(name).filter(|it| !it.is_empty()).map(PathBuf::from);
+        let under_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
+        let shared = || {
+            (variable("XDG_CACHE_HOME").or_else(|| variable("LOCALAPPDATA")))
+                .or_else(|| Some(std::env::home_dir()?.join(under_home)))
+                .map(|dir| dir.join("judge"))
+        };
+        let root = variable("JUDGE_CACHE_DIR").or_else(shared).ok_or_else(|| {
+            crate::model::advice(
+                "there is no home folder to keep a cache in",
+                "set JUDGE_CACHE_DIR",
+            )
+        })?;
+        Ok(Self { root: files::absolute(&root) })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn load<T: DeserializeOwned>(&self, kind: &str, key: &Key) -> Option<T> {
+        read_sealed(&self.root.join(kind).join(key.to_string()))
+    }
+
+    pub fn store<T: Serialize>(&self, kind: &str, key: &Key, value: &T) -> Result<()> {
+        write_sealed(&self.shelf(kind)?.join(key.to_string()), value)
+    }
+
+    /// The folder stored under `key`, if every file in it is intact.
+    pub fn folder(&self, kind: &str, key: &Key) -> Option<PathBuf> {
+        let dir = self.root.join(kind).join(key.to_string());
+        let intact = |listed: &Listed| {
+            let path = dir.join(&listed.path);
+            // A cache that CI restored has new times and the same content.
+            (stamp(&path) == listed.stamp || digest_file(&path).is_ok_and(|it| it == listed.digest))
+                && files::is_executable(&path) == listed.executable
+        };
+        read_sealed::<Vec<Listed>>(&dir.join(MANIFEST))?.iter().all(intact).then_some(dir)
+    }
+
+    /// An empty folder to fill and then `publish`.
+    pub fn draft(&self) -> Result<TempDir> {
+        let drafts = self.shelf("drafts")?;
+        for old in fs::read_dir(&drafts).into_iter().flatten().flatten() {
+            let age =
+                old.metadata().and_then(|it| it.modified()).ok().and_then(|it| it.elapsed().ok());
+            if age.is_some_and(|age| age > ABANDONED_AFTER) {
+                let _ = fs::remove_dir_all(old.path());
+            }
+        }
+        let mut builder = tempfile::Builder::new();
+        builder.prefix("").rand_bytes(12);
+        // A build holds a copy of someone's source, which other users have no business reading.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        builder
+            .tempdir_in(&drafts)
+            .map_err(|error| unwritable(files::failed("write in", &drafts, error)))
+    }
+
+    pub fn publish(&self, kind: &str, key: &Key, mut draft: TempDir) -> Result<PathBuf> {
+        let mut manifest = Vec::new();
+        for entry in WalkDir::new(draft.path()) {
+            let entry = entry.map_err(files::walk_failed)?;
+            if entry.file_type().is_file() && entry.file_name() != MANIFEST {
+                manifest.push(Listed {
+                    path: entry.path().strip_prefix(draft.path())?.to_owned(),
+                    stamp: stamp(entry.path()),
+                    executable: files::is_executable(entry.path()),
+                    digest: digest_file(entry.path())?,
+                });
+            }
+        }
+        write_sealed(&draft.path().join(MANIFEST), &manifest)?;
+
+        let shelf = self.shelf(kind)?;
+        let dir = shelf.join(key.to_string());
+        if fs::rename(draft.path(), &dir).is_err() {
+            // The place is taken, by a damaged entry or by a quicker process. The lock keeps two
+            // repairs from removing each other's work; not every file system offers one.
+            let _lock = fs::File::create(shelf.join(".lock")).inspect(|file| drop(file.lock()));
+            if let Some(theirs) = self.folder(kind, key) {
+                return Ok(theirs);
+            }
+            let _ = fs::rename(&dir, self.draft()?.path().join("damaged"));
+            if let Err(error) = fs::rename(draft.path(), &dir) {
+                return self.folder(kind, key).ok_or_else(|| files::failed("create", &dir, error));
+            }
+        }
+        draft.disable_cleanup(true);
+        Ok(dir)
+    }
+
+    fn shelf(&self, kind: &str) -> Result<PathBuf> {
+        let dir = self.root.join(kind);
+        files::create_dir(&dir).map_err(unwritable)?;
+        Ok(dir)
+    }
+}
+
+fn unwritable(error: anyhow::Error) -> anyhow::Error {
+    anyhow!("{error:#}\n  help: JUDGE_CACHE_DIR moves the cache to another folder")
+}
+
+/// JSON behind its own digest, so that damage which still parses is noticed too.
+fn write_sealed<T: Serialize>(path: &Path, value: &T) -> Result<()> {
+    let json = serde_json::to_vec(value)?;
+    files::replace(path, &[blake3::hash(&json).to_hex().as_bytes(), b"\n", &json].concat())
+}
+
+fn read_sealed<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    let bytes = files::read(path, crate::model::units::GIB).ok()?;
+    let (digest, json) = (bytes.get(..64)?, bytes.get(65..)?);
+    (digest == blake3::hash(json).to_hex().as_bytes()).then(|| serde_json::from_slice(json).ok())?
+}

@@ -1,0 +1,317 @@
+//! The command line.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use clap::{Args, ColorChoice, Parser, Subcommand};
+
+use crate::config::{CompareSettings, LimitSettings};
+use crate::files;
+use crate::model::{Protocol, SandboxMode, Shard, advice, units};
+use crate::problem::Overrides;
+
+/// An online-judge style grader for solutions on your own machine and in CI
+#[derive(Parser)]
+#[command(
+    name = "judge",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  judge init practice && cd practice
+  judge run submissions/example
+
+Exit codes: 0 passed, 1 failed, 2 the judge could not do its job, 130 or 143 interrupted."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Start in DIR instead of the current folder
+    #[arg(short = 'C', global = true, value_name = "DIR", help_heading = "Everywhere")]
+    pub start: Option<PathBuf>,
+    /// When to use colour; `auto` obeys NO_COLOR
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "Everywhere"
+    )]
+    pub color: ColorChoice,
+    /// List every case, and every program that was passed over
+    #[arg(short, long, global = true, overrides_with = "quiet", help_heading = "Everywhere")]
+    pub verbose: bool,
+    /// Show only failures, without their details, and the summary
+    #[arg(short, long, global = true, help_heading = "Everywhere")]
+    pub quiet: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Grade files or folders
+    #[command(after_help = "\
+Examples:
+  judge run submissions/example
+  judge run shark.py --problem teen-shark --case 'edge/*'
+  judge run main.cpp --problem test/ --tolerance 1e-6
+  judge run --sandbox require --report results.xml")]
+    Run(RunArgs),
+    /// Rebuild generated inputs and expected outputs
+    #[command(after_help = "Examples:\n  judge regen surveillance\n  judge regen --check")]
+    Regen {
+        #[command(flatten)]
+        problems: ProblemsArgs,
+        /// Write nothing, and exit 1 if anything is stale or missing
+        #[arg(long)]
+        check: bool,
+    },
+    /// Check that problems are sound: valid inputs, fresh outputs, solutions as labelled
+    #[command(after_help = "Examples:\n  judge check\n  judge check ../contest/hello")]
+    Check(ProblemsArgs),
+    /// Find a small input on which a solution and the reference disagree
+    #[command(after_help = "\
+Examples:
+  judge stress submissions/mistakes/surveillance.rs
+  judge stress shark.py --problem teen-shark --seconds 60 --save")]
+    Stress(StressArgs),
+    /// Merge and render saved results
+    #[command(after_help = "Example:\n  judge report shard-*.json --report class.html")]
+    Report {
+        /// Reports written by `judge run --report NAME.json`
+        #[arg(required = true, value_name = "JSON")]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        output: OutputArgs,
+    },
+    /// Start a workspace with the bundled problems and examples
+    #[command(after_help = "Example:\n  judge init practice")]
+    Init {
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+    },
+    /// Start a problem, or print a file to start a solution from
+    #[command(after_help = "\
+Examples:
+  judge new two-sum
+  judge new --solution moving-carts --language python > moving-carts.py")]
+    New {
+        /// The name of the new problem
+        #[arg(required_unless_present = "solution", conflicts_with = "solution")]
+        name: Option<String>,
+        /// Print a starting file for this problem
+        #[arg(long, value_name = "PROBLEM")]
+        solution: Option<String>,
+        /// The language of the solution, or of the new problem's reference
+        #[arg(short, long, default_value = "rust")]
+        language: String,
+    },
+    /// List the problems
+    #[command(after_help = "Example:\n  judge -C practice list")]
+    List,
+    /// Show the protections and toolchains of this machine
+    #[command(after_help = "Example:\n  judge doctor")]
+    Doctor,
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Example:\n  judge completions bash > ~/.local/share/bash-completion/completions/judge"
+    )]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct RunArgs {
+    /// Source files, executables or folders [default: the workspace's submissions]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+    /// Run only these cases: a name, a folder of cases or a glob; repeatable
+    #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]
+    pub case: Vec<String>,
+    /// Skip a submission's cases after its first failure
+    #[arg(long, conflicts_with = "all")]
+    pub fail_fast: bool,
+    /// Run the cases after a time limit failure too
+    #[arg(long)]
+    pub all: bool,
+    /// Grade again whenever a file is saved
+    #[arg(long, conflicts_with = "shard")]
+    pub watch: bool,
+    /// Skip submissions for which nothing has changed since they were last graded
+    #[arg(long)]
+    pub reuse: bool,
+    /// Grade share K of N, counted from 1; `judge report` merges the shares
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<Shard>,
+    /// Only list programs that match no problem, and keep them out of the exit code
+    #[arg(long)]
+    pub skip_unmatched: bool,
+    #[command(flatten)]
+    pub machine: MachineArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
+
+#[derive(Args)]
+pub struct StressArgs {
+    /// The solution
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+    /// Stop after this many inputs
+    #[arg(long, value_name = "N")]
+    pub runs: Option<NonZeroUsize>,
+    /// Stop after this long [default: 10, unless --runs is given]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    pub seconds: Option<Duration>,
+    /// Repeat the hunt that had this seed
+    #[arg(long)]
+    pub seed: Option<u64>,
+    /// The time for shrinking a failure; 0 leaves it as it is
+    #[arg(long, value_name = "S", default_value = "20", value_parser = seconds)]
+    pub shrink_seconds: Duration,
+    /// Add the counterexample to the problem's cases
+    #[arg(long)]
+    pub save: bool,
+    /// Print JSON, and move the text for people to standard error
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub machine: MachineArgs,
+}
+
+#[derive(Args)]
+pub struct ProblemsArgs {
+    /// Names, aliases or folders [default: every problem]
+    #[arg(value_name = "PROBLEM")]
+    pub names: Vec<String>,
+    /// The same, as `run` takes it
+    #[arg(short, long, value_name = "PROBLEM")]
+    pub problem: Vec<String>,
+    #[command(flatten)]
+    pub limits: LimitArgs,
+    #[command(flatten)]
+    pub machine: MachineArgs,
+}
+
+#[derive(Args)]
+pub struct JudgingArgs {
+    /// A problem's name, alias or folder [default: the one that each path names]
+    #[arg(short, long)]
+    pub problem: Option<String>,
+    /// Prefer this language where several could apply, such as pypy
+    #[arg(short, long)]
+    pub language: Option<String>,
+    #[command(flatten)]
+    pub limits: LimitArgs,
+    /// Judge outputs with this program
+    #[arg(long, value_name = "FILE", conflicts_with = "tolerance")]
+    pub checker: Option<PathBuf>,
+    /// How the checker is called [default: testlib]
+    #[arg(long, requires = "checker")]
+    pub protocol: Option<Protocol>,
+    /// Accept numbers within this absolute or relative error
+    #[arg(long, value_name = "E", value_parser = tolerance)]
+    pub tolerance: Option<f64>,
+}
+
+#[derive(Args)]
+pub struct LimitArgs {
+    /// CPU time for each case, such as 2s or 500ms, before allowances
+    #[arg(long, value_name = "TIME", value_parser = |text: &str| about(units::parse_time_limit(text)))]
+    pub time_limit: Option<Duration>,
+    /// Peak memory, such as 256MiB, before allowances
+    #[arg(long, value_name = "SIZE", value_parser = |text: &str| about(units::parse_memory_limit(text)))]
+    pub memory_limit: Option<u64>,
+}
+
+#[derive(Args, Default)]
+pub struct MachineArgs {
+    /// How many programs run at once [default: the number of cores]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    /// How programs are isolated
+    #[arg(long, value_name = "MODE", default_value = "auto")]
+    pub sandbox: SandboxMode,
+}
+
+#[derive(Args)]
+pub struct OutputArgs {
+    /// Print JSON, and move the text for people to standard error
+    #[arg(long)]
+    pub json: bool,
+    /// Write a report: .json, .xml (JUnit), .html, .csv or .md; repeatable
+    #[arg(long, value_name = "FILE")]
+    pub report: Vec<PathBuf>,
+}
+
+impl LimitArgs {
+    pub fn overrides(&self) -> Overrides {
+        let limits = LimitSettings {
+            time: self.time_limit,
+            memory: self.memory_limit,
+            ..LimitSettings::default()
+        };
+        Overrides { limits, compare: CompareSettings::default() }
+    }
+}
+
+impl JudgingArgs {
+    pub fn overrides(&self) -> Result<Overrides> {
+        let checker = self.checker.as_deref().map(files::absolute);
+        if let Some(path) = checker.as_deref().filter(|path| !path.exists()) {
+            return Err(advice(
+                format!("the checker {} does not exist", files::shown(path)),
+                "check the path",
+            ));
+        }
+        let compare = CompareSettings {
+            checker,
+            protocol: self.protocol,
+            tolerance: self.tolerance,
+            ..CompareSettings::default()
+        };
+        Ok(Overrides { compare, ..self.limits.overrides() })
+    }
+
+    /// The flags that can change a verdict, as they would be typed again.
+    pub fn repeated(&self, machine: &MachineArgs) -> String {
+        let flags = [
+            ("problem", self.problem.clone()),
+            ("language", self.language.clone()),
+            ("time-limit", self.limits.time_limit.map(|time| format!("{}ms", units::millis(time)))),
+            (
+                "memory-limit",
+                self.limits
+                    .memory_limit
+                    .map(|bytes| format!("{}MiB", bytes as f64 / units::MIB as f64)),
+            ),
+            ("checker", self.checker.as_deref().map(files::slashed)),
+            ("protocol", self.protocol.map(|it| format!("{it:?}").to_lowercase())),
+            ("tolerance", self.tolerance.map(|it| format!("{it:e}"))),
+            ("sandbox", (machine.sandbox == SandboxMode::Off).then(|| "off".to_owned())),
+        ];
+        flags
+            .iter()
+            .filter_map(|(name, value)| {
+                Some(format!(" --{name} {}", crate::text::shell_word(value.as_ref()?)))
+            })
+            .collect()
+    }
+}
+
+fn about<T>(parsed: Result<T>) -> Result<T> {
+    parsed.map_err(|error| anyhow!("it {error}"))
+}
+
+fn seconds(text: &str) -> Result<Duration> {
+    let seconds =
+        text.trim_end_matches('s').parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
+    seconds.ok_or_else(|| anyhow!("write a number of seconds, such as 30"))
+}
+
+fn tolerance(text: &str) -> Result<f64> {
+    about(units::check_tolerance(text.parse().unwrap_or(f64::NAN)))
+}

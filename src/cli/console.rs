@@ -1,0 +1,129 @@
+//! Standard output and standard error.
+
+use std::cell::RefCell;
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+use anyhow::Result;
+use clap::ColorChoice;
+use colored::{ColoredString, Colorize};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::args::Cli;
+use crate::files;
+use crate::report::terminal::{Verbosity, write_message};
+
+pub struct Console {
+    pub verbosity: Verbosity,
+    /// Whether standard output is kept for JSON.
+    json: bool,
+    bar: RefCell<Option<ProgressBar>>,
+    failure: RefCell<Option<io::Error>>,
+}
+
+impl Console {
+    pub fn new(cli: &Cli, json: bool) -> Self {
+        let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        let is_terminal =
+            if json { io::stderr().is_terminal() } else { io::stdout().is_terminal() };
+        let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+        colored::control::set_override(match cli.color {
+            ColorChoice::Always => true,
+            ColorChoice::Never => false,
+            ColorChoice::Auto => is_terminal && !is_dumb && !is_set("NO_COLOR"),
+        });
+        let verbosity = match (cli.verbose, cli.quiet) {
+            (true, _) => Verbosity::Verbose,
+            (_, true) => Verbosity::Quiet,
+            _ => Verbosity::Normal,
+        };
+        Self { verbosity, json, bar: RefCell::default(), failure: RefCell::default() }
+    }
+
+    /// Text for people.
+    pub fn text(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+        if self.json { self.write_to(io::stderr(), write) } else { self.data(write) }
+    }
+
+    pub fn line(&self, line: impl std::fmt::Display) {
+        self.text(|out| writeln!(out, "{line}"));
+    }
+
+    /// What a script would read: always standard output.
+    pub fn data(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+        self.write_to(io::stdout(), write);
+    }
+
+    pub fn error(&self, error: &anyhow::Error) {
+        self.remark("error:".red(), &format!("{error:#}"));
+    }
+
+    pub fn warning(&self, message: &str) {
+        self.remark("warning:".yellow(), message);
+    }
+
+    pub fn note(&self, message: &str) {
+        if self.verbosity > Verbosity::Quiet {
+            self.text(|out| write_message(out, "note:".cyan(), message));
+        }
+    }
+
+    fn remark(&self, label: ColoredString, message: &str) {
+        self.write_to(io::stderr(), |out| write_message(out, label, message));
+    }
+
+    fn write_to(&self, stream: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+        let attempt = || {
+            let mut stream = BufWriter::new(Forgiving(stream));
+            write(&mut stream).and_then(|()| stream.flush())
+        };
+        let outcome = match &*self.bar.borrow() {
+            Some(bar) => bar.suspend(attempt),
+            None => attempt(),
+        };
+        if let Err(error) = outcome {
+            self.failure.borrow_mut().get_or_insert(error);
+        }
+    }
+
+    /// Shows a bar for `steps` steps, on a terminal only.
+    pub fn start_progress(&self, steps: usize) {
+        if steps > 0 && self.verbosity > Verbosity::Quiet && io::stderr().is_terminal() {
+            let style = ProgressStyle::with_template("{bar:30} {pos}/{len} cases  {elapsed}");
+            let bar = ProgressBar::new(steps as u64)
+                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+            self.bar.replace(Some(bar));
+        }
+    }
+
+    pub fn advance(&self, steps: usize) {
+        self.bar.borrow().iter().for_each(|bar| bar.inc(steps as u64));
+    }
+
+    pub fn end_progress(&self) {
+        self.bar.take().iter().for_each(ProgressBar::finish_and_clear);
+    }
+
+    /// Output that was lost, as on a full disk, is the judge's failure.
+    pub fn finish(&self) -> Result<()> {
+        self.failure
+            .take()
+            .map_or(Ok(()), |error| Err(files::failed("write", "the output".as_ref(), error)))
+    }
+}
+
+/// A reader that has gone, as `head` does, changes neither the reports nor the exit code.
+pub struct Forgiving<W>(pub W);
+
+impl<W: Write> Write for Forgiving<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).or_else(|error| forgive(error).map(|()| bytes.len()))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush().or_else(forgive)
+    }
+}
+
+fn forgive(error: io::Error) -> io::Result<()> {
+    if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }
+}

@@ -1,0 +1,307 @@
+//! `judge run`: from paths to entries, through the grader, to the output.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Result, anyhow};
+
+use super::args::{JudgingArgs, RunArgs};
+use super::output::Output;
+use super::session::Session;
+use super::{Context, shard};
+use crate::files;
+use crate::grade::{Entry, Exam, Grader, Reuse, Stop};
+use crate::model::units::{count, millis};
+use crate::model::{
+    Cancel, Cancelled, Event, Problem, Report, SandboxMode, Skipped, Submission, Summary, advice,
+};
+use crate::problem::{self, CaseFilter};
+use crate::roster::{Choice, Roster};
+use crate::text::shell_word;
+
+/// A submission's path, and the case that it failed last time.
+pub type LastFailure = (String, Arc<str>);
+
+/// Even a run that cannot start writes its reports, so that none is left looking like a pass.
+pub fn run(
+    context: &Context,
+    args: &RunArgs,
+    last_failures: &[LastFailure],
+    cancel: &Cancel,
+) -> Result<Report> {
+    let started = Instant::now();
+    let mut output = Output::new(&context.console, &args.output)?;
+    let mut summary = Summary { skip_unmatched: args.skip_unmatched, ..Summary::default() };
+    let outcome = Run { context, args, last_failures, cancel }.grade(&mut summary, &mut output);
+    summary.errors.extend(
+        outcome.err().filter(|error| !error.is::<Cancelled>()).map(|error| format!("{error:#}")),
+    );
+    (summary.complete, summary.elapsed_ms) = (!cancel.is_requested(), millis(started.elapsed()));
+    output.take(Event::Finished(summary));
+    Ok(output.finish())
+}
+
+pub fn paths_of(args: &RunArgs, workspace: &crate::config::Workspace) -> Vec<PathBuf> {
+    if args.paths.is_empty() {
+        vec![workspace.submissions_dir()]
+    } else {
+        args.paths.iter().map(|it| files::absolute(it)).collect()
+    }
+}
+
+/// Each of the roster's problems, or why it cannot be graded on.
+pub type Loaded = Vec<Result<Problem, String>>;
+
+pub fn load(roster: &Roster, session: &Session, judging: &JudgingArgs) -> Result<Loaded> {
+    let overrides = judging.overrides()?;
+    Ok(roster
+        .problems
+        .iter()
+        .map(|entry| {
+            problem::load(entry, &session.workspace, &overrides).map_err(|it| format!("{it:#}"))
+        })
+        .collect())
+}
+
+/// Settles the problem of each submission, and gives it the command that repeats that choice.
+pub fn settle(
+    context: &Context,
+    grader: &Grader,
+    roster: &mut Roster,
+    problems: &Loaded,
+    cancel: &Cancel,
+) -> Result<Vec<(Submission, usize)>> {
+    let mut settled = Vec::new();
+    for (mut submission, choice) in std::mem::take(&mut roster.submissions) {
+        let path = &submission.path;
+        let (index, why) = match choice {
+            Choice::Named(index) => (index, None),
+            Choice::Only(index) => (index, Some("the only problem".to_owned())),
+            Choice::Unknown => match guess(grader, roster, problems, &submission, cancel) {
+                Ok((index, samples)) => {
+                    (index, Some(format!("where it passes the most samples ({samples})")))
+                }
+                Err(error) => {
+                    cancel.check()?;
+                    roster
+                        .skipped
+                        .push(Skipped { path: submission.path, reason: format!("{error:#}") });
+                    continue;
+                }
+            },
+        };
+        let name = &roster.problems[index].name;
+        let mut command =
+            shell_word(&if path.starts_with('-') { format!("./{path}") } else { path.clone() })
+                .into_owned();
+        if let Some(why) = why {
+            context
+                .console
+                .note(&format!("{path} names no problem, so it is graded on {name}, {why}"));
+            command += &format!(" --problem {}", shell_word(name));
+        }
+        submission.command = command;
+        settled.push((submission, index));
+    }
+    Ok(settled)
+}
+
+fn guess(
+    grader: &Grader,
+    roster: &Roster,
+    problems: &Loaded,
+    submission: &Submission,
+    cancel: &Cancel,
+) -> Result<(usize, usize)> {
+    let usable = |&index: &usize| {
+        Some((index, problems[index].clone().ok().filter(|it| !it.cases.is_empty())?))
+    };
+    let (indices, candidates): (Vec<_>, Vec<_>) =
+        roster.candidates.iter().filter_map(usable).unzip();
+    let (winner, samples) = grader.guess(submission, &candidates, cancel).map_err(|error| {
+        let names: Vec<_> =
+            roster.candidates.iter().map(|&index| roster.problems[index].name.as_str()).collect();
+        let broken = roster.candidates.iter().filter_map(|&index| problems[index].as_ref().err());
+        let broken: String = broken.map(|error| format!("\nnot tried: {error}")).collect();
+        advice(
+            format!("its path names no problem, and {error}{broken}"),
+            format!("choose with --problem: {}", names.join(", ")),
+        )
+    })?;
+    Ok((indices[winner], samples))
+}
+
+struct Run<'a> {
+    context: &'a Context,
+    args: &'a RunArgs,
+    last_failures: &'a [LastFailure],
+    cancel: &'a Cancel,
+}
+
+impl Run<'_> {
+    fn grade(&self, summary: &mut Summary, output: &mut Output) -> Result<()> {
+        let Self { context, args, cancel, .. } = *self;
+        let session = Session::open(&args.machine, args.judging.language.as_deref())?;
+        let paths = paths_of(args, &session.workspace);
+        let follow_any_link = args.machine.sandbox == SandboxMode::Off;
+        let mut roster = Roster::draw_up(
+            &session.workspace,
+            &paths,
+            args.judging.problem.as_deref(),
+            follow_any_link,
+            cancel,
+        )?;
+        let mut problems = load(&roster, &session, &args.judging)?;
+        let isolation = summary.sandbox.insert(session.isolation(&context.console)?);
+        let grader = session.grader(isolation, &roster.problems, &paths);
+
+        let mut submissions = settle(context, &grader, &mut roster, &problems, cancel)?;
+        (summary.skipped, summary.errors) =
+            (std::mem::take(&mut roster.skipped), std::mem::take(&mut roster.errors));
+        if submissions.is_empty() {
+            let places: Vec<_> = paths.iter().map(|path| files::shown(path)).collect();
+            let is_explained =
+                !summary.errors.is_empty() || (!summary.skipped.is_empty() && !args.skip_unmatched);
+            let fix = "name a source file or an executable, or a folder with some; `judge list` shows the problems";
+            return if is_explained {
+                Ok(())
+            } else {
+                Err(advice(format!("nothing to grade in {}", places.join(", ")), fix))
+            };
+        }
+        self.select_cases(&mut problems, &mut submissions)?;
+        if let Some(shard) = args.shard {
+            let settings = (
+                self.stop(),
+                args.skip_unmatched,
+                &summary.skipped,
+                args.machine.sandbox == SandboxMode::Off,
+            );
+            summary.shard =
+                Some(shard::take(shard, &mut submissions, &problems, &session.workspace, settings));
+        }
+
+        let entries = self.entries(&grader, &roster, problems, submissions)?;
+        // A class is worth keeping even unasked, so that an interrupted run can be carried on.
+        let reuse = match (args.reuse, entries.len() > 1 && !args.watch) {
+            (true, _) => Reuse::Yes,
+            (false, true) => Reuse::Record,
+            (false, false) => Reuse::No,
+        };
+        grader.grade(&entries, reuse, cancel, &mut |event| output.take(event));
+        Ok(())
+    }
+
+    fn stop(&self) -> Stop {
+        match (self.args.fail_fast, self.args.all) {
+            (true, _) => Stop::AtFailure,
+            (_, true) => Stop::Never,
+            _ => Stop::AtTimeout,
+        }
+    }
+
+    /// Applies `--case`, and leaves out the submissions for which it selects nothing.
+    fn select_cases(
+        &self,
+        problems: &mut Loaded,
+        submissions: &mut Vec<(Submission, usize)>,
+    ) -> Result<()> {
+        let filter = CaseFilter::new(&self.args.case)?;
+        let example = problems[submissions[0].1]
+            .iter()
+            .flat_map(|it| it.cases.first())
+            .map(|it| it.name.to_string())
+            .next();
+        for loaded in problems.iter_mut() {
+            if let Some(error) =
+                loaded.as_ref().ok().and_then(|it| problem::require_sound_cases(it).err())
+            {
+                *loaded = Err(format!("{error:#}"));
+            }
+            loaded
+                .iter_mut()
+                .for_each(|problem| problem.cases.retain(|case| filter.selects(&case.name)));
+        }
+        let all = submissions.len();
+        submissions.retain(|(_, index)| {
+            !problems[*index].as_ref().is_ok_and(|problem| problem.cases.is_empty())
+        });
+        if submissions.is_empty() {
+            let fix = format!(
+                "cases have names such as {}; `-v` lists them",
+                example.unwrap_or_default()
+            );
+            return Err(advice(
+                format!("--case {} selects no case", self.args.case.join(", ")),
+                fix,
+            ));
+        }
+        if submissions.len() < all {
+            self.context.console.note(&format!(
+                "--case selects no case for {}",
+                count(all - submissions.len(), "submission")
+            ));
+        }
+        Ok(())
+    }
+
+    fn entries(
+        &self,
+        grader: &Grader,
+        roster: &Roster,
+        problems: Loaded,
+        submissions: Vec<(Submission, usize)>,
+    ) -> Result<Vec<Entry>> {
+        let mut exams = HashMap::new();
+        for (index, problem) in problems
+            .into_iter()
+            .enumerate()
+            .filter(|(index, _)| submissions.iter().any(|it| it.1 == *index))
+        {
+            let exam = problem
+                .map_err(|error| anyhow!(error))
+                .and_then(|problem| grader.exam(problem, self.cancel));
+            self.cancel.check()?;
+            let notes = exam.iter().flat_map(|exam| &exam.problem.notes);
+            notes.for_each(|note| {
+                self.context.console.note(&format!("{}: {note}", roster.problems[index].name))
+            });
+            exams.insert(index, exam.map(Arc::new).map_err(|error| format!("{error:#}")));
+        }
+
+        let flags = self.args.judging.repeated(&self.args.machine);
+        let entry = |(mut submission, index): (Submission, usize)| {
+            submission.command =
+                format!("{} run {}{flags}", self.context.program, submission.command);
+            let problem = roster.problems[index].name.clone();
+            Entry {
+                submission,
+                problem,
+                exam: exams[&index].clone(),
+                stop: self.stop(),
+                is_own: false,
+            }
+        };
+        let mut entries: Vec<_> = submissions.into_iter().map(entry).collect();
+        self.put_last_failures_first(&mut entries);
+        Ok(entries)
+    }
+
+    /// Someone who is mending a failure wants to hear at once whether it is still there.
+    fn put_last_failures_first(&self, entries: &mut [Entry]) {
+        for (path, case) in self.last_failures.iter().rev() {
+            let Some(position) = entries.iter().position(|entry| entry.submission.path == *path)
+            else {
+                continue;
+            };
+            entries[..=position].rotate_right(1);
+            let Entry { exam: Ok(exam), stop, .. } = &mut entries[0] else { continue };
+            if let Some(position) = exam.problem.cases.iter().position(|it| it.name == *case) {
+                Arc::<Exam>::make_mut(exam).problem.cases[..=position].rotate_right(1);
+                *stop = if self.args.all { Stop::Never } else { Stop::AtFailure };
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Finds the classes in Java code whose comments and strings have been blanked.
+
+use crate::submission::identifiers;
+
+pub struct Classes {
+    pub package: Option<String>,
+    /// The top-level class that the file must be named for.
+    pub public: Option<String>,
+    /// The name of each class as the JVM knows it, with the extent of its body.
+    bodies: Vec<(String, usize, usize)>,
+}
+
+impl Classes {
+    pub fn of(code: &str) -> Self {
+        let header = code.split(';').next().unwrap_or_default().trim();
+        let package =
+            header.strip_prefix("package").map(|name| name.split_whitespace().collect::<String>());
+        let mut found = Self { package, public: None, bodies: Vec::new() };
+        // For each open brace, the class whose body it starts.
+        let mut open: Vec<Option<usize>> = Vec::new();
+        let mut start = 0;
+        for (at, mark) in code.match_indices(['{', '}', ';']) {
+            if mark == "{" {
+                let outer = open.iter().rev().flatten().next().copied();
+                open.push(found.declare(&code[start..at], at, outer));
+            } else if mark == "}"
+                && let Some(Some(class)) = open.pop()
+            {
+                found.bodies[class].2 = at;
+            }
+            start = at + 1;
+        }
+        found
+    }
+
+    fn declare(&mut self, heading: &str, at: usize, outer: Option<usize>) -> Option<usize> {
+        let declaration = if heading.contains(".class") { "" } else { heading };
+        let words: Vec<_> = identifiers(declaration).collect();
+        let is_kind = |word: &&str| ["class", "interface", "enum"].contains(word);
+        let modifiers = ["public", "private", "protected", "static", "final"];
+        // `record` is also a common name for a method or a variable.
+        let record = || {
+            words
+                .iter()
+                .position(|word| !modifiers.contains(word))
+                .filter(|&at| words[at] == "record")
+        };
+        let kind = words.iter().position(is_kind).or_else(record)?;
+        let name = *words.get(kind + 1)?;
+        if outer.is_none() && words[..kind].contains(&"public") {
+            self.public.get_or_insert(name.to_owned());
+        }
+        let whole = outer.map_or_else(
+            || self.qualified(name),
+            |outer| format!("{}${name}", self.bodies[outer].0),
+        );
+        self.bodies.push((whole, at, usize::MAX));
+        Some(self.bodies.len() - 1)
+    }
+
+    pub fn qualified(&self, name: &str) -> String {
+        self.package.as_ref().map_or_else(|| name.to_owned(), |package| format!("{package}.{name}"))
+    }
+
+    /// The innermost class around a place in the code.
+    pub fn around(&self, at: usize) -> Option<&str> {
+        self.bodies
+            .iter()
+            .rfind(|(_, start, end)| (*start..*end).contains(&at))
+            .map(|body| body.0.as_str())
+    }
+}

@@ -1,0 +1,142 @@
+//! Function problems: finds the function in a source, and renders the templates around it.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow};
+use minijinja::{Environment, Value, context};
+
+use crate::config::{self, FunctionSupport, Language, Pattern};
+use crate::model::{Signature, Type, advice};
+
+/// A driver prints this, then the returned value as JSON, then a line break.
+pub const RESULT_MARKER: &str = "<<judge:returned>>";
+
+const DRIVERS: [(&str, &str); 6] = [
+    ("built-in:c", include_str!("drivers/c.jinja")),
+    ("built-in:cpp", include_str!("drivers/cpp.jinja")),
+    ("built-in:java", include_str!("drivers/java.jinja")),
+    ("built-in:javascript", include_str!("drivers/javascript.jinja")),
+    ("built-in:python", include_str!("drivers/python.jinja")),
+    ("built-in:rust", include_str!("drivers/rust.jinja")),
+];
+
+pub struct Function<'a> {
+    pub support: &'a FunctionSupport,
+    pub signature: &'a Signature,
+}
+
+impl Function<'_> {
+    /// Where `code` defines the function with the declared number of parameters.
+    pub fn find_in(&self, code: &str) -> Option<usize> {
+        let lengths = |kind: Type| if self.support.lengths { kind.depth } else { 0 };
+        let wanted = self.signature.params.iter().map(|param| 1 + lengths(param.kind)).sum();
+        let pattern =
+            Pattern::from(self.support.definition.replace("{name}", &self.signature.name));
+        let mut definitions = pattern.regex()?.find_iter(code);
+        let fits = |at: usize| {
+            parameters(&code[..at], &code[at..]).is_some_and(|range| range.contains(&wanted))
+        };
+        definitions.find(|found| fits(found.end())).map(|found| found.end())
+    }
+
+    /// The signature as it is written in this language.
+    pub fn wanted(&self) -> Result<String> {
+        match self.support.signature.as_str() {
+            "" => Ok(self.signature.to_string()),
+            template => self.render_with(template, context! {}),
+        }
+    }
+
+    pub fn driver_template(&self, root: &Path) -> Result<String> {
+        match DRIVERS.iter().find(|(name, _)| *name == self.support.driver) {
+            Some((_, template)) => Ok((*template).to_owned()),
+            None => config::read_text(&root.join(&self.support.driver)),
+        }
+    }
+
+    pub fn render(&self, template: &str, extra: Value) -> Result<String> {
+        self.render_with(template, context! { signature => self.wanted()?, ..extra })
+    }
+
+    fn render_with(&self, template: &str, extra: Value) -> Result<String> {
+        let params = self
+            .signature
+            .params
+            .iter()
+            .map(|it| context! { name => it.name, ..self.describe(it.kind) });
+        let values = context! {
+            name => self.signature.name,
+            params => params.collect::<Vec<_>>(),
+            returns => self.describe(self.signature.returns),
+            marker => RESULT_MARKER,
+            ..extra
+        };
+        let mut templates = Environment::new();
+        templates.set_keep_trailing_newline(true);
+        let rendered = templates.render_str(template, values).map_err(|error| anyhow!("{error}"));
+        rendered.with_context(|| {
+            format!("a template that goes with the driver `{}` is broken", self.support.driver)
+        })
+    }
+
+    fn describe(&self, kind: Type) -> Value {
+        let element = kind.element().map(|element| self.spell(element));
+        context! { type => self.spell(kind), element, base => kind.base, depth => kind.depth }
+    }
+
+    fn spell(&self, kind: Type) -> String {
+        let types = &self.support.types;
+        match (kind.element(), types.get("array")) {
+            (Some(element), Some(array)) => array.replace("{}", &self.spell(element)),
+            _ => types.get(&kind.to_string()).cloned().unwrap_or_else(|| kind.to_string()),
+        }
+    }
+}
+
+/// How many arguments the parameter list at the start of `rest` takes, unless it is a call.
+fn parameters(before: &str, rest: &str) -> Option<std::ops::RangeInclusive<usize>> {
+    let head = before.rsplit(['\n', ';', '{', '}']).next().unwrap_or_default();
+    if head.split_whitespace().any(|word| word == "return" || word == "new") {
+        return None;
+    }
+    // A lambda's list has no parentheses, and ends at its colon or arrow.
+    let is_bare = !before.ends_with('(');
+    let (mut depth, mut start, mut params) = (0, 0, Vec::new());
+    for (at, character) in rest.char_indices() {
+        let is_end = if is_bare { ":=;\n".contains(character) } else { character == ')' };
+        match character {
+            _ if depth == 0 && (is_end || character == ',') => {
+                params.push(rest[start..at].trim());
+                start = at + 1;
+                if is_end {
+                    break;
+                }
+            }
+            '(' | '[' | '{' | '<' => depth += 1,
+            ')' | ']' | '}' | '>' if depth > 0 => depth -= 1,
+            _ => {}
+        }
+    }
+    if !is_bare && rest[start..].trim_start().starts_with(';') {
+        return None;
+    }
+    params.retain(|param| !["", "void", "/", "*"].contains(param));
+    let is_open_ended = |param: &&str| param.starts_with('*') || param.starts_with("...");
+    let required =
+        params.iter().filter(|param| !param.contains('=') && !is_open_ended(param)).count();
+    Some(required..=if params.iter().any(is_open_ended) { usize::MAX } else { params.len() })
+}
+
+/// A file to start a solution from.
+pub fn starter(language: &Language, signature: Option<&Signature>) -> Result<String> {
+    if let (Some(signature), Some(support)) =
+        (signature, language.function.as_ref().filter(|it| !it.starter.is_empty()))
+    {
+        return Function { support, signature }.render(&support.starter, context! {});
+    }
+    let missing = format!("there is no starting file for {}", language.name);
+    language
+        .starter
+        .clone()
+        .ok_or_else(|| advice(missing, "give the language a `starter` in judge.toml"))
+}

@@ -1,0 +1,76 @@
+//! `#!` scripts: finds the interpreter, and the toolchains that a script is likely to call.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::toolchain::{Toolchain, Toolchains, which};
+use crate::config::{Language, Languages};
+use crate::files;
+use crate::model::advice;
+use crate::process::Access;
+use crate::submission::{Shebang, identifiers};
+
+pub struct Interpreter<'a> {
+    pub toolchain: Toolchain,
+    /// What comes before the script's path.
+    pub args: Vec<OsString>,
+    /// Whose allowances apply.
+    pub language: Option<&'a Language>,
+}
+
+pub fn interpreter<'a>(
+    script: &Path,
+    text: &str,
+    languages: &'a Languages,
+    toolchains: &Toolchains,
+) -> Result<Interpreter<'a>> {
+    let Shebang { command, args } =
+        Shebang::parse(text).unwrap_or(Shebang { command: "sh".into(), args: Vec::new() });
+    let name = files::name_of(&command);
+    let language = languages.for_interpreter(&name);
+    let on_path = which(name.as_ref());
+
+    let mut toolchain = match language {
+        Some(language)
+            if command.is_relative() || !command.exists() || on_path.as_ref() == Some(&command) =>
+        {
+            Toolchain::clone(&*toolchains.of(language)?)
+        }
+        // A `#!` line is the submission's own text, so it opens up only what is on PATH.
+        _ if command.is_absolute() && command.exists() && on_path.as_ref() != Some(&command) => {
+            let mut closed = Toolchain::default();
+            closed.program = command;
+            closed
+        }
+        _ => Toolchain::around(on_path.ok_or_else(|| {
+            let cause = format!("{} needs `{name}`, which is not on PATH", files::shown(script));
+            advice(cause, "install it, or correct the script's #! line")
+        })?),
+    };
+    toolchain.path.retain(|dir| !Access::is_system(dir));
+    add_mentioned(&mut toolchain, text, languages, toolchains);
+    Ok(Interpreter { toolchain, args: args.into_iter().map(OsString::from).collect(), language })
+}
+
+/// A shell script may hand over to python3 or java, wherever they are installed.
+pub fn add_mentioned(
+    toolchain: &mut Toolchain,
+    text: &str,
+    languages: &Languages,
+    toolchains: &Toolchains,
+) {
+    let words: Vec<_> = identifiers(text).collect();
+    for language in languages.iter() {
+        let mut commands =
+            language.tool().into_iter().chain(language.run.0.first().map(String::as_str));
+        if commands.any(|command| words.contains(&command))
+            && let Ok(other) = toolchains.of(language)
+        {
+            toolchain.merge(&other);
+        }
+    }
+    // The system's folders are searched last in any case, and must not hide a toolchain's own.
+    toolchain.path.sort_by_key(|dir: &PathBuf| Access::is_system(dir));
+}

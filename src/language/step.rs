@@ -1,0 +1,80 @@
+//! One command of a build, and the compile error that its failure becomes.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+
+use super::{BuildError, Builder, Names, Plan};
+use crate::model::{Cancel, Limits};
+use crate::process::{self, Input, Request, Runner};
+use crate::{files, text};
+
+const SHOWN_LINES: usize = 30;
+
+pub(super) struct Failure {
+    pub(super) message: String,
+    pub(super) broke_limit: bool,
+}
+
+/// One command in a build's folder.
+pub(super) struct Step<'s> {
+    pub(super) builder: &'s Builder<'s>,
+    pub(super) plan: &'s Plan<'s>,
+    pub(super) dir: &'s Path,
+    pub(super) limits: Limits,
+    pub(super) cancel: &'s Cancel,
+}
+
+impl Step<'_> {
+    pub(super) fn run(
+        &self,
+        words: Vec<OsString>,
+        prepared: Option<&Path>,
+        runner: &mut Runner,
+    ) -> Result<Option<Failure>> {
+        if words.is_empty() {
+            return Ok(None);
+        }
+        let mut launch = self.builder.launch(&self.plan.toolchain, words)?;
+        launch.readable.extend(prepared.map(Path::to_owned));
+        launch.workdir = Some(self.dir.to_owned());
+        let limits = self.limits;
+        let request =
+            Request { limit_stderr: true, ..Request::new(&launch, &[], limits, self.cancel) };
+        let (outcome, stdout) =
+            runner.start(&request, Input::copy_of(&mut io::empty())?)?.capture()?;
+        if let process::Ending::NotStarted(_) = outcome.usage.ending {
+            return Err(anyhow!(
+                "{} {}",
+                launch.program.display(),
+                outcome.usage.describe(&limits)
+            ));
+        }
+        let broke_limit = outcome.usage.exceeded.is_some();
+        let mut message = stdout.text() + &outcome.stderr.text();
+        if broke_limit || message.trim().is_empty() {
+            let fix =
+                if broke_limit { "; [build] in judge.toml sets the limits of a build" } else { "" };
+            message = format!("the build {}{fix}\n{message}", outcome.usage.describe(&limits));
+        }
+        Ok((!outcome.usage.succeeded()).then_some(Failure { message, broke_limit }))
+    }
+}
+
+impl Plan<'_> {
+    pub(super) fn compile_error(&self, failure: Failure, dir: &Path) -> BuildError {
+        if failure.message.contains("No space left on device") {
+            return files::failed("build in", dir, io::ErrorKind::StorageFull).into();
+        }
+        let names = Names { dir: dir.to_string_lossy().into_owned(), pairs: self.names.clone() };
+        let blamed = self.staged.blame.as_ref().and_then(|blame| blame.explain(&failure.message));
+        let message = names.restore(&blamed.unwrap_or(failure.message));
+        let mut message = text::first_lines(&message, SHOWN_LINES);
+        if message.contains("Permission denied") {
+            message.push_str("\n  help: the sandbox lets a build read only the submission's own files and the toolchain");
+        }
+        BuildError::Compile(message)
+    }
+}

@@ -1,0 +1,37 @@
+//! An online-judge style batch grader. ARCHITECTURE.md is the map of these modules.
+
+mod cache;
+mod check;
+mod cli;
+mod compare;
+mod config;
+mod diff;
+mod files;
+mod grade;
+mod language;
+mod model;
+mod problem;
+mod process;
+mod regen;
+mod report;
+mod roster;
+mod stress;
+mod submission;
+mod text;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    #[cfg(target_os = "linux")]
+    if process::serve_if_starter() {
+        return ExitCode::SUCCESS;
+    }
+    cli::main()
+}
+
+/// Property tests try the same inputs on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(19236), failure_persistence: None, ..Config::default() }
+}

@@ -1,0 +1,119 @@
+//! The one ordered stream that every report is made from, and its saved form.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Isolation, Status, SubmissionResult};
+
+#[derive(Debug)]
+pub enum Event {
+    /// What is about to be graded, in order: each submission's problem and path.
+    Planned {
+        submissions: Vec<(String, String)>,
+        cases: usize,
+    },
+    /// This many more cases are done.
+    Progress(usize),
+    /// Comes in the planned order, whatever the number of jobs.
+    Graded(SubmissionResult),
+    Finished(Summary),
+}
+
+/// What there is to say about a run besides its results.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    /// False for an interrupted run.
+    pub complete: bool,
+    #[serde(default)]
+    pub skipped: Vec<Skipped>,
+    /// Whether `skipped` was kept out of the exit code.
+    #[serde(default)]
+    pub skip_unmatched: bool,
+    /// Faults that belong to no one submission.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sandbox: Option<Isolation>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<ShardStamp>,
+    #[serde(default)]
+    pub elapsed_ms: f64,
+}
+
+/// A program that was found and not graded.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Skipped {
+    pub path: String,
+    pub reason: String,
+}
+
+impl Skipped {
+    /// The reason for a program that is simply meant for some other problem.
+    pub const UNNAMED: &str = "its path names no problem";
+}
+
+/// A whole run.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Report {
+    pub submissions: Vec<SubmissionResult>,
+    pub summary: Summary,
+}
+
+impl Report {
+    pub fn status(&self) -> Status {
+        let summary = &self.summary;
+        let planned = summary.shard.as_ref().map_or(self.submissions.len(), |it| it.submissions);
+        let passed_over = !summary.skipped.is_empty() && !summary.skip_unmatched;
+        if !summary.complete || !summary.errors.is_empty() || passed_over || planned == 0 {
+            return Status::Broken;
+        }
+        self.submissions.iter().map(SubmissionResult::status).max().unwrap_or(Status::Passed)
+    }
+}
+
+/// Share `index` of `count`, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shard {
+    pub index: usize,
+    pub count: usize,
+}
+
+/// What a shard records so that a merge can tell that nothing is lost or foreign.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ShardStamp {
+    #[serde(flatten)]
+    pub shard: Shard,
+    /// The number of submissions in the whole run.
+    pub submissions: usize,
+    /// Where each of this shard's submissions stands in the whole run.
+    pub positions: Vec<usize>,
+    /// A digest of the submissions, cases and settings of the whole run.
+    pub inputs: String,
+}
+
+impl Shard {
+    /// How many of a run's submissions are this shard's.
+    pub fn share_of(self, submissions: usize) -> usize {
+        submissions.saturating_sub(self.index.saturating_sub(1)).div_ceil(self.count.max(1))
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = |(k, n): (&str, &str)| Some((k.trim().parse().ok()?, n.trim().parse().ok()?));
+        match text.split_once('/').and_then(parse) {
+            Some((index, count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
+            _ => Err("write K/N with K from 1 to N, such as 2/4"),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}

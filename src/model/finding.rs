@@ -1,0 +1,40 @@
+use super::{Detail, Status};
+
+/// One thing that `regen` or `check` has to say about a problem.
+#[derive(Debug)]
+pub struct Finding {
+    pub level: Level,
+    /// A word or two, such as "stale".
+    pub label: &'static str,
+    pub text: String,
+    pub detail: Option<Box<Detail>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Level {
+    /// Shown only with `-v`.
+    Quiet,
+    Good,
+    Note,
+    Warning,
+    Failed,
+    Broken,
+}
+
+impl Finding {
+    pub fn new(level: Level, label: &'static str, text: impl Into<String>) -> Self {
+        Self { level, label, text: text.into(), detail: None }
+    }
+
+    pub fn with(self, detail: Option<Box<Detail>>) -> Self {
+        Self { detail, ..self }
+    }
+
+    pub fn status(&self) -> Status {
+        match self.level {
+            Level::Failed => Status::Failed,
+            Level::Broken => Status::Broken,
+            _ => Status::Passed,
+        }
+    }
+}

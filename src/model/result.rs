@@ -1,0 +1,203 @@
+//! What grading found. These types are also the JSON report, so their field names are fixed.
+//!
+//! Text that came from a program is valid UTF-8 here and no more: each report escapes it.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Status, Verdict};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SubmissionResult {
+    pub path: String,
+    pub problem: String,
+    pub language: String,
+    pub verdict: Verdict,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub person: Option<String>,
+    /// Why it failed: the compiler's output, or the message of the first failed case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub limits: Option<ReportedLimits>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reused: bool,
+    /// The command that grades it again.
+    #[serde(default)]
+    pub command: String,
+    pub cases: Vec<CaseResult>,
+}
+
+/// The limits that applied, allowances included.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReportedLimits {
+    pub time_ms: f64,
+    pub memory_kib: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub name: Arc<str>,
+    pub verdict: Verdict,
+    #[serde(default)]
+    pub cpu_ms: f64,
+    #[serde(default)]
+    pub wall_ms: f64,
+    #[serde(default)]
+    pub memory_kib: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hidden: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
+}
+
+/// What a person needs to see to fix a failed case. Every part is bounded.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Detail {
+    pub input: Preview,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub diff: Vec<DiffLine>,
+    /// The start of the output, when a checker judged it and there is no diff.
+    #[serde(skip_serializing_if = "is_default")]
+    pub output: Preview,
+    /// The end of standard error.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
+    /// The end of what a function printed.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub debug: String,
+    /// The end of an interactive run: `>` from the program, `<` from the interactor.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub conversation: String,
+}
+
+/// The start of a text that is `bytes` long.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Preview {
+    pub text: String,
+    pub bytes: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cut: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DiffLine {
+    pub change: Change,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected_line: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub got_line: Option<u64>,
+    pub text: String,
+    /// The byte range of `text` that differs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub emphasis: Option<(usize, usize)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Change {
+    Same,
+    Expected,
+    Got,
+    /// A remark about the diff, such as that more differences follow.
+    Note,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl SubmissionResult {
+    pub fn status(&self) -> Status {
+        let verdicts = || self.cases.iter().map(|case| case.verdict).chain([self.verdict]);
+        if verdicts().any(|verdict| verdict == Verdict::JudgeError) {
+            Status::Broken
+        } else if verdicts().all(|verdict| verdict == Verdict::Accepted) {
+            Status::Passed
+        } else {
+            Status::Failed
+        }
+    }
+
+    pub fn cases_passed(&self) -> usize {
+        self.cases.iter().filter(|case| case.verdict == Verdict::Accepted).count()
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = &CaseResult> {
+        self.cases.iter().filter(|case| case.verdict.is_failure())
+    }
+
+    /// The first case on which the judge itself failed.
+    pub fn judge_error(&self) -> Option<&CaseResult> {
+        self.cases.iter().find(|case| case.verdict == Verdict::JudgeError)
+    }
+
+    /// The failure that is easiest to work on: the smallest input that earned the verdict.
+    pub fn featured_failure(&self) -> Option<&CaseResult> {
+        let size = |case: &&CaseResult| case.detail.as_ref().map_or(u64::MAX, |it| it.input.bytes);
+        self.failures().filter(|case| case.verdict == self.verdict).min_by_key(size)
+    }
+
+    pub fn slowest_ms(&self) -> f64 {
+        self.cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max)
+    }
+
+    pub fn peak_memory_kib(&self) -> u64 {
+        self.cases.iter().map(|case| case.memory_kib).max().unwrap_or(0)
+    }
+}
+
+impl CaseResult {
+    /// The result of a case for which nothing was measured.
+    pub fn unmeasured(name: Arc<str>, verdict: Verdict, message: Option<String>) -> Self {
+        let (cpu_ms, wall_ms, memory_kib) = (0.0, 0.0, 0);
+        Self {
+            name,
+            verdict,
+            cpu_ms,
+            wall_ms,
+            memory_kib,
+            hidden: false,
+            message,
+            hint: None,
+            detail: None,
+        }
+    }
+
+    /// Removes everything that could give a hidden case away, the exit code included.
+    pub fn conceal(&mut self) {
+        self.hidden = true;
+        (self.hint, self.detail) = (None, None);
+        // The first line of a judge error is the judge's own; program output follows it.
+        self.message = self.message.take().map(|message| match self.verdict {
+            Verdict::JudgeError => message.lines().next().unwrap_or_default().to_owned(),
+            verdict => format!("{} on a hidden case", verdict.in_words()),
+        });
+    }
+}
+
+impl Detail {
+    /// Roughly the memory that it takes.
+    pub fn weight(&self) -> usize {
+        let texts = [&self.input.text, &self.output.text, &self.stderr, &self.debug];
+        let diff = self.diff.iter().map(|line| size_of::<DiffLine>() + line.text.len());
+        let texts = texts.into_iter().chain([&self.conversation]);
+        size_of::<Self>() + texts.map(String::len).chain(diff).sum::<usize>()
+    }
+}
+
+impl DiffLine {
+    /// The text before, in and after the emphasis.
+    pub fn parts(&self) -> [&str; 3] {
+        let split = |(start, end)| {
+            Some([self.text.get(..start)?, self.text.get(start..end)?, self.text.get(end..)?])
+        };
+        self.emphasis.and_then(split).unwrap_or([&self.text, "", ""])
+    }
+}

@@ -1,0 +1,214 @@
+//! Finds the problem that a path names.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::path::Path;
+
+use unicode_normalization::UnicodeNormalization;
+
+#[derive(Debug, PartialEq)]
+pub enum Named {
+    None,
+    One(usize),
+    Several(Vec<usize>),
+}
+
+struct Label {
+    problem: usize,
+    /// A title can be part of another problem's title, so it must be a whole component.
+    whole_only: bool,
+}
+
+pub struct Index(HashMap<String, Vec<Label>>);
+
+impl Index {
+    /// Takes each problem's name and aliases.
+    pub fn new<'a>(problems: impl Iterator<Item = (&'a str, &'a [String])>) -> Self {
+        let mut labels: HashMap<_, Vec<_>> = HashMap::new();
+        for (problem, (name, aliases)) in problems.enumerate() {
+            labels.entry(key(&words(name))).or_default().push(Label { problem, whole_only: false });
+            for alias in aliases.iter().map(|alias| key(&words(alias))) {
+                let whole_only = !alias.bytes().all(|byte| byte.is_ascii_digit());
+                labels.entry(alias).or_default().push(Label { problem, whole_only });
+            }
+        }
+        labels.remove("");
+        Self(labels)
+    }
+
+    pub fn exactly(&self, name: &str) -> Named {
+        named(self.0.get(&key(&words(name))).into_iter().flatten().map(|label| label.problem))
+    }
+
+    /// The component nearest to the file decides.
+    pub fn named_in(&self, path: &Path) -> Named {
+        let is_extension =
+            |it: &str| it.starts_with(|c: char| c.is_ascii_alphabetic()) && it.len() <= 5;
+        let has_extension = path.extension().and_then(|it| it.to_str()).is_some_and(is_extension);
+        let path = if has_extension { path.with_extension("") } else { path.to_owned() };
+        let mut components =
+            path.iter().rev().map(|component| self.in_component(&component.to_string_lossy()));
+        components.find(|named| *named != Named::None).unwrap_or(Named::None)
+    }
+
+    fn in_component(&self, component: &str) -> Named {
+        let words = words(component);
+        let mut found: Vec<(Range<usize>, usize, usize)> = Vec::new();
+        for span in
+            (0..words.len()).flat_map(|start| (start + 1..=words.len()).map(move |end| start..end))
+        {
+            let key = key(&words[span.clone()]);
+            let labels = self.0.get(&key).into_iter().flatten();
+            let fitting = labels.filter(|label| !label.whole_only || span.len() == words.len());
+            found.extend(fitting.map(|label| (span.clone(), key.chars().count(), label.problem)));
+        }
+        let is_beaten = |(span, length, _): &&(Range<usize>, usize, usize)| {
+            found.iter().any(|(other, longer, _)| {
+                longer > length && other.start < span.end && span.start < other.end
+            })
+        };
+        named(found.iter().filter(|it| !is_beaten(it)).map(|it| it.2))
+    }
+}
+
+fn named(problems: impl Iterator<Item = usize>) -> Named {
+    let mut problems: Vec<_> = problems.collect();
+    problems.sort_unstable();
+    problems.dedup();
+    match problems[..] {
+        [] => Named::None,
+        [one] => Named::One(one),
+        _ => Named::Several(problems),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Class {
+    Separator,
+    Digit,
+    Upper,
+    Lower,
+    /// Letters without case, such as Hangul.
+    Caseless,
+}
+
+/// Words end at separators, between letters and digits, between scripts, and at humps.
+fn words(text: &str) -> Vec<String> {
+    let class = |c: &char| match c {
+        _ if c.is_numeric() => Class::Digit,
+        _ if c.is_uppercase() => Class::Upper,
+        _ if c.is_lowercase() => Class::Lower,
+        _ if c.is_alphabetic() => Class::Caseless,
+        _ => Class::Separator,
+    };
+    let characters: Vec<char> = text.nfkc().collect();
+    let classes: Vec<Class> = characters.iter().map(class).collect();
+    let mut words: Vec<String> = Vec::new();
+    for (index, character) in
+        characters.iter().enumerate().filter(|(index, _)| classes[*index] != Class::Separator)
+    {
+        let before = index.checked_sub(1).map_or(Class::Separator, |index| classes[index]);
+        let continues = match (before, classes[index]) {
+            (Class::Upper, Class::Lower) => true,
+            // In `BOJShark` the last capital starts a word.
+            (Class::Upper, Class::Upper) => classes.get(index + 1) != Some(&Class::Lower),
+            (before, now) => before == now,
+        };
+        match words.last_mut().filter(|_| continues) {
+            Some(word) => word.extend(character.to_lowercase()),
+            None => words.push(character.to_lowercase().collect()),
+        }
+    }
+    words
+}
+
+/// Words joined without regard to separators, except that two numbers stay two.
+fn key(words: &[String]) -> String {
+    let mut key = String::new();
+    for word in words {
+        if !word.starts_with(|c: char| c.is_ascii_digit()) {
+            key.push_str(word);
+            continue;
+        }
+        if key.ends_with(|c: char| c.is_ascii_digit()) {
+            key.push(' ');
+        }
+        key.push_str(Some(word.trim_start_matches('0')).filter(|it| !it.is_empty()).unwrap_or("0"));
+    }
+    key
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn named_in(path: &str) -> Named {
+        let (shark, cameras) = (
+            ["19236".to_owned(), "청소년 상어".to_owned()],
+            ["15683".to_owned(), "감시".to_owned()],
+        );
+        let problems =
+            [("teen-shark", &shark[..]), ("surveillance", &cameras), ("shark", &[]), ("c", &[])];
+        Index::new(problems.into_iter()).named_in(Path::new(path))
+    }
+
+    #[test]
+    fn names_numbers_and_titles_match_as_people_write_them() {
+        let decomposed: String = "청소년 상어.py".nfd().collect();
+        for path in [
+            "TeenShark.java",
+            "teen_shark_v2.py",
+            "TEENSHARK.c",
+            "BOJ_19236.cpp",
+            "boj19236/Main.java",
+            "청소년상어.py",
+            "BOJ#19236/src/Main.java",
+            "백준/Gold/19236.\u{2005}청소년\u{2005}상어/a.java",
+            "surveillance/BOJTeenShark.py",
+            "p019236.rs",
+            "sol.19236",
+            &decomposed,
+        ] {
+            assert_eq!(named_in(path), Named::One(0), "{path}");
+        }
+        assert_eq!(named_in("week3/Main_15683_감시.java"), Named::One(1));
+        assert_eq!(named_in("big-shark.py"), Named::One(2));
+    }
+
+    #[test]
+    fn parts_of_words_numbers_and_titles_do_not_match() {
+        for path in [
+            "119236.cpp",
+            "192-36.cpp",
+            "감시 피하기.py",
+            "18428. 감시 피하기/x.py",
+            "sharks.py",
+            "main.c",
+        ] {
+            assert_eq!(named_in(path), Named::None, "{path}");
+        }
+    }
+
+    #[test]
+    fn a_component_that_fits_two_problems_names_both() {
+        assert_eq!(named_in("19236_15683.py"), Named::Several(vec![0, 1]));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn case_separators_and_neighbours_change_nothing(
+            path in "([x-z]{1,4}/){0,3}([x-z]{1,3}[-_ .])?(teen|Teen|TEEN)[-_ .\u{2005}]?(shark|Shark|SHARK)([-_ ][x-z]{1,3})?(/x)?\\.py",
+        ) {
+            prop_assert_eq!(named_in(&path), Named::One(0));
+        }
+
+        #[test]
+        fn a_longer_number_is_another_problem(path in "\\PC{0,6}([1-9]19236|19236[0-9])\\.py") {
+            prop_assert_ne!(named_in(&path), Named::One(0));
+        }
+    }
+}

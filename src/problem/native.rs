@@ -1,0 +1,146 @@
+//! Our own layout, of which a plain folder of cases is the simplest form.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::{Entry, Overrides, cases};
+use crate::config::{CompareSettings, ProblemSettings, Workspace};
+use crate::files;
+use crate::model::{
+    CaseRules, Comparison, External, GeneratedGroup, Judging, Layout, Limits, Problem, Spacing,
+    StressPlan, Tolerance, advice,
+};
+
+pub fn load(
+    entry: &Entry,
+    settings: &ProblemSettings,
+    workspace: &Workspace,
+    overrides: &Overrides,
+) -> Result<Problem> {
+    let file = entry.settings_file();
+    let refuse = |cause: &str, fix: &str| advice(format!("{}: {cause}", files::shown(&file)), fix);
+    let own = settings.compare.clone().located(&file)?;
+    let (judging, comparison) = judging(&[&workspace.compare, &own, &overrides.compare]);
+    if settings.function.is_some() && judging.is_interactive() {
+        return Err(refuse(
+            "a function problem cannot be interactive",
+            "remove [function] or the interactor",
+        ));
+    }
+    let rules = Arc::new(CaseRules { comparison, ..CaseRules::default() });
+
+    let has_cases_dir = entry.dir.join("cases").is_dir();
+    let cases_dir = if has_cases_dir || !settings.generate.is_empty() {
+        entry.dir.join("cases")
+    } else {
+        entry.dir.clone()
+    };
+    let (cases, strays) = cases::scan(&cases_dir, &rules)?;
+    let [reference, generator, validator] = own_programs(entry)?;
+
+    let mut seen = HashSet::new();
+    let mut generated = Vec::new();
+    for group in settings.generate.iter().cloned() {
+        if let Some(seed) =
+            group.seeds.iter().find(|&&seed| !seen.insert((group.group.clone(), seed)))
+        {
+            return Err(refuse(
+                &format!("seed {seed} is listed twice for group `{}`", group.group),
+                "remove one",
+            ));
+        }
+        generated.push(GeneratedGroup { group: group.group, args: group.args, seeds: group.seeds });
+    }
+    let stress = settings.stress.clone().map(|it| StressPlan {
+        args: it.args,
+        max_size: it.max_size.unwrap_or(StressPlan::USUAL_MAX_SIZE),
+    });
+
+    Ok(Problem {
+        name: entry.name.clone(),
+        dir: entry.dir.clone(),
+        layout: Layout::Native,
+        limits: settings.limits.apply(workspace.limits.apply(Limits::DEFAULT)),
+        time_rule: None,
+        allowances: settings.limits.allowances.or(workspace.limits.allowances).unwrap_or(true),
+        tool_limits: settings.tools.apply(Limits::TOOL),
+        judging,
+        function: settings.function.clone(),
+        cases_dir,
+        cases,
+        rules,
+        reference,
+        generator,
+        validators: validator.into_iter().collect(),
+        generated,
+        stress,
+        constants: BTreeMap::new(),
+        notes: Vec::new(),
+        strays,
+        hidden: settings.hidden.clone(),
+    })
+}
+
+/// Each layer that chooses a way to judge replaces the choice of those before it.
+fn judging(layers: &[&CompareSettings]) -> (Judging, Comparison) {
+    let protocol = layers.iter().rev().find_map(|layer| layer.protocol).unwrap_or_default();
+    let external = |path: &PathBuf| External { path: path.clone(), protocol };
+    let (mut judging, mut comparison) = (Judging::Compare, Comparison::default());
+    for layer in layers {
+        if layer.mode.is_some() || layer.tolerance.is_some() {
+            let inherited = comparison.tolerance.filter(|_| layer.mode == Some(Spacing::Tokens));
+            comparison.tolerance = layer.tolerance.map(Tolerance::either).or(inherited);
+            comparison.spacing =
+                layer.mode.filter(|_| layer.tolerance.is_none()).unwrap_or(Spacing::Tokens);
+            if matches!(judging, Judging::Checkers(_)) {
+                judging = Judging::Compare;
+            }
+        }
+        if let Some(checker) = &layer.checker {
+            judging = Judging::Checkers(vec![external(checker)]);
+        }
+        if let Some(interactor) = &layer.interactor {
+            judging = Judging::Interactor(
+                [interactor].into_iter().chain(&layer.checker).map(external).collect(),
+            );
+        }
+    }
+    (judging, comparison)
+}
+
+/// The reference, the generator and the validator, in whatever language.
+fn own_programs(entry: &Entry) -> Result<[Option<PathBuf>; 3]> {
+    let mut programs: [Option<PathBuf>; 3] = Default::default();
+    let listing =
+        std::fs::read_dir(&entry.dir).map_err(|error| files::failed("read", &entry.dir, error))?;
+    for name in listing.flatten().map(|it| it.file_name()) {
+        let lowered = name.to_string_lossy().to_lowercase();
+        let (stem, extension) = lowered.split_once('.').unwrap_or((&lowered, ""));
+        let role = ["reference", "generator", "validator"].iter().position(|role| *role == stem);
+        let is_companion = ["md", "txt", "h", "hpp", "class", "o", "in", "out", "ans", "exe"]
+            .contains(&extension)
+            || extension.contains(['.', '~']);
+        let Some(role) = role.filter(|_| !is_companion) else { continue };
+        let path = entry.dir.join(name);
+        match &programs[role] {
+            // A binary beside its source is what someone built by hand.
+            Some(_) if extension.is_empty() => {}
+            Some(other) if other.extension().is_some() => {
+                let cause = format!(
+                    "{} and {} are both the {stem}",
+                    files::shown(other),
+                    files::shown(&path)
+                );
+                return Err(advice(
+                    cause,
+                    "keep one; another solution can go in solutions/accepted/",
+                ));
+            }
+            _ => programs[role] = Some(path),
+        }
+    }
+    Ok(programs)
+}

@@ -1,0 +1,85 @@
+//! Works out what a new process must do between `clone` and `exec`.
+
+use std::ffi::CStr;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+
+use anyhow::{Context, Result, anyhow};
+use rustix::process::{Resource, Rlimit, getrlimit};
+
+use super::affinity::Affinity;
+use super::sys::{self, Spawned};
+use super::wire::Job;
+
+/// How many tasks the user may gain before the kernel itself refuses more. Sampling enforces the
+/// real limit; this bounds the overshoot, and is generous because all workers share it.
+const TASK_HEADROOM: u64 = 4096;
+
+pub struct Spawner {
+    pub affinity: Affinity,
+    /// Without Landlock to confine signals, a program must not be able to join the starter's
+    /// process group. A session of its own sees to that, at a small cost.
+    own_session: bool,
+    stack: Vec<u8>,
+    /// The hard limits that this process was given, which it cannot raise.
+    ceilings: [(Resource, u64); 5],
+}
+
+impl Spawner {
+    pub fn new(own_session: bool) -> Self {
+        let resources =
+            [Resource::Stack, Resource::Nofile, Resource::Fsize, Resource::Cpu, Resource::Nproc];
+        let ceilings =
+            resources.map(|resource| (resource, getrlimit(resource).maximum.unwrap_or(u64::MAX)));
+        Self {
+            own_session,
+            affinity: Affinity::of_this_thread(),
+            stack: Vec::with_capacity(256 * 1024),
+            ceilings,
+        }
+    }
+
+    pub fn spawn(
+        &mut self,
+        job: &Job,
+        scratch: &CStr,
+        streams: Vec<OwnedFd>,
+        ruleset: Option<BorrowedFd>,
+    ) -> Result<Spawned> {
+        let streams: [OwnedFd; 3] =
+            streams.try_into().map_err(|_| anyhow!("too many open files"))?;
+        let limits = &job.limits;
+        let wanted = [
+            limits.memory,
+            limits.open_files,
+            // One byte over, so that a file which hits it is seen to break the limit.
+            limits.scratch + 1,
+            // Ends a spinning process even if its supervisor is killed.
+            job.cutoff.as_secs() + 2,
+            sys::tasks_on_machine() + limits.processes + TASK_HEADROOM,
+        ];
+        let rlimits: [_; 5] = std::array::from_fn(|index| {
+            let (resource, ceiling) = self.ceilings[index];
+            let value = Some(wanted[index].min(ceiling));
+            // Programs often raise their own stack, which the memory limit bounds in any case.
+            (
+                resource,
+                Rlimit {
+                    current: value,
+                    maximum: if resource == Resource::Stack { Some(ceiling) } else { value },
+                },
+            )
+        });
+        self.affinity.pin(Some(job.processor));
+        let plan = sys::Plan {
+            argv: &job.argv,
+            env: &job.env,
+            dir: job.workdir.as_deref().unwrap_or(scratch),
+            streams: streams.each_ref().map(AsFd::as_fd),
+            rlimits: &rlimits,
+            ruleset,
+            own_session: self.own_session,
+            processors: self.affinity.all.as_ref(),
+        };
+        sys::spawn(&plan, &mut self.stack).context("cannot start a process")
+    }
+}

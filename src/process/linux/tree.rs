@@ -1,0 +1,218 @@
+//! Finds the starter's descendants in /proc, and sums what they use.
+
+use std::collections::HashSet;
+use std::fs;
+use std::os::unix::fs::{DirEntryExt, MetadataExt};
+use std::path::Path;
+use std::time::Duration;
+
+use crate::model::units::{KIB, MIB};
+
+/// A process id with the inode of its /proc entry, which changes when the id is used again.
+pub type Identity = (i32, u64);
+
+/// Below this, pages that several processes share are not worth telling apart.
+const NOTABLE_SHARING: u64 = 16 * MIB;
+
+#[derive(Clone, Copy)]
+struct Process {
+    pid: i32,
+    parent: i32,
+    group: i32,
+    threads: u64,
+    own_ticks: u64,
+    reaped_ticks: u64,
+    resident: u64,
+    /// Its start time, which tells it from a later process with the same id.
+    born: u64,
+}
+
+impl Process {
+    fn read(pid: i32) -> Option<Self> {
+        let mut process = Self::parse(pid, Path::new(&format!("/proc/{pid}")))?;
+        // A main thread that has exited shows no memory, though its other threads hold it.
+        if process.resident == 0 && process.threads > 1 {
+            let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+            let sizes = threads.take(4).filter_map(|thread| Self::parse(pid, &thread.path()));
+            process.resident = sizes.map(|thread| thread.resident).max().unwrap_or(0);
+        }
+        Some(process)
+    }
+
+    fn parse(pid: i32, entry: &Path) -> Option<Self> {
+        let stat = fs::read(entry.join("stat")).ok()?;
+        // The program chooses its name, so the fields are counted from the last parenthesis.
+        let fields = str::from_utf8(&stat[memchr::memrchr(b')', &stat)? + 1..]).ok()?;
+        let fields: Vec<u64> =
+            fields.split_ascii_whitespace().map(|it| it.parse().unwrap_or(0)).collect();
+        let field = |number: usize| fields.get(number - 3).copied();
+        Some(Self {
+            pid,
+            parent: field(4)? as i32,
+            group: field(5)? as i32,
+            own_ticks: field(14)? + field(15)?,
+            reaped_ticks: field(16)? + field(17)?,
+            threads: field(20)?,
+            born: field(22)?,
+            resident: field(24)? * rustix::param::page_size() as u64,
+        })
+    }
+}
+
+pub struct Tree {
+    /// Parents come before their children, so that a child which is reaped during a refresh is
+    /// missed once, and never counted twice.
+    members: Vec<Process>,
+    strangers: HashSet<Identity>,
+    departed_ticks: u64,
+    cpu_seen: Duration,
+    last_sum: u64,
+    peak_memory: u64,
+}
+
+impl Tree {
+    pub fn new(strangers: HashSet<Identity>) -> Self {
+        let (members, cpu_seen) = Default::default();
+        Self { members, strangers, departed_ticks: 0, cpu_seen, last_sum: 0, peak_memory: 0 }
+    }
+
+    pub fn into_strangers(self) -> HashSet<Identity> {
+        self.strangers
+    }
+
+    pub fn refresh(&mut self) {
+        self.members.retain_mut(|member| {
+            let now = Process::read(member.pid).filter(|now| now.born == member.born);
+            self.departed_ticks += if now.is_none() { member.own_ticks } else { 0 };
+            now.map(|now| *member = now).is_some()
+        });
+        let mut ours: HashSet<i32> = self.members.iter().map(|member| member.pid).collect();
+        ours.insert(std::process::id() as i32);
+
+        let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+        let present =
+            entries.filter_map(|it| Some((it.file_name().to_str()?.parse().ok()?, it.ino())));
+        let (known, mut new): (Vec<Identity>, Vec<Identity>) = present
+            .filter(|(pid, _)| !ours.contains(pid))
+            .partition(|it| self.strangers.contains(it));
+        let mut foreign: HashSet<i32> = known.iter().map(|(pid, _)| *pid).chain([0]).collect();
+        self.strangers = known.into_iter().collect();
+
+        // Newest first, to catch a process that forks and exits over and over.
+        new.reverse();
+        let mut undecided: Vec<_> =
+            new.into_iter().filter_map(|it| Some((it, Process::read(it.0)?))).collect();
+        undecided.reverse();
+        let mut progressed = true;
+        while std::mem::take(&mut progressed) {
+            // A process whose parent has just gone stays undecided until the next refresh.
+            undecided.retain(|&(identity, process)| {
+                if ours.contains(&process.parent) {
+                    ours.insert(process.pid);
+                    self.members.push(process);
+                } else if foreign.contains(&process.parent) {
+                    foreign.insert(process.pid);
+                    self.strangers.insert(identity);
+                } else {
+                    return true;
+                }
+                progressed = true;
+                false
+            });
+        }
+    }
+
+    pub fn tasks(&self) -> u64 {
+        self.members.iter().map(|member| member.threads).sum()
+    }
+
+    /// The tree's CPU time so far, given that of the children which the starter has reaped.
+    pub fn cpu(&mut self, reaped: Duration) -> Duration {
+        let time = |ticks: u64| {
+            Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
+        };
+        let own: u64 = self.members.iter().map(|member| member.own_ticks).sum();
+        let waited_for: u64 = self.members.iter().map(|member| member.reaped_ticks).sum();
+        // The kernel forgets children that nobody waits for, and samples miss short-lived ones.
+        let estimates = [reaped + time(own + waited_for), time(own + self.departed_ticks)];
+        self.cpu_seen = estimates.into_iter().fold(self.cpu_seen, Duration::max);
+        self.cpu_seen
+    }
+
+    pub fn cpu_seen(&self) -> Duration {
+        self.cpu_seen
+    }
+
+    /// Takes a sample, and returns the peak so far.
+    pub fn measure_memory(&mut self) -> u64 {
+        let largest = self.members.iter().map(|member| member.resident).max().unwrap_or(0);
+        let mut sum: u64 = self.members.iter().map(|member| member.resident).sum();
+        if sum - largest > NOTABLE_SHARING {
+            let share =
+                |it: &Process| proc_size(it.pid, "smaps_rollup", "Pss:").unwrap_or(it.resident);
+            sum = self.members.iter().map(share).sum();
+        }
+        // A child shows all of its parent's memory between vfork and exec, so a sum counts only
+        // when two samples in a row bear it out.
+        self.peak_memory = self.peak_memory.max(largest).max(sum.min(self.last_sum));
+        self.last_sum = sum;
+        self.peak_memory
+    }
+
+    pub fn peak_memory(&self) -> u64 {
+        self.peak_memory
+    }
+
+    /// The size of files that are open and have no name, on the disk that holds `scratch`.
+    pub fn unlinked_bytes(&self, scratch: &Path) -> u64 {
+        let Ok(disk) = fs::metadata(scratch).map(|folder| folder.dev()) else { return 0 };
+        let listings =
+            self.members.iter().filter_map(|it| fs::read_dir(format!("/proc/{}/fd", it.pid)).ok());
+        let open = listings.flatten().filter_map(|entry| fs::metadata(entry.ok()?.path()).ok());
+        let mut seen = HashSet::new();
+        let nameless =
+            open.filter(|file| file.nlink() == 0 && file.dev() == disk && seen.insert(file.ino()));
+        nameless.map(|file| file.len()).sum()
+    }
+
+    /// The longest that any thread has been ready to run and without a processor.
+    pub fn longest_queueing(&self) -> Duration {
+        let listings = self
+            .members
+            .iter()
+            .filter_map(|it| fs::read_dir(format!("/proc/{}/task", it.pid)).ok());
+        let figures = listings
+            .flatten()
+            .filter_map(|it| fs::read_to_string(it.ok()?.path().join("schedstat")).ok());
+        Duration::from_nanos(
+            figures.filter_map(|it| it.split(' ').nth(1)?.parse().ok()).max().unwrap_or(0),
+        )
+    }
+
+    /// Each member, and the negated id of each of their groups.
+    pub fn kill_targets(&self) -> impl Iterator<Item = i32> {
+        let mut groups: HashSet<i32> = self.members.iter().map(|member| -member.group).collect();
+        // A member may have joined the starter's own.
+        groups.remove(&-(std::process::id() as i32));
+        groups.into_iter().chain(self.members.iter().map(|member| member.pid))
+    }
+}
+
+/// `None` when there is no such process.
+pub fn is_descendant(pid: i32) -> Option<bool> {
+    let parent = |pid: &i32| Process::read(*pid).map(|process| process.parent);
+    let mut ancestors = std::iter::successors(Some(parent(&pid)?), parent).take(4096);
+    Some(ancestors.any(|ancestor| ancestor == std::process::id() as i32))
+}
+
+pub fn stack_size(pid: i32) -> u64 {
+    proc_size(pid, "status", "VmStk:").unwrap_or(0)
+}
+
+fn proc_size(pid: i32, file: &str, label: &str) -> Option<u64> {
+    let text = fs::read(format!("/proc/{pid}/{file}")).ok()?;
+    let text = String::from_utf8_lossy(&text);
+    let kibibytes =
+        text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?;
+    Some(kibibytes.parse::<u64>().ok()? * KIB)
+}

@@ -1,0 +1,197 @@
+//! The runner for systems other than Linux: wall time and output limits, and no isolation.
+
+use std::io::{self, Cursor, Read, Seek};
+use std::path::Path;
+use std::process::{self, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use wait_timeout::ChildExt;
+
+use super::{Backend, Capture, Child, Ending, Exceeded, Input, Options, Request, Usage};
+use crate::model::{Isolation, Protection};
+
+const POLL: Duration = Duration::from_millis(10);
+/// How long output may still arrive once the program has ended.
+const LAST_WORDS: Duration = Duration::from_millis(500);
+const PROBE_TIME: Duration = Duration::from_secs(60);
+
+pub struct Portable(pub Options);
+
+impl Backend for Portable {
+    fn isolation(&mut self) -> Result<Isolation> {
+        Ok(Isolation {
+            mode: self.0.sandbox,
+            runner: "portable".to_owned(),
+            landlock_abi: 0,
+            seccomp: false,
+            in_force: Vec::new(),
+            missing: Protection::ALL.to_vec(),
+        })
+    }
+
+    fn is_alive(&self) -> bool {
+        true
+    }
+
+    fn start(&mut self, request: &Request, input: Input, scratch: &Path) -> Result<Box<dyn Child>> {
+        let launch = request.launch;
+        let mut command = Command::new(&launch.program);
+        command.args(&launch.args).args(request.args);
+        command.current_dir(launch.workdir.as_deref().unwrap_or(scratch));
+        command.env_clear().envs(super::environment(launch, scratch, self.0.sandbox));
+        command.stdout(Stdio::piped()).stderr(Stdio::piped()).stdin(match input {
+            Input::File(file) => Stdio::from(file),
+            Input::Pipe(pipe) => Stdio::from(pipe),
+        });
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+
+        let started = Instant::now();
+        let mut child = command
+            .spawn()
+            .with_context(|| format!("cannot start {}", launch.program.display()))?;
+        let (sender, chunks) = sync_channel(4);
+        forward(child.stdout.take(), Chunk::Output, sender.clone());
+        forward(child.stderr.take(), Chunk::Error, sender);
+        let (unread, stderr) = Default::default();
+        Ok(Box::new(Process {
+            child,
+            chunks,
+            unread,
+            stderr,
+            started,
+            wall: request.wall,
+            end: None,
+        }))
+    }
+}
+
+enum Chunk {
+    Output(Vec<u8>),
+    Error(Vec<u8>),
+}
+
+fn forward(
+    pipe: Option<impl Read + Send + 'static>,
+    wrap: fn(Vec<u8>) -> Chunk,
+    to: SyncSender<Chunk>,
+) {
+    let Some(mut pipe) = pipe else { return };
+    std::thread::spawn(move || {
+        let mut buffer = vec![0; 64 * 1024];
+        while let Ok(length @ 1..) = pipe.read(&mut buffer) {
+            if to.send(wrap(buffer[..length].to_vec())).is_err() {
+                return;
+            }
+        }
+    });
+}
+
+struct Process {
+    child: process::Child,
+    chunks: Receiver<Chunk>,
+    unread: Cursor<Vec<u8>>,
+    stderr: Capture,
+    started: Instant,
+    wall: Duration,
+    end: Option<(ExitStatus, Duration)>,
+}
+
+impl Process {
+    fn wait(&mut self, patience: Duration) -> io::Result<()> {
+        if self.end.is_none() {
+            if self.started.elapsed() > self.wall {
+                self.stop();
+            }
+            if let Some(status) = self.child.wait_timeout(patience)? {
+                self.kill_group();
+                self.end = Some((status, self.started.elapsed()));
+            }
+        }
+        Ok(())
+    }
+
+    fn kill_group(&self) {
+        #[cfg(unix)]
+        {
+            use rustix::process::{Pid, Signal, kill_process_group};
+            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+        }
+    }
+}
+
+impl Child for Process {
+    fn read_output(&mut self, buffer: &mut [u8]) -> io::Result<Option<usize>> {
+        if let length @ 1.. = self.unread.read(buffer)? {
+            return Ok(Some(length));
+        }
+        self.wait(Duration::ZERO)?;
+        let is_late = self.end.is_some_and(|(_, end)| self.started.elapsed() > end + LAST_WORDS);
+        match self.chunks.recv_timeout(POLL) {
+            Ok(Chunk::Output(bytes)) => self.unread = Cursor::new(bytes),
+            Ok(Chunk::Error(bytes)) if !is_late => self.stderr.push(&bytes),
+            Err(RecvTimeoutError::Disconnected) if self.end.is_some() => return Ok(Some(0)),
+            Err(RecvTimeoutError::Disconnected) => self.wait(POLL)?,
+            // A descendant that left the process group can hold the pipes open for ever.
+            _ if is_late => return Ok(Some(0)),
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    fn stop(&mut self) {
+        if self.end.is_none() {
+            self.kill_group();
+            let _ = self.child.kill();
+        }
+    }
+
+    fn stderr(&self) -> &Capture {
+        &self.stderr
+    }
+
+    fn usage(&self) -> Result<Usage> {
+        let (status, wall) = self.end.context("the program has not ended")?;
+        #[cfg(unix)]
+        let signal = std::os::unix::process::ExitStatusExt::signal(&status);
+        #[cfg(not(unix))]
+        let signal = None;
+        let ending = signal.map_or(Ending::Exited(status.code().unwrap_or(-1)), Ending::Signaled);
+        let mut usage = Usage::unmeasured(ending, wall);
+        // CPU time is not measured here, and the clock is the nearest thing to report.
+        usage.cpu = wall;
+        if wall > self.wall {
+            usage.exceed(Exceeded::Wall);
+        }
+        Ok(usage)
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.stop();
+        let _ = self.child.wait();
+    }
+}
+
+/// Asks a trusted tool about itself, and returns its standard output and standard error.
+pub fn probe(command: &mut Command) -> Result<[String; 2]> {
+    let mut streams = [tempfile::tempfile()?, tempfile::tempfile()?];
+    command.stdin(Stdio::null()).stdout(streams[0].try_clone()?).stderr(streams[1].try_clone()?);
+    let mut child = command.spawn()?;
+    let Some(status) = child.wait_timeout(PROBE_TIME)? else {
+        let _ = child.kill().and_then(|()| child.wait());
+        bail!("it did not answer within {} s", PROBE_TIME.as_secs());
+    };
+    let texts = streams.each_mut().map(|file| {
+        let mut bytes = Vec::new();
+        let _ = file.rewind().and_then(|()| file.take(1 << 20).read_to_end(&mut bytes));
+        String::from_utf8_lossy(&bytes).into_owned()
+    });
+    if !status.success() {
+        bail!("it ended with {status}: {}", crate::text::first_lines(&texts.concat(), 4));
+    }
+    Ok(texts)
+}

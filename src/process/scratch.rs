@@ -1,0 +1,119 @@
+//! A private temporary folder that can be measured and emptied, whatever was done in it.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use anyhow::Result;
+use walkdir::WalkDir;
+
+use crate::files;
+
+/// What an empty file or folder counts for, so that the limit bounds their number too.
+const ENTRY_COST: u64 = 4096;
+
+pub struct Scratch {
+    path: PathBuf,
+    known_empty: bool,
+}
+
+impl Scratch {
+    pub fn new() -> Result<Self> {
+        let parent = std::env::temp_dir();
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let made =
+            builder.prefix("judge-").rand_bytes(10).tempdir_in(&parent).map_err(|error| {
+                let error = files::failed("create a scratch folder in", &parent, error.kind());
+                anyhow::anyhow!("{error}\n  help: TMPDIR chooses another place")
+            })?;
+        Ok(Self { path: made.keep(), known_empty: true })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Empties it for a new user.
+    pub fn begin(&mut self) -> Result<()> {
+        if !std::mem::take(&mut self.known_empty) {
+            empty(&self.path).map_err(|error| files::failed("empty", &self.path, error))?;
+        }
+        Ok(())
+    }
+
+    /// The size of what was left in it, counted no further than just past `limit`.
+    pub(super) fn end(&mut self, limit: u64) -> u64 {
+        self.known_empty =
+            fs::read_dir(&self.path).is_ok_and(|mut entries| entries.next().is_none());
+        if self.known_empty { 0 } else { size(&self.path, limit) }
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        remove(&self.path);
+    }
+}
+
+pub(super) fn remove(dir: &Path) {
+    if fs::remove_dir(dir).is_err_and(|error| error.kind() != io::ErrorKind::NotFound) {
+        let _ = empty(dir).and_then(|()| fs::remove_dir(dir));
+    }
+}
+
+pub(super) fn size(dir: &Path, limit: u64) -> u64 {
+    let mut total = 0;
+    for entry in WalkDir::new(dir).min_depth(1) {
+        total += match entry.and_then(|entry| entry.metadata()) {
+            Ok(metadata) => metadata.len().max(ENTRY_COST),
+            Err(error) if could_hide_files(&error) => limit + 1,
+            Err(_) => 0,
+        };
+        if total > limit {
+            break;
+        }
+    }
+    total
+}
+
+/// A path too deep to name, or a folder that can be written and not listed.
+fn could_hide_files(error: &walkdir::Error) -> bool {
+    let is_writable = |path: &Path| fs::metadata(path).is_ok_and(|it| !it.permissions().readonly());
+    match error.io_error().map(io::Error::kind) {
+        Some(io::ErrorKind::InvalidFilename) => true,
+        Some(io::ErrorKind::PermissionDenied) => error.path().is_some_and(is_writable),
+        _ => false,
+    }
+}
+
+/// Moves nested folders up instead of descending, so that no depth is too great.
+fn empty(root: &Path) -> io::Result<()> {
+    fs::create_dir_all(root)?;
+    let mut pending = vec![root.to_owned()];
+    let mut lifted = 0u64;
+    while let Some(dir) = pending.pop() {
+        files::set_mode(&dir, 0o700)?;
+        for entry in fs::read_dir(&dir)? {
+            let (path, kind) = entry.and_then(|entry| Ok((entry.path(), entry.file_type()?)))?;
+            if !kind.is_dir() {
+                fs::remove_file(path)?;
+            } else if dir == root {
+                pending.push(path);
+            } else {
+                let free = std::iter::repeat_with(|| {
+                    lifted += 1;
+                    root.join(lifted.to_string())
+                });
+                let place = { free }.find(|place| !place.exists()).unwrap_or_default();
+                files::set_mode(&path, 0o700)?;
+                fs::rename(path, &place)?;
+                pending.push(place);
+            }
+        }
+        if dir != root {
+            fs::remove_dir(dir)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,56 @@
+//! A gradebook for spreadsheets: one row for each submission.
+
+use std::io::{self, Write};
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::model::Report;
+use crate::text::{BOM, printable};
+
+const HEADINGS: [&str; 9] = [
+    "person",
+    "problem",
+    "verdict",
+    "passed",
+    "total",
+    "time_ms",
+    "memory_kib",
+    "language",
+    "path",
+];
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    // Without the mark, Excel reads the file in the system's legacy encoding.
+    out.write_all(BOM)?;
+    let mut sheet = csv::WriterBuilder::new()
+        .quote_style(csv::QuoteStyle::NonNumeric)
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(out);
+    sheet.write_record(HEADINGS)?;
+    for result in &report.submissions {
+        sheet.write_record([
+            text_cell(result.person.as_deref().unwrap_or_default()),
+            text_cell(&result.problem),
+            result.verdict.code().to_owned(),
+            result.cases_passed().to_string(),
+            result.cases.len().to_string(),
+            format!("{:.1}", result.slowest_ms()),
+            result.peak_memory_kib().to_string(),
+            text_cell(&result.language),
+            text_cell(&result.path),
+        ])?;
+    }
+    sheet.flush()
+}
+
+/// Composed, so that Hangul from macOS shows as syllables, and never the start of a formula.
+fn text_cell(text: &str) -> String {
+    let text: String = printable(text).nfc().collect();
+    // A spreadsheet that is set to another separator starts a new cell there, quoted or not.
+    let defuse = |part: &str| {
+        let first = part.nfkc().find(|&it| !it.is_whitespace() && it != '"');
+        let guard = if first.is_some_and(|it| "=+-@".contains(it)) { "'" } else { "" };
+        format!("{guard}{part}")
+    };
+    text.split_inclusive([';', '\t']).map(defuse).collect()
+}

@@ -1,0 +1,133 @@
+//! A failed case as lines of text, for every format that shows one.
+
+use colored::{ColoredString, Colorize};
+
+use crate::model::units::show_size;
+use crate::model::{CaseResult, Change, Detail, DiffLine, Preview, SubmissionResult};
+use crate::text::{printable, shell_word, width};
+
+/// Whether lines are styled. Files never are; a terminal is if the user lets it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    Plain,
+    Terminal,
+}
+
+impl Style {
+    fn paint(self, text: &str, paint: impl Fn(&str) -> ColoredString) -> String {
+        if self == Self::Terminal && !text.is_empty() {
+            paint(text).to_string()
+        } else {
+            text.to_owned()
+        }
+    }
+
+    fn has_colour(self) -> bool {
+        self == Self::Terminal && colored::control::SHOULD_COLORIZE.should_colorize()
+    }
+}
+
+pub fn safe_lines(text: &str) -> impl Iterator<Item = String> {
+    text.lines().map(printable)
+}
+
+/// Everything about a failed case except its name.
+pub fn case_lines(case: &CaseResult, style: Style) -> Vec<String> {
+    // Where the output differs is plain from the diff.
+    let is_obvious = |message: &&str| {
+        case.detail.is_some() && message.starts_with("the output differs") && !message.contains(';')
+    };
+    let mut lines: Vec<_> = case
+        .message
+        .as_deref()
+        .filter(|it| !is_obvious(it))
+        .into_iter()
+        .flat_map(safe_lines)
+        .collect();
+    lines.extend(case.detail.iter().flat_map(|detail| detail_lines(detail, style)));
+    lines.extend(case.hint.iter().map(|hint| {
+        format!("{} {}", style.paint("hint:", |it| it.yellow().bold()), printable(hint))
+    }));
+    lines
+}
+
+pub fn again(result: &SubmissionResult, case: &CaseResult) -> Option<String> {
+    (!result.command.is_empty())
+        .then(|| printable(&format!("{} --case {}", result.command, shell_word(&case.name))))
+}
+
+pub fn detail_lines(detail: &Detail, style: Style) -> Vec<String> {
+    let mut lines = Vec::new();
+    let section = |lines: &mut Vec<String>, title: &str, text: &str| {
+        if !text.is_empty() {
+            lines.push(style.paint(title, |it| it.dimmed()));
+            lines.extend(safe_lines(text).map(|line| format!("  {line}")));
+        }
+    };
+    let titled = |title: &str, it: &Preview| {
+        if it.cut {
+            format!("{title} (the start of {})", show_size(it.bytes))
+        } else {
+            title.to_owned()
+        }
+    };
+    section(&mut lines, &titled("input", &detail.input), &detail.input.text);
+    section(&mut lines, &titled("output", &detail.output), &detail.output.text);
+    section(&mut lines, "conversation (> program, < interactor)", &detail.conversation);
+    lines.extend(diff_lines(&detail.diff, style));
+    section(&mut lines, "debug output", &detail.debug);
+    section(&mut lines, "standard error", &detail.stderr);
+    lines
+}
+
+fn diff_lines(diff: &[DiffLine], style: Style) -> Vec<String> {
+    let Some(largest) =
+        diff.iter().flat_map(|line| [line.expected_line, line.got_line]).flatten().max()
+    else {
+        return Vec::new();
+    };
+    let digits = largest.to_string().len();
+    let number = |number: Option<u64>| {
+        format!("{:>digits$}", number.map(|it| it.to_string()).unwrap_or_default())
+    };
+    let mut lines = vec![format!(
+        "{}  {}",
+        style.paint("- expected", |it| it.red()),
+        style.paint("+ got", |it| it.green())
+    )];
+    let mut is_marked = false;
+    for line in diff {
+        let (sign, paint): (_, fn(&str) -> ColoredString) = match line.change {
+            Change::Expected => ("- ", |it| it.red()),
+            Change::Got => ("+ ", |it| it.green()),
+            Change::Same => ("  ", |it| it.normal()),
+            Change::Note => ("  ", |it| it.dimmed()),
+        };
+        let gutter = format!("  {} {} ", number(line.expected_line), number(line.got_line));
+        let [mut before, mut emphasis, mut after] = line.parts().map(printable);
+        // Harmless parts can join into something that is not.
+        if [&*before, &emphasis, &after].concat() != printable(&line.text) {
+            (before, emphasis, after) = (printable(&line.text), String::new(), String::new());
+        }
+        let stressed = style.paint(&emphasis, |it| paint(it).bold().underline());
+        let start = style.paint(&format!("{sign}{before}"), paint);
+        lines.push(format!(
+            "{}{start}{stressed}{}",
+            style.paint(&gutter, |it| it.dimmed()),
+            style.paint(&after, paint)
+        ));
+
+        // Without colour, a mark shows where a line of several tokens first goes wrong.
+        let needs_mark = line.change == Change::Got
+            && !emphasis.is_empty()
+            && before.len() + after.len() > 8
+            && !before.contains('\t');
+        if needs_mark && !style.has_colour() && !std::mem::replace(&mut is_marked, true) {
+            lines.push(
+                " ".repeat(gutter.len() + sign.len() + width(&before))
+                    + &"^".repeat(width(&emphasis)),
+            );
+        }
+    }
+    lines
+}

@@ -1,0 +1,43 @@
+//! What a person sees of `regen`, `check` and `stress`.
+
+use std::io::{self, Write};
+
+use colored::Colorize;
+
+use super::detail::{Style, case_lines, detail_lines, safe_lines};
+use super::terminal::Verbosity;
+use crate::model::{CaseResult, Finding, Level};
+use crate::text::{pad, printable};
+
+const LABEL_WIDTH: usize = 10;
+
+pub fn heading(problem: &str, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{}", printable(problem).bold())
+}
+
+pub fn finding(finding: &Finding, verbosity: Verbosity, out: &mut dyn Write) -> io::Result<()> {
+    let label = pad(finding.label, LABEL_WIDTH);
+    let (label, shown_from) = match finding.level {
+        Level::Quiet => (label.dimmed(), Verbosity::Verbose),
+        Level::Good => (label.green(), Verbosity::Normal),
+        Level::Note => (label.cyan(), Verbosity::Normal),
+        Level::Warning => (label.yellow(), Verbosity::Quiet),
+        Level::Failed | Level::Broken => (label.red().bold(), Verbosity::Quiet),
+    };
+    if verbosity < shown_from {
+        return Ok(());
+    }
+    let detail = finding
+        .detail
+        .iter()
+        .filter(|_| verbosity > Verbosity::Quiet)
+        .flat_map(|it| detail_lines(it, Style::Terminal));
+    let mut lines = safe_lines(&finding.text).chain(detail);
+    writeln!(out, "  {label} {}", lines.next().unwrap_or_default())?;
+    lines.try_for_each(|line| writeln!(out, "  {:LABEL_WIDTH$} {line}", ""))
+}
+
+/// A failure that belongs to no case of the problem.
+pub fn counterexample(result: &CaseResult, out: &mut dyn Write) -> io::Result<()> {
+    case_lines(result, Style::Terminal).iter().try_for_each(|line| writeln!(out, "  {line}"))
+}

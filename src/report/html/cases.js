@@ -1,0 +1,194 @@
+// The drawer that a cell opens: submissions, their cases, and what went wrong in each.
+
+/** From this share of a limit on, a bar warns. */
+const CLOSE_TO_LIMIT = 0.75;
+
+/**
+ * @param {string} title
+ * @param {Submission[]} submissions The one that counts comes first.
+ * @param {string} [wanted] The case to open instead of the smallest failure.
+ */
+function openDrawer(title, submissions, wanted) {
+  const drawer = /** @type {HTMLDialogElement} */ (byId("drawer"));
+  fill(byId("drawer-title"), [title]);
+  fill(
+    byId("drawer-body"),
+    submissions.map((it, index) =>
+      fold("submission", submissionHead(it), index === 0, () => submissionBody(it, wanted)),
+    ),
+  );
+  drawer.showModal();
+  drawer.scrollTop = 0;
+  drawer.querySelector(".case[open]")?.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * A section whose content is made when it is first opened.
+ * @param {string} classes
+ * @param {Child[]} head
+ * @param {boolean} isOpen
+ * @param {() => Child[]} content
+ */
+function fold(classes, head, isOpen, content) {
+  const details = make("details", classes, make("summary", "", ...head));
+  const build = () => details.append(make("div", "content", ...content()));
+  details.open = isOpen;
+  if (isOpen) build();
+  else details.addEventListener("toggle", build, { once: true });
+  return details;
+}
+
+/** @param {Submission} submission */
+function submissionHead({ verdict, path, passed, cases, reused }) {
+  return [
+    badge(verdict),
+    make("span", "path", path),
+    reused && make("span", "tag", "reused"),
+    make("span", "muted number", `${passed}/${cases}`),
+  ];
+}
+
+/**
+ * @param {Submission} submission
+ * @param {string} [wanted]
+ * @returns {Child[]}
+ */
+function submissionBody(submission, wanted) {
+  const result = resultOf(submission);
+  const { limits, cases } = result;
+  const about = make("p", "muted", `${VERDICTS[submission.verdict]} · ${result.language}`);
+  if (!limits) return [about, block("Message", result.message)];
+
+  const first = wanted ?? submission.featured;
+  /** @param {Case[]} some */
+  const list = (some) =>
+    make(
+      "div",
+      "cases",
+      make(
+        "div",
+        "case heading muted",
+        make("span", ""),
+        make("span", "", "Case"),
+        make("span", "", `CPU time, of ${showTime(limits.time_ms)}`),
+        make("span", "", `Memory, of ${showMemory(limits.memory_kib)}`),
+      ),
+      ...some.map((it) => caseRow(it, result, limits, it.name === first)),
+    );
+  const groups = groupBy(cases, ({ verdict }) =>
+    verdict === "AC" ? "Passed" : verdict === "SKIP" ? "Skipped" : "Failed",
+  );
+  const sections = /** @type {const} */ (["Failed", "Passed", "Skipped"]).flatMap((name) => {
+    const some = groups.get(name);
+    return some ? [make("h3", "", `${name}: ${count(some.length, "case")}`), list(some)] : [];
+  });
+  return [about, ...sections];
+}
+
+/**
+ * @param {Case} it
+ * @param {Result} result
+ * @param {Limits} limits
+ * @param {boolean} isOpen
+ */
+function caseRow(it, result, limits, isOpen) {
+  const hasRun = it.wall_ms > 0;
+  const head = [
+    badge(it.verdict),
+    make("span", "name", it.name, it.hidden && make("span", "tag", "hidden")),
+    hasRun && gauge(it.cpu_ms, limits.time_ms, showTime, it.verdict === "TLE"),
+    it.memory_kib > 0 && gauge(it.memory_kib, limits.memory_kib, showMemory, it.verdict === "MLE"),
+  ];
+  if (it.verdict === "AC" || it.verdict === "SKIP") return make("div", "case", ...head);
+  return fold("case", head, isOpen, () => failure(it, result));
+}
+
+/**
+ * @param {number} used
+ * @param {number} limit
+ * @param {(amount: number) => string} show
+ * @param {boolean} isExceeded
+ */
+function gauge(used, limit, show, isExceeded) {
+  const level = isExceeded ? "over" : used >= CLOSE_TO_LIMIT * limit ? "close" : "";
+  const element = make(
+    "span",
+    "gauge",
+    bar(used, limit, level),
+    make("span", "number", show(used)),
+  );
+  element.title = `${Math.round((100 * used) / limit)}% of the limit`;
+  return element;
+}
+
+/**
+ * @param {Case} it
+ * @param {Result} result
+ * @returns {Child[]}
+ */
+function failure({ name, verdict, hidden, message, hint, detail }, { command }) {
+  const isTrimmed = !detail && !hidden && verdict !== "JE";
+  return [
+    make("p", "message", message),
+    hint && make("p", "hint", make("strong", "", "Hint: "), hint),
+    isTrimmed && make("p", "muted", "Input and output are kept for the smallest failures only."),
+    preview("Input", detail?.input),
+    detail?.diff && diff(detail.diff),
+    preview("Output", detail?.output),
+    block("Conversation (> program, < interactor)", detail?.conversation),
+    block("Debug output", detail?.debug),
+    block("Standard error", detail?.stderr),
+    block("Run it again", command && `${command} --case ${shellWord(name)}`, "command"),
+  ];
+}
+
+/** @param {string} word */
+function shellWord(word) {
+  return /^[\p{L}\p{N}/._+=:,@%-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/**
+ * @param {string} title
+ * @param {string} [text]
+ */
+function block(title, text, classes = "") {
+  return text && make("figure", "", make("figcaption", "", title), make("pre", classes, text));
+}
+
+/**
+ * @param {string} title
+ * @param {Preview} [it]
+ */
+function preview(title, it) {
+  return it && block(it.cut ? `${title} (the start of ${showSize(it.bytes)})` : title, it.text);
+}
+
+/** @param {DiffLine[]} lines */
+function diff(lines) {
+  const signs = { same: "", expected: "−", got: "+", note: "" };
+  const rows = lines.map((line) => {
+    const [before, emphasis, after] = partsOf(line);
+    return make(
+      "tr",
+      line.change,
+      make("td", "gutter", line.expected_line?.toString()),
+      make("td", "gutter", line.got_line?.toString()),
+      make("td", "sign", signs[line.change]),
+      make("td", "line", before, emphasis && make("mark", "", emphasis), after),
+    );
+  });
+  const caption = [make("span", "expected", "− expected"), " ", make("span", "got", "+ got")];
+  const table = make("div", "diff", make("table", "", ...rows));
+  return make("figure", "", make("figcaption", "", ...caption), table);
+}
+
+/**
+ * The text before, in and after the emphasis.
+ * @param {DiffLine} line
+ */
+function partsOf({ text, emphasis: [start, end] = [0, 0] }) {
+  const bytes = new TextEncoder().encode(text);
+  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  const parts = [bytes.subarray(0, start), bytes.subarray(start, end), bytes.subarray(end)];
+  return parts.map((part) => decoder.decode(part));
+}

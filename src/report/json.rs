@@ -1,0 +1,171 @@
+//! The JSON report, which `judge report` can also read back.
+
+use std::borrow::Cow;
+use std::io::{self, BufReader, Write};
+use std::path::Path;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use serde_json::ser::{Formatter, Serializer};
+
+use crate::files;
+use crate::model::{Report, Status, SubmissionResult, Summary, advice};
+
+pub const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Saved<'a> {
+    version: u32,
+    passed: bool,
+    #[serde(flatten)]
+    summary: Cow<'a, Summary>,
+    submissions: Cow<'a, [SubmissionResult]>,
+}
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let (summary, submissions) =
+        (Cow::Borrowed(&report.summary), Cow::Borrowed(&report.submissions[..]));
+    write_value(
+        &Saved {
+            version: VERSION,
+            passed: report.status() == Status::Passed,
+            summary,
+            submissions,
+        },
+        out,
+    )
+}
+
+/// JSON often lands in a terminal or a CI log, so what could act there is escaped too.
+pub fn write_value(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    write_escaping("##", value, out)?;
+    writeln!(out)
+}
+
+/// Escapes invisible characters in strings, and the first character of each `danger`.
+pub(super) fn write_escaping(
+    danger: &str,
+    value: &impl Serialize,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    Ok(value.serialize(&mut Serializer::with_formatter(out, Escaping { danger }))?)
+}
+
+struct Escaping<'a> {
+    danger: &'a str,
+}
+
+impl Formatter for Escaping<'_> {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        let mut written = 0;
+        for (at, character) in text.char_indices() {
+            if crate::text::is_invisible(character) || text[at..].starts_with(self.danger) {
+                write!(out, "{}\\u{:04x}", &text[written..at], character as u32)?;
+                written = at + character.len_utf8();
+            }
+        }
+        out.write_all(&text.as_bytes()[written..])
+    }
+}
+
+pub fn read(path: &Path) -> Result<Report> {
+    let name = files::shown(path);
+    let newer = |version| {
+        advice(
+            format!("{name} has format version {version}, and this judge reads version {VERSION}"),
+            "use the judge that wrote it",
+        )
+    };
+    let saved: Saved =
+        serde_json::from_reader(BufReader::new(files::open(path)?)).map_err(|error| {
+            let what =
+                if error.is_eof() { "is truncated" } else { "is not a report of `judge run`" };
+            advice(format!("{name} {what}: {error}"), "run that job again with --report")
+        })?;
+    if saved.version != VERSION {
+        return Err(newer(saved.version));
+    }
+    let mut report =
+        Report { submissions: saved.submissions.into_owned(), summary: saved.summary.into_owned() };
+    report.summary.skip_unmatched |= saved.passed;
+    if !saved.passed && report.status() == Status::Passed {
+        report
+            .summary
+            .errors
+            .push(format!("{name} says that its run did not pass, and holds no failure"));
+    }
+    Ok(report)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::model::{CaseResult, Change, Detail, DiffLine, Verdict};
+
+    fn report(text: &str, cpu_ms: f64, emphasis: (usize, usize)) -> Report {
+        let line = DiffLine {
+            change: Change::Got,
+            expected_line: None,
+            got_line: Some(1),
+            text: text.into(),
+            emphasis: Some(emphasis),
+        };
+        let detail =
+            Some(Box::new(Detail { diff: vec![line], stderr: text.into(), ..Detail::default() }));
+        let case = CaseResult {
+            cpu_ms,
+            detail,
+            ..CaseResult::unmeasured(text.into(), Verdict::WrongAnswer, Some(text.into()))
+        };
+        let submission = SubmissionResult {
+            path: text.into(),
+            problem: text.into(),
+            language: text.into(),
+            verdict: Verdict::WrongAnswer,
+            person: Some(text.into()),
+            message: None,
+            limits: None,
+            reused: false,
+            command: text.into(),
+            cases: vec![case],
+        };
+        Report {
+            submissions: vec![submission],
+            summary: Summary { complete: true, ..Summary::default() },
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_saved_report_reads_back_whole_and_a_cut_one_never_does(
+            text in "(?s)(.|##\\[|::|\u{1b}|\u{9b}|\"){0,20}",
+            cpu_ms in 0.0..1e6f64,
+            emphasis in (0..30usize, 0..30usize),
+            cut: prop::sample::Index,
+        ) {
+            let (original, file) = (report(&text, cpu_ms, emphasis), tempfile::NamedTempFile::new().unwrap());
+            let mut bytes = Vec::new();
+            write(&original, &mut bytes).unwrap();
+            std::fs::write(&file, &bytes).unwrap();
+            prop_assert_eq!(&read(file.path()).unwrap(), &original);
+
+            std::fs::write(&file, &bytes[..cut.index(bytes.len() - 1)]).unwrap();
+            prop_assert!(read(file.path()).is_err());
+
+            for (_, render) in crate::report::FORMATS {
+                let mut rendered = Vec::new();
+                render(&original, &mut rendered).unwrap();
+                let rendered = String::from_utf8(rendered).unwrap();
+                prop_assert!(!rendered.contains(['\u{1b}', '\u{9b}', '\0']), "{}", rendered);
+            }
+        }
+    }
+}

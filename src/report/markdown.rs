@@ -1,0 +1,148 @@
+//! A summary for a pull request or a job page.
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+
+use super::detail::safe_lines;
+use super::explanation::explanation;
+use super::standings::{Cell, Standings};
+use crate::model::units::{KIB, count, show_millis, show_size};
+use crate::model::{Report, Status, SubmissionResult};
+use crate::text::printable;
+
+/// Each of the four parts stays under this, so that the whole fits a GitHub comment (65,536).
+const PART: usize = 15_000;
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let (results, summary) = (&report.submissions, &report.summary);
+    let (passed, failed): (Vec<_>, Vec<_>) =
+        results.iter().partition(|it| it.status() == Status::Passed);
+    let outcome = match report.status() {
+        Status::Passed => "Passed",
+        Status::Failed => "Failed",
+        Status::Broken => "Not fully graded",
+    };
+    let shard = summary.shard.as_ref().map(|it| format!(" (shard {})", it.shard));
+    let shard = shard.unwrap_or_default();
+    writeln!(
+        out,
+        "## {outcome}: {} of {} passed{shard}\n",
+        passed.len(),
+        count(results.len(), "submission")
+    )?;
+
+    let unfinished = (!summary.complete).then(|| "**The run did not finish.**\n".to_owned());
+    let errors = summary.errors.iter().map(|error| block(safe_lines(error)));
+    let skipped = summary
+        .skipped
+        .iter()
+        .map(|it| format!("- Not graded: {}: {}", code(&it.path), code(&it.reason)));
+    write_part(out, unfinished.into_iter().chain(errors).chain(skipped))?;
+
+    let mut standings = Standings::default();
+    results.iter().for_each(|result| standings.add(result));
+    let (problems, rows) = (standings.problems(), standings.rows());
+    let cell = |cell: &Option<&Cell>| cell.map_or("-".to_owned(), Cell::text);
+    let people = rows
+        .iter()
+        .map(|(person, cells)| row([code(person)].into_iter().chain(cells.iter().map(cell))));
+    write_table(
+        out,
+        ["Person".to_owned()].into_iter().chain(problems.iter().map(|it| code(it))).collect(),
+        people,
+    )?;
+
+    let headings = ["Verdict", "Problem", "Submission", "Cases", "Time", "Memory"];
+    write_table(
+        out,
+        headings.map(str::to_owned).into(),
+        failed.iter().chain(&passed).map(|it| submission_row(it)),
+    )?;
+    write_part(out, failed.iter().map(|result| failure(result)))
+}
+
+fn write_table(
+    out: &mut dyn Write,
+    headings: Vec<String>,
+    rows: impl Iterator<Item = String>,
+) -> io::Result<()> {
+    let mut rows = rows.peekable();
+    if rows.peek().is_none() {
+        return Ok(());
+    }
+    let rule = row(headings.iter().map(|_| "---".to_owned()));
+    write_part(out, [row(headings.into_iter()), rule].into_iter().chain(rows))
+}
+
+fn write_part(out: &mut dyn Write, mut items: impl Iterator<Item = String>) -> io::Result<()> {
+    let mut written = 0;
+    while let Some(item) = items.next() {
+        written += item.len() + 1;
+        if written > PART {
+            writeln!(out, "\n… and {} more; an HTML report has them all.", items.count() + 1)?;
+            break;
+        }
+        writeln!(out, "{item}")?;
+    }
+    if written > 0 { writeln!(out) } else { Ok(()) }
+}
+
+fn row(cells: impl Iterator<Item = String>) -> String {
+    format!("| {} |", cells.collect::<Vec<_>>().join(" | "))
+}
+
+fn submission_row(result: &SubmissionResult) -> String {
+    let verdict = result.verdict.code();
+    row([
+        if result.status() == Status::Passed {
+            verdict.to_owned()
+        } else {
+            format!("**{verdict}**")
+        },
+        code(&result.problem),
+        code(&result.path),
+        format!("{}/{}", result.cases_passed(), result.cases.len()),
+        show_millis(result.slowest_ms()),
+        show_size(result.peak_memory_kib().saturating_mul(KIB)),
+    ]
+    .into_iter())
+}
+
+fn failure(result: &SubmissionResult) -> String {
+    format!(
+        "<details><summary>{}: {}</summary>\n\n{}\n</details>\n",
+        code(&result.path),
+        result.verdict.in_words(),
+        block(explanation(result).into_iter())
+    )
+}
+
+/// Inside `<code>` there are no mentions or emoji, and entities keep markup out.
+fn code(text: &str) -> String {
+    // GitHub's Markdown makes links of bare addresses even there, unless they are broken up.
+    let text = entities(&printable(text), "&<>\"\\`*_[]|~$:");
+    format!("<code>{}</code>", text.replace("www.", "www&#46;").replace('@', "@<wbr>"))
+}
+
+fn block(lines: impl Iterator<Item = String>) -> String {
+    format!(
+        "<pre>\n{}</pre>\n",
+        lines.map(|line| entities(&line, "&<>`[") + "\n").collect::<String>()
+    )
+}
+
+fn entities(text: &str, special: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for (at, character) in text.char_indices() {
+        // An underscore inside a word means nothing, and file names are full of them.
+        let inside_word = || {
+            text[..at].ends_with(char::is_alphanumeric)
+                && text[at + 1..].starts_with(char::is_alphanumeric)
+        };
+        let _ = match special.contains(character) && !(character == '_' && inside_word()) {
+            true => write!(escaped, "&#{};", character as u32),
+            false => escaped.write_char(character),
+        };
+    }
+    escaped
+}

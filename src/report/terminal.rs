@@ -1,0 +1,296 @@
+//! What a person sees of a run: one line for each submission, what is needed to fix it, a summary.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+
+use colored::Colorize;
+
+use super::detail::{Style, again, case_lines, safe_lines};
+use super::standings::Standings;
+use crate::model::units::{KIB, count, show_millis, show_size};
+use crate::model::{CaseResult, Event, Skipped, Status, SubmissionResult, Summary, Verdict};
+use crate::text::{pad, printable, width};
+
+/// One very long path should not push every other line's numbers off the screen.
+const WIDEST_COLUMN: usize = 48;
+const UNMATCHED_NAMED: usize = 3;
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Verbosity {
+    Quiet,
+    Normal,
+    Verbose,
+}
+
+pub struct Terminal {
+    verbosity: Verbosity,
+    /// The folder that all paths share, which is left out of the lines.
+    shared: usize,
+    columns: (usize, usize),
+    standings: Standings,
+    graded: usize,
+    passed: usize,
+    reused: usize,
+    errors_told: HashSet<String>,
+    /// Whether the last thing shown was a block that ends in an empty line.
+    spaced: bool,
+}
+
+/// `error:` or `warning:`, and a message that may have several lines.
+pub fn write_message(
+    out: &mut dyn Write,
+    label: colored::ColoredString,
+    message: &str,
+) -> io::Result<()> {
+    writeln!(out, "{} {}", label.bold(), safe_lines(message).collect::<Vec<_>>().join("\n"))
+}
+
+impl Terminal {
+    pub fn new(verbosity: Verbosity) -> Self {
+        let (standings, errors_told) = Default::default();
+        Self {
+            verbosity,
+            shared: 0,
+            columns: (0, 0),
+            standings,
+            graded: 0,
+            passed: 0,
+            reused: 0,
+            errors_told,
+            spaced: true,
+        }
+    }
+
+    /// The judge's own failures go to `errors`.
+    pub fn show(
+        &mut self,
+        event: &Event,
+        out: &mut dyn Write,
+        errors: &mut dyn Write,
+    ) -> io::Result<()> {
+        match event {
+            Event::Planned { submissions, .. } => {
+                self.measure(submissions);
+                Ok(())
+            }
+            Event::Progress(_) => Ok(()),
+            Event::Graded(result) => self.submission(result, out, errors),
+            Event::Finished(summary) => self.summary(summary, out, errors),
+        }
+    }
+
+    fn measure(&mut self, submissions: &[(String, String)]) {
+        let Some((_, first)) = submissions.first() else { return };
+        let ends = first.match_indices('/').map(|(at, _)| at + 1);
+        self.shared = ends
+            .take_while(|&end| submissions.iter().all(|(_, path)| path.starts_with(&first[..end])))
+            .last()
+            .unwrap_or(0);
+        let widest = |texts: &mut dyn Iterator<Item = &str>| {
+            texts
+                .map(|it| width(&printable(it)))
+                .filter(|&it| it <= WIDEST_COLUMN)
+                .max()
+                .unwrap_or(0)
+        };
+        self.columns = (
+            widest(&mut submissions.iter().map(|it| &*it.0)),
+            widest(&mut submissions.iter().map(|it| &it.1[self.shared..])),
+        );
+    }
+
+    fn submission(
+        &mut self,
+        result: &SubmissionResult,
+        out: &mut dyn Write,
+        errors: &mut dyn Write,
+    ) -> io::Result<()> {
+        let passed = result.status() == Status::Passed;
+        self.standings.add(result);
+        self.graded += 1;
+        self.passed += usize::from(passed);
+        self.reused += usize::from(result.reused);
+        if passed && self.verbosity == Verbosity::Quiet {
+            return Ok(());
+        }
+
+        let (label, outcome) = match passed {
+            true => ("PASS".green(), usage(result.slowest_ms(), result.peak_memory_kib())),
+            false => ("FAIL".red(), format!("  {}", result.verdict.in_words().red())),
+        };
+        let problem = pad(&printable(&result.problem), self.columns.0);
+        let path =
+            pad(&printable(result.path.get(self.shared..).unwrap_or(&result.path)), self.columns.1);
+        let score = format!("{}/{}", result.cases_passed(), result.cases.len());
+        let reused = if result.reused { "  reused".dimmed() } else { "".normal() };
+        writeln!(out, "{}  {problem}  {path} {score:>7} {outcome}{reused}", label.bold())?;
+        self.spaced = false;
+
+        if self.verbosity == Verbosity::Verbose {
+            let column = result
+                .cases
+                .iter()
+                .map(|case| width(&printable(&case.name)))
+                .max()
+                .unwrap_or(0)
+                .min(WIDEST_COLUMN);
+            result.cases.iter().try_for_each(|case| case_row(case, column, out))?;
+        }
+        match (result.verdict, result.failures().next(), &result.message) {
+            (Verdict::JudgeError, None, Some(message)) => self.error(message, out, errors),
+            _ if passed => Ok(()),
+            _ => self.failure(result, out),
+        }
+    }
+
+    fn failure(&mut self, result: &SubmissionResult, out: &mut dyn Write) -> io::Result<()> {
+        // A judge error decides the exit code, so it is shown even behind another failure.
+        let broken = result.judge_error();
+        let featured = result
+            .featured_failure()
+            .filter(|_| result.verdict != Verdict::JudgeError && self.verbosity > Verbosity::Quiet);
+        let mut blocks: Vec<_> =
+            featured.into_iter().chain(broken).map(|case| case_block(result, case)).collect();
+        if blocks.is_empty() && self.verbosity > Verbosity::Quiet {
+            blocks.push(safe_lines(result.message.as_deref().unwrap_or_default()).collect());
+        }
+        for block in &blocks {
+            writeln!(out)?;
+            block.iter().try_for_each(|line| writeln!(out, "  {line}"))?;
+        }
+        self.spaced = !blocks.is_empty();
+        if self.spaced { writeln!(out) } else { Ok(()) }
+    }
+
+    /// One broken problem can fail hundreds of submissions, and is explained once.
+    fn error(
+        &mut self,
+        message: &str,
+        out: &mut dyn Write,
+        errors: &mut dyn Write,
+    ) -> io::Result<()> {
+        if self.errors_told.insert(message.to_owned()) {
+            out.flush()?;
+            write_message(errors, "error:".red(), message)?;
+        }
+        Ok(())
+    }
+
+    fn summary(
+        &mut self,
+        summary: &Summary,
+        out: &mut dyn Write,
+        errors: &mut dyn Write,
+    ) -> io::Result<()> {
+        if !self.spaced && self.verbosity > Verbosity::Quiet {
+            writeln!(out)?;
+        }
+        if self.verbosity > Verbosity::Quiet {
+            self.standings.write(out)?;
+        }
+        self.skipped(summary, out, errors)?;
+        summary.errors.iter().try_for_each(|message| self.error(message, out, errors))?;
+        if self.graded == 0 && summary.shard.is_none() && !summary.errors.is_empty() {
+            return Ok(());
+        }
+
+        let score = format!("{} of {} passed", self.passed, count(self.graded, "submission"));
+        let score = if self.passed == self.graded && summary.complete {
+            score.green()
+        } else {
+            score.red()
+        };
+        let remarks = [
+            (self.reused > 0).then(|| format!(", {} reused", self.reused)),
+            summary.shard.as_ref().map(|stamp| format!(" (shard {})", stamp.shard)),
+            (!summary.complete).then(|| "; the run was interrupted or is incomplete".to_owned()),
+        ];
+        writeln!(
+            out,
+            "{} in {:.1} s{}",
+            score.bold(),
+            summary.elapsed_ms / 1000.0,
+            remarks.into_iter().flatten().collect::<String>()
+        )
+    }
+
+    fn skipped(
+        &mut self,
+        summary: &Summary,
+        out: &mut dyn Write,
+        errors: &mut dyn Write,
+    ) -> io::Result<()> {
+        let label = || if summary.skip_unmatched { "skipped:".yellow() } else { "error:".red() };
+        let is_listed =
+            |it: &&Skipped| self.verbosity == Verbosity::Verbose || it.reason != Skipped::UNNAMED;
+        let (listed, rest): (Vec<_>, Vec<_>) = summary.skipped.iter().partition(is_listed);
+        out.flush()?;
+        let to: &mut dyn Write = if summary.skip_unmatched { out } else { errors };
+        for Skipped { path, reason } in &listed {
+            write_message(to, label(), &format!("{}: {reason}", printable(path)))?;
+        }
+        let unnamed = summary.skipped.iter().filter(|it| it.reason == Skipped::UNNAMED).count();
+        if unnamed == 0 {
+            return Ok(());
+        }
+        let names: Vec<_> = rest.iter().map(|it| printable(&it.path)).collect();
+        let which = match names.len() {
+            0 => String::new(),
+            1..=UNMATCHED_NAMED => format!(" ({})", names.join(", ")),
+            _ => " (-v lists them)".to_owned(),
+        };
+        let effect = match summary.skip_unmatched {
+            true => "--skip-unmatched keeps them out of the exit code",
+            false => {
+                "put the problem's name in the path, or pass --skip-unmatched to only list them"
+            }
+        };
+        write_message(
+            to,
+            label(),
+            &format!(
+                "no problem is named by {}{which}; {effect}",
+                count(unnamed, "unmatched program")
+            ),
+        )
+    }
+}
+
+fn usage(cpu_ms: f64, memory_kib: u64) -> String {
+    // The portable runner cannot measure memory.
+    let memory =
+        if memory_kib == 0 { String::new() } else { show_size(memory_kib.saturating_mul(KIB)) };
+    format!("{:>8} {memory:>9}", show_millis(cpu_ms))
+}
+
+fn case_row(case: &CaseResult, column: usize, out: &mut dyn Write) -> io::Result<()> {
+    let code = pad(case.verdict.code(), 4);
+    let (code, usage) = match case.verdict {
+        Verdict::Accepted => (code.green(), usage(case.cpu_ms, case.memory_kib)),
+        Verdict::Skipped => (code.dimmed(), String::new()),
+        _ => (code.red(), usage(case.cpu_ms, case.memory_kib)),
+    };
+    writeln!(
+        out,
+        "{}",
+        format!("      {code}  {} {usage}", pad(&printable(&case.name), column)).trim_end()
+    )
+}
+
+fn case_block(result: &SubmissionResult, case: &CaseResult) -> Vec<String> {
+    let (failed, alike) = (
+        result.failures().count(),
+        result.failures().filter(|it| it.verdict == case.verdict).count(),
+    );
+    let which = if case.detail.is_some() { "the smallest" } else { "the first" };
+    let rank = match (failed, alike) {
+        (1, _) => ", the only failed case".to_owned(),
+        (_, 1) => format!(", the only {} among {failed} failed cases", case.verdict.code()),
+        _ if alike == failed => format!(", {which} of {failed} failed cases"),
+        _ => format!(", {which} of {alike} {} among {failed} failed cases", case.verdict.code()),
+    };
+    let mut lines = vec![format!("{}{rank}", printable(&case.name).bold())];
+    lines.extend(case_lines(case, Style::Terminal));
+    lines.extend(again(result, case).map(|command| format!("{} {command}", "again:".dimmed())));
+    lines
+}

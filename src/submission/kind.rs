@@ -1,0 +1,156 @@
+//! What one file is: source code, an executable, data, or a program that cannot be run.
+
+use std::path::{Path, PathBuf};
+
+use crate::config::{Language, Languages};
+use crate::{files, text};
+
+/// What tools generate. Their files are never someone's solution.
+const BUILD_FOLDERS: &str = "target build dist obj node_modules venv CMakeFiles Debug Release x64";
+const TOOL_FILES: &str = "gradlew mvnw __init__.py module-info.java package-info.java Makefile makefile Dockerfile LICENSE README";
+
+const DATA: &str = "md markdown rst txt text in out ans inp input output dat log csv tsv json yaml yml toml xml ini \
+    cfg conf lock properties html htm css pdf doc docx hwp ppt pptx xls xlsx png jpg jpeg gif svg bmp webp ico \
+    zip tar gz 7z rar jar class o obj a so dll dylib lib pyc pdb ilk exe d gch iml sln vcxproj filters user \
+    csproj gradle kts mod sum cmake bat cmd bak orig swp tmp prob ipynb";
+
+/// Known to be code, so that a program in one of them is never passed over in silence.
+const OTHER_LANGUAGES: &str = "rb swift cs ts scala php pl lua hs ml fs vb pas jl nim zig dart ex exs erl clj lisp scm \
+    rkt r m sql sh bash asm f90 cob awk tcl groovy cr py2";
+
+const OWN_SYSTEM: &str = if cfg!(windows) {
+    "Windows"
+} else if cfg!(target_os = "macos") {
+    "macOS"
+} else {
+    "Linux"
+};
+
+fn listed(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|item| item == word)
+}
+
+/// Whether a search leaves this file or folder alone.
+pub fn is_passed_over(name: &str, is_dir: bool) -> bool {
+    let generated = if is_dir {
+        listed(BUILD_FOLDERS, name) || name.starts_with("cmake-build-") || name.ends_with(".dSYM")
+    } else {
+        listed(TOOL_FILES, name)
+    };
+    generated || files::is_litter(name)
+}
+
+pub fn is_data(path: &Path) -> bool {
+    let extension = files::extension_of(path);
+    listed(DATA, &extension) && !(cfg!(windows) && extension == "exe")
+}
+
+pub enum Kind<'a> {
+    Code(&'a Language),
+    Executable,
+    /// A program that cannot be run as it is, with the cause and the fix.
+    Unusable(String),
+    /// Of no kind that is known. It is a misnamed solution if it is named for a problem.
+    Unknown(String),
+    Data,
+}
+
+pub fn kind_of<'a>(path: &Path, languages: &'a Languages) -> Kind<'a> {
+    let extension = files::extension_of(path);
+    if let Some(language) = languages.for_extension(path) {
+        return code_kind(path, language, languages);
+    }
+    let inner = Path::new(path.file_stem().unwrap_or_default());
+    if extension == "txt" && languages.for_extension(inner).is_some() {
+        return Kind::Unusable(format!("it was saved as text; rename it to {}", inner.display()));
+    }
+    if is_data(path) || languages.iter().any(|it| it.is_header(path)) {
+        return Kind::Data;
+    }
+    if let Some(system) = system_of(path).filter(|system| *system != OWN_SYSTEM) {
+        // Beside its source, it is only what the author's compiler left there.
+        let mut extensions = languages.iter().flat_map(|language| &language.extensions);
+        return match extensions.any(|it| path.with_added_extension(it).is_file()) {
+            true => Kind::Data,
+            false => {
+                Kind::Unusable(format!("it was built for {system}; hand in its source instead"))
+            }
+        };
+    }
+    executable_kind(path).unwrap_or_else(|| {
+        let reason = match extension.as_str() {
+            "" => "it has no extension and no #! line; add one of them".to_owned(),
+            "sh" | "bash" => "a script needs a first line such as #!/bin/sh, and `chmod +x`".to_owned(),
+            _ => format!("no language is set up for .{extension} files; add one under [languages] in judge.toml"),
+        };
+        if listed(OTHER_LANGUAGES, &extension) { Kind::Unusable(reason) } else { Kind::Unknown(reason) }
+    })
+}
+
+/// A `#!` line can choose between languages that share an extension.
+fn code_kind<'a>(path: &Path, language: &'a Language, languages: &'a Languages) -> Kind<'a> {
+    let interpreter =
+        (!language.shebangs.is_empty()).then(|| interpreter_of(path)).flatten().unwrap_or_default();
+    match languages.for_interpreter(&interpreter) {
+        Some(variant) if variant.like.as_ref() == Some(&language.name) => Kind::Code(variant),
+        None if interpreter.starts_with("python2") => Kind::Unusable(
+            "it is Python 2, which is not set up; add it under [languages] in judge.toml"
+                .to_owned(),
+        ),
+        _ => Kind::Code(language),
+    }
+}
+
+/// By content, since whole disks are mounted with every execute bit set.
+pub fn executable_kind<'a>(path: &Path) -> Option<Kind<'a>> {
+    if let Err(error) = files::open(path) {
+        return Some(Kind::Unusable(error.to_string()));
+    }
+    let is_bare_script = files::extension_of(path) == "sh" && files::is_executable(path);
+    (is_native(path) || interpreter_of(path).is_some() || is_bare_script).then(|| {
+        match files::is_executable(path) {
+            true => Kind::Executable,
+            false => Kind::Unusable(format!(
+                "it is not executable; run: chmod +x {}",
+                text::shell_word(&files::shown(path))
+            )),
+        }
+    })
+}
+
+pub fn is_native(path: &Path) -> bool {
+    system_of(path) == Some(OWN_SYSTEM)
+}
+
+/// The system that a compiled program was built for.
+fn system_of(path: &Path) -> Option<&'static str> {
+    match files::read_start(path, 4).ok()?[..] {
+        [0x7f, b'E', b'L', b'F'] => Some("Linux"),
+        [0xcf, 0xfa, 0xed, 0xfe] | [0xca, 0xfe, 0xba, 0xbe] => Some("macOS"),
+        [b'M', b'Z', ..] => Some("Windows"),
+        _ => None,
+    }
+}
+
+/// The name of the command on a script's `#!` line.
+pub fn interpreter_of(path: &Path) -> Option<String> {
+    let start = text::decode(&files::read_start(path, 256).ok()?);
+    Shebang::parse(&start).map(|shebang| files::name_of(&shebang.command))
+}
+
+pub struct Shebang {
+    /// A bare name when it is to be found on PATH.
+    pub command: PathBuf,
+    pub args: Vec<String>,
+}
+
+impl Shebang {
+    pub fn parse(script: &str) -> Option<Self> {
+        let mut words = script.strip_prefix("#!")?.lines().next()?.split_whitespace();
+        let mut command = words.next()?;
+        if command.ends_with("/env") {
+            command = words.find(|word| !word.starts_with('-') && !word.contains('='))?;
+        }
+        Some(Self { command: command.into(), args: words.map(str::to_owned).collect() })
+    }
+}
