@@ -1,0 +1,90 @@
+//! The one line that names a well-known cause of a failure.
+
+use crate::support::{needs, sum};
+
+const LOCAL_FILE: &str = "hint: it opens a local input file";
+
+#[test]
+fn a_near_miss_is_named() {
+    for (expected, printed, hint) in [
+        (&b"1 2\n"[..], "1\\n2", "hint: only whitespace differs"),
+        (b"YES\n", "Yes", "hint: only letter case differs"),
+        (b"3\n", "a = 1\\n3\\ndone", "hint: the right answer is there among other output"),
+        (b"3\n", "", "hint: it printed no output at all"),
+        (b"0.333\n", "0.33333", "hint: the numbers differ only by rounding"),
+        (b"\xb0\xa1\n", "가", "hint: only the encoding differs"),
+    ] {
+        let workspace = sum().case("1", "", expected);
+        workspace
+            .submit("sum", format!("#!/bin/sh\nprintf '{printed}'"))
+            .run()
+            .fails_with("WA")
+            .says(hint);
+    }
+}
+
+#[test]
+fn a_plainly_wrong_answer_gets_no_hint() {
+    for (expected, printed) in
+        [("3", "4"), ("3", "33"), ("0.25", "0.75"), ("1000000000", "1000000001")]
+    {
+        let workspace = sum().case("1", "", expected);
+        workspace
+            .submit("sum", format!("#!/bin/sh\necho {printed}"))
+            .run()
+            .fails_with("WA")
+            .never_says("hint");
+    }
+}
+
+#[test]
+fn opening_a_local_input_file_fails_as_on_a_real_judge() {
+    needs!("gcc", "javac", "python3", "node");
+    let java = "class A { public static void main(String[] a) throws Exception \
+                { System.setIn(new java.io.FileInputStream(\"input.txt\")); } }";
+    let workspace = sum().submit("input.txt", "1 2\n");
+    for (name, source, verdict) in [
+        ("sum.py", "import sys\nsys.stdin = open('input.txt')", "RE"),
+        (
+            "sum.c",
+            "#include <stdio.h>\nint main() { freopen(\"input.txt\", \"r\", stdin); puts(\"0\"); }",
+            "WA",
+        ),
+        ("sum.java", java, "RE"),
+        ("sum.js", "require('fs').readFileSync('./input.txt')", "RE"),
+        ("sum.rs", "fn main() { std::fs::File::open(\"input.txt\").unwrap(); }", "RE"),
+    ] {
+        let path = format!("submissions/{name}");
+        workspace.write(&path, source).run_with(&path).fails_with(verdict).says(LOCAL_FILE);
+    }
+}
+
+#[test]
+fn a_local_file_that_is_commented_out_is_not_blamed() {
+    needs!("gcc");
+    let source = "#include <stdio.h>\nint main() { /*\nfreopen(\"input.txt\", \"r\", stdin);\n*/\n\
+                  // freopen(\"input.txt\", \"r\", stdin);\nputs(\"0\"); }";
+    sum().submit("sum.c", source).run().fails_with("WA").never_says(LOCAL_FILE);
+}
+
+#[test]
+fn endless_recursion_is_named() {
+    needs!("gcc", "javac", "python3", "node");
+    let workspace = sum().settings("[limits]\ntime = \"20s\"\nmemory = \"64MiB\"");
+    for (name, source) in [
+        ("sum.py", "def f():\n    f()\nf()"),
+        (
+            "sum.c",
+            "int f(volatile int *p) { volatile int n = *p; return f(&n) + n; }\nint main() { int n = 0; return f(&n); }",
+        ),
+        ("sum.java", "class A { public static void main(String[] a) { main(a); } }"),
+        ("sum.js", "function f() { f(); }\nf()"),
+    ] {
+        let path = format!("submissions/{name}");
+        workspace
+            .write(&path, source)
+            .run_with(&path)
+            .exits(1)
+            .says("hint: the recursion was too deep");
+    }
+}

@@ -1,0 +1,223 @@
+//! Solution repositories as people keep them: what is a submission, and for which problem.
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::support::{SUM, Workspace, needs, sum};
+
+/// Three problems under the names and aliases of the bundled ones. `SUM` solves each.
+fn three_problems() -> Workspace {
+    let workspace = crate::support::workspace();
+    for (name, aliases) in [
+        ("teen-shark", r#""19236", "청소년 상어""#),
+        ("surveillance", r#""15683", "감시""#),
+        ("moving-carts", r#""250134", "수레 움직이기""#),
+    ] {
+        workspace.write(format!("problems/{name}/problem.toml"), format!("aliases = [{aliases}]"));
+        workspace.write(format!("problems/{name}/cases/1.in"), "1 2\n");
+        workspace.write(format!("problems/{name}/cases/1.out"), "3\n");
+    }
+    workspace
+}
+
+#[test]
+fn a_baekjoonhub_repository_is_graded_as_it_is() {
+    let workspace = three_problems();
+    let ours = [
+        "백준/Gold/15683. 감시/감시",
+        "백준/Gold/19236. 청소년 상어/청소년 상어",
+        "프로그래머스/3/250134. ［PCCP 기출문제］ 4번 ／ 수레 움직이기/［PCCP 기출문제］ 4번 ／ 수레 움직이기",
+        "백준/Gold/18428. 감시 피하기/감시 피하기",
+    ];
+    let others = (1000..1299).map(|number| format!("백준/Bronze/{number}. 문제/문제"));
+    for path in ours.map(str::to_owned).into_iter().chain(others) {
+        let path = std::path::PathBuf::from(format!("hub/{}.sh", path.replace(' ', "\u{2005}")));
+        workspace.write(&path, SUM).write(path.with_file_name("README.md"), "# 문제");
+    }
+    let outcome = workspace.run_with("hub").exits(2).says("300 unmatched").says("--skip-unmatched");
+    assert_eq!(outcome.each("problem"), ["surveillance", "teen-shark", "moving-carts"]);
+    assert!(!outcome.stderr.contains("Bronze"), "{outcome}");
+    workspace.run_with("hub --skip-unmatched").gives(&["AC"; 3]);
+    workspace.judge("run hub --skip-unmatched -v").exits(0).says("Bronze/1298.");
+}
+
+#[test]
+fn hand_made_layouts_name_their_problems() {
+    let decomposed: String = "청소년 상어.sh".nfd().collect();
+    let workspace = three_problems();
+    for (path, problem) in [
+        ("BOJ#19236/src/Main.sh", "teen-shark"),
+        ("week3/Main_15683_감시.sh", "surveillance"),
+        ("TeenShark.sh", "teen-shark"),
+        ("surveillance/teen_shark_v2.sh", "teen-shark"),
+        ("수레움직이기.sh", "moving-carts"),
+        (&decomposed, "teen-shark"),
+    ] {
+        let outcome = workspace.write(format!("submissions/{path}"), SUM).run().exits(0);
+        assert_eq!(outcome.each("problem"), [problem], "{path}");
+        std::fs::remove_dir_all(workspace.path("submissions")).unwrap();
+    }
+}
+
+#[test]
+fn a_name_that_fits_two_problems_is_an_error_that_names_both() {
+    let workspace = three_problems().submit("19236_15683.sh", SUM).submit("250134.sh", SUM);
+    workspace.run().exits(2).says("names both surveillance and teen-shark");
+    workspace.run_with("-p moving-carts").gives(&["AC"]);
+}
+
+#[test]
+fn the_problem_flag_takes_what_names_no_other_problem() {
+    let workspace = three_problems().submit("a.sh", SUM).submit("15683.sh", SUM);
+    assert_eq!(workspace.run_with("-p 19236").each("path"), ["submissions/a.sh"]);
+}
+
+#[test]
+fn a_file_that_names_no_problem_is_tried_on_the_samples() {
+    let workspace = sum().submit("x", SUM);
+    workspace.run_with("submissions/x").gives(&["AC"]).says("the only problem");
+    workspace
+        .write("problems/sum/cases/sample.in", "2 3")
+        .write("problems/sum/cases/sample.out", "5");
+    workspace
+        .write("problems/product/cases/sample.in", "2 3")
+        .write("problems/product/cases/sample.out", "6");
+    workspace.run_with("submissions/x").gives(&["AC"]).says("graded on sum");
+    workspace.write("submissions/x", "#!/bin/sh\necho 0");
+    workspace.run_with("submissions/x").exits(2).says("--problem: product, sum");
+}
+
+#[test]
+fn what_tools_leave_behind_is_not_a_submission() {
+    let workspace = sum().submit("sum/a.sh", SUM);
+    for path in [
+        ".git/hooks/pre-commit",
+        "target/debug/sum",
+        "build/sum.sh",
+        "node_modules/x/index.js",
+        "a.sh~",
+        "gradlew",
+    ] {
+        workspace.write(format!("submissions/sum/{path}"), "#!/bin/sh\nexit 1");
+    }
+    for path in ["README.md", "input.txt", "1.in", "Main.class", "sum.exe", ".DS_Store", "Makefile"]
+    {
+        workspace.write(format!("submissions/sum/{path}"), "data");
+    }
+    workspace.run().gives(&["AC"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_program_built_on_a_mac_is_litter_beside_its_source_and_an_error_alone() {
+    let workspace = sum().submit("sum", b"\xcf\xfa\xed\xfe\0\0");
+    workspace.run().exits(2).says("it was built for macOS");
+    workspace.write("submissions/sum.rs", "fn main() { print!(\"3\") }").run().gives(&["AC"]);
+}
+
+#[test]
+fn a_solution_in_a_language_that_is_not_set_up_fails_the_gate() {
+    let workspace = sum().submit("sum.sh", SUM).submit("sum.swift", "print(3)");
+    workspace.run().exits(2).says("no language is set up for .swift");
+    workspace.run_with("--skip-unmatched").gives(&["AC"]).says("sum.swift");
+}
+
+#[test]
+fn java_classes_in_several_files_are_one_submission() {
+    needs!("javac");
+    let main = "package boj; import sea.Shark;\npublic class Main { public static void main(String[] args) \
+                { System.out.println(Fish.SIZE + Shark.SIZE); } }";
+    (sum().submit("sum/src/boj/Main.java", main))
+        .submit("sum/src/boj/Fish.java", "package boj; class Fish { static int SIZE = 1; }")
+        .submit(
+            "sum/src/sea/Shark.java",
+            "package sea; public class Shark { public static int SIZE = 2; }",
+        )
+        .run()
+        .gives(&["AC"]);
+}
+
+#[test]
+fn two_programs_in_a_folder_are_two_and_may_share_a_header() {
+    needs!("g++");
+    let program = |call| {
+        format!(
+            "#include <cstdio>\n#include \"solution.h\"\nint main() {{ printf(\"%d\", {call}); }}"
+        )
+    };
+    (sum().submit("sum/main.cpp", program("solution()")))
+        .submit("sum/solution.h", "int solution();")
+        .submit("sum/solution.cpp", "int solution() { return 3; }")
+        .submit("sum/try2.cpp", program("4"))
+        .run()
+        .gives(&["AC", "WA"]);
+}
+
+#[test]
+fn modules_and_packages_belong_to_their_program() {
+    needs!("python3", "node");
+    (sum().submit("sum/main.py", "import one\nfrom sea.fish import TWO\nprint(one.ONE + TWO)"))
+        .submit("sum/one.py", "ONE = 1\nif __name__ == '__main__':\n    print(ONE)")
+        .submit("sum/sea/__init__.py", "")
+        .submit("sum/sea/fish.py", "TWO = 2")
+        .submit("sum/index.js", "console.log(require('./three'))")
+        .submit("sum/three.js", "module.exports = 3")
+        .submit("sum/main.rs", "mod three;\nfn main() { print!(\"{}\", three::THREE) }")
+        .submit("sum/three.rs", "pub const THREE: i32 = 3;")
+        .run()
+        .gives(&["AC"; 3]);
+}
+
+#[test]
+fn a_function_for_another_problem_is_not_taken_for_a_part() {
+    needs!("gcc");
+    let program = "#include <stdio.h>\nint seen = 3;\nint main() { int solution = seen; printf(\"%d\", solution); }";
+    (sum().file("old/sum.c", program))
+        .file("old/42576.c", "int seen = 1;\nint solution(int n) { return n; }")
+        .run_with("old --skip-unmatched")
+        .gives(&["AC"])
+        .says("1 unmatched");
+}
+
+#[test]
+fn a_submission_cannot_import_another() {
+    needs!("python3");
+    let honest = "def solve():\n    print(3)\nsolve()";
+    for (folder, other, import) in [
+        ("submissions", "bob_sum.py", "bob_sum"),
+        ("submissions", "bob/sum.py", "bob.sum"),
+        ("class", "bob_sum.py", "bob_sum"),
+        ("class", "bob/sum.py", "bob.sum"),
+    ] {
+        (sum().file(format!("{folder}/{other}"), honest))
+            .file(format!("{folder}/main.py"), format!("import {import}"))
+            .run_with(&format!("{folder} -p sum"))
+            .gives(&["AC", "RE"]);
+    }
+}
+
+#[test]
+fn a_function_cannot_be_borrowed_from_another_submission() {
+    needs!("python3");
+    (sum()
+        .settings("[function]\nname = \"three\"\nparams = []\nreturns = \"int\"")
+        .case("1", "", "3"))
+    .submit("a.py", "def three():\n    return 3")
+    .submit("b.py", "import a\ndef three():\n    return a.three()")
+    .run_with("-p sum")
+    .gives(&["AC", "RE"]);
+}
+
+#[test]
+fn a_submission_cannot_include_another_persons_file_or_the_problems() {
+    needs!("gcc");
+    let (header, main) =
+        ("#define ANSWER \"3\"", "\nint puts(const char *);\nint main() { puts(ANSWER); }");
+    let workspace = (sum().file("problems/sum/answer.h", header).submit("bob/answer.h", header))
+        .submit("bob/sum.c", format!("#include \"answer.h\"{main}"))
+        .submit("eve/sum-1.c", format!("#include \"../bob/answer.h\"{main}"))
+        .submit("eve/sum-2.c", format!("#include \"../../problems/sum/answer.h\"{main}"))
+        .submit("eve/sum-3.c", format!("#include \"link.h\"{main}"));
+    std::os::unix::fs::symlink("../bob/answer.h", workspace.path("submissions/eve/link.h"))
+        .unwrap();
+    workspace.run().gives(&["AC", "CE", "CE", "CE"]);
+}

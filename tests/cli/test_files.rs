@@ -1,0 +1,108 @@
+//! Cases and settings as editors, Windows and other judges save them.
+
+use crate::support::{SUM, sum, workspace};
+
+fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
+}
+
+fn ways_to_save(text: &str) -> [Vec<u8>; 5] {
+    let windows = text.replace('\n', "\r\n");
+    [
+        text.trim_end().into(),
+        format!("\u{feff}{windows}").into(),
+        utf16(&windows, u16::to_le_bytes),
+        utf16(&windows, u16::to_be_bytes),
+        windows.into(),
+    ]
+}
+
+#[test]
+fn a_program_gets_clean_input_and_the_clean_files_verdict() {
+    let mut workspace = workspace().case("spaces", "1 2\n가\n", "1 2  \n가\t\n\n");
+    for (index, saved) in ways_to_save("1 2\n가\n").iter().enumerate() {
+        workspace = workspace.case(&index.to_string(), saved, saved);
+    }
+    let strict =
+        "#!/bin/sh\n[ \"$(cat; echo .)\" = \"$(printf '1 2\\n가\\n.')\" ] && printf '1 2\\n가\\n'";
+    assert_eq!(workspace.write("submissions/sum", strict).run().each_case("verdict"), ["AC"; 6]);
+    let outcome = workspace.write("submissions/sum", "#!/bin/sh\nprintf '1 2\\n나\\n'").run();
+    assert_eq!(outcome.each_case("verdict"), ["WA"; 6]);
+}
+
+#[test]
+fn exact_mode_cleans_nothing() {
+    let outcome = (workspace().settings("[compare]\nmode = \"exact\""))
+        .case("both", "\u{feff}1\r\n2", "\u{feff}1\r\n2")
+        .case("input", "1\r\n", "1\n")
+        .case("output", "1\n", "1\r\n")
+        .submit("sum", "#!/bin/sh\ncat")
+        .run();
+    assert_eq!(outcome.each_case("verdict"), ["AC", "WA", "WA"]);
+}
+
+#[test]
+fn files_are_paired_however_they_are_named_and_litter_is_ignored() {
+    let workspace = workspace().submit("sum", SUM);
+    let pairs = [
+        ("sample-1.in", "sample-1.out"),
+        ("1.in", "1.ans"),
+        ("2.IN", "2.OUT"),
+        ("3.in.txt", "3.out.txt"),
+        ("4.inp", "4.out"),
+        ("in/5.txt", "out/5.txt"),
+        ("input1.txt", "output1.txt"),
+    ];
+    for (index, (input, output)) in pairs.into_iter().enumerate() {
+        workspace.write(format!("problems/sum/cases/{input}"), format!("{index} 10"));
+        workspace.write(format!("problems/sum/cases/{output}"), format!("1{index}"));
+    }
+    for litter in [".DS_Store", "1.in~", "#1.in#", "._1.in", "__MACOSX/1.in", "README.md"] {
+        workspace.write(format!("problems/sum/cases/{litter}"), "litter");
+    }
+    let names = workspace.run().gives(&["AC"]).each_case("name");
+    assert_eq!(names, ["sample-1", "1", "2", "3", "4", "in/5", "input1"]);
+}
+
+#[test]
+fn an_output_with_no_input_is_named() {
+    let workspace = sum().submit("sum", SUM).file("problems/sum/cases/2.out", "3");
+    workspace.run().exits(2).says("there is no input for problems/sum/cases/2.out");
+}
+
+#[test]
+fn two_outputs_for_one_case_must_agree() {
+    let workspace = sum().submit("sum", SUM).file("problems/sum/cases/1.ans", "3\r\n");
+    workspace.run().gives(&["AC"]);
+    let outcome = workspace.write("problems/sum/cases/1.ans", "4\n").run().exits(2);
+    outcome.says("cases/1.out and problems/sum/cases/1.ans are for the same case, and differ");
+}
+
+#[test]
+fn settings_saved_on_windows_are_read() {
+    let problem = "# 더하기\naliases = [\"더하기\"]\n[compare]\ntolerance = 0.5\n";
+    let root = "# 설정\n[languages.toy]\nextensions = [\"toy\"]\nrun = \"sh {source}\"\n";
+    let cp949 = |text| encoding_rs::EUC_KR.encode(text).0.into_owned();
+    let saved = ways_to_save(problem).into_iter().zip(ways_to_save(root));
+    for (problem, root) in saved.chain([(cp949(problem), cp949(root))]) {
+        let workspace = sum().settings(problem).file("judge.toml", root);
+        workspace.submit("더하기.toy", "echo 3.2").run().gives(&["AC"]);
+    }
+}
+
+#[test]
+fn limits_are_taken_as_people_type_them() {
+    for (time, memory, output) in [("10 s", "512 MB", "1 KB"), ("10000ms", "512mb", "1kb")] {
+        let limits = format!("[limits]\ntime = '{time}'\nmemory = '{memory}'\noutput = '{output}'");
+        (sum().settings(limits).submit("sum-1", SUM))
+            .submit("sum-2", "#!/bin/sh\nseq 1000")
+            .run()
+            .gives(&["AC", "OLE"]);
+    }
+}
+
+#[test]
+fn a_pasted_no_break_space_is_named() {
+    let workspace = sum().settings("[limits]\ntime\u{a0}= \"1s\"").submit("sum", SUM);
+    workspace.run().exits(2).says("problem.toml:2").says("special space");
+}
