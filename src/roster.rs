@@ -44,14 +44,13 @@ impl Roster {
     ) -> Result<Self> {
         let (catalog, mut roster) = (Catalog::of(workspace), Self::default());
         let given = problem.map(|problem| catalog.find(problem)).transpose()?;
-        let names_problem = |path: &Path| catalog.named_in(path).is_ok_and(|it| it != Named::None);
         let problems =
             given.as_ref().map_or_else(|| catalog.entries(), |it| Ok(slice::from_ref(it)))?;
         let signs = Signs {
-            names_problem: &names_problem,
-            problem_in: &|path| match catalog.named_in(path) {
-                Ok(Named::One(index)) => Some(index),
-                _ => None,
+            problems_in: &|path| match catalog.named_in(path) {
+                Ok(Named::One(index)) => vec![index],
+                Ok(Named::Several(indices)) => indices,
+                Ok(Named::None) | Err(_) => Vec::new(),
             },
             functions: function_names(problems),
             name_is_needed: given.is_none() && workspace.problems_dir().exists(),

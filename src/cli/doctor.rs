@@ -7,7 +7,7 @@ use super::Context;
 use super::args::MachineArgs;
 use super::session::{Session, remedy};
 use crate::language::Toolchains;
-use crate::model::{Finding, Level, Protection, Status};
+use crate::model::{Finding, Level, Protection, RunnerKind, Status};
 use crate::report::findings;
 use crate::report::terminal::Verbosity;
 use crate::text::pad;
@@ -27,11 +27,8 @@ pub fn doctor(context: &Context) -> Result<Status> {
         format!("Landlock ABI {}", isolation.landlock_abi)
     };
     let seccomp = if isolation.seccomp { "seccomp" } else { "no seccomp" };
-    console.line(format!(
-        "{} ({} runner, {landlock}, {seccomp})",
-        "Sandbox".bold(),
-        isolation.runner
-    ));
+    let runner = if isolation.runner == RunnerKind::Linux { "linux" } else { "portable" };
+    console.line(format!("{} ({runner} runner, {landlock}, {seccomp})", "Sandbox".bold()));
     for protection in Protection::ALL {
         match isolation.in_force.contains(&protection) {
             true => {

@@ -10,7 +10,7 @@ use crate::cache::Cache;
 use crate::config::Workspace;
 use crate::files;
 use crate::grade::Grader;
-use crate::model::{Isolation, SandboxMode, advice};
+use crate::model::{Isolation, RunnerKind, SandboxMode, advice};
 use crate::problem::Entry;
 use crate::process::{Access, Host, Options};
 
@@ -51,12 +51,12 @@ impl Session {
         let isolation = self.host.isolation()?;
         let open: Vec<_> =
             isolation.missing.iter().map(|protection| protection.prevents()).collect();
-        let gap = match isolation.runner.as_str() {
-            "portable" => {
+        let gap = match isolation.runner {
+            RunnerKind::Portable => {
                 "the portable runner enforces wall time and output limits only, and has no sandbox"
                     .to_owned()
             }
-            _ => format!(
+            RunnerKind::Linux => format!(
                 "the sandbox is incomplete on this system: a submission can {}",
                 open.join("; ")
             ),
@@ -66,7 +66,7 @@ impl Session {
             SandboxMode::Require => {
                 return Err(advice(format!("--sandbox require: {gap}"), remedy(&isolation)));
             }
-            SandboxMode::Off if isolation.runner != "portable" => {}
+            SandboxMode::Off if isolation.runner == RunnerKind::Linux => {}
             SandboxMode::Auto | SandboxMode::Off => {
                 console.warning(&format!("{gap} (see `judge doctor`)"))
             }
@@ -94,7 +94,7 @@ impl Session {
 /// How to get the protections that are missing.
 pub fn remedy(isolation: &Isolation) -> &'static str {
     match isolation {
-        _ if isolation.runner == "portable" => {
+        Isolation { runner: RunnerKind::Portable, .. } => {
             "use Linux, in a container or a VM if need be, with `runner` and JUDGE_RUNNER left at auto"
         }
         Isolation { landlock_abi: 0, .. } => {

@@ -49,11 +49,18 @@ impl Protection {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RunnerKind {
+    Linux,
+    Portable,
+}
+
 /// What was in force for a run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Isolation {
     pub mode: SandboxMode,
-    pub runner: String,
+    pub runner: RunnerKind,
     /// 0 without Landlock.
     pub landlock_abi: u8,
     pub seccomp: bool,

@@ -15,7 +15,7 @@ mod verdict;
 pub use cancel::{Cancel, Cancelled};
 pub use event::{Event, Report, Shard, ShardStamp, Skipped, Summary};
 pub use finding::{Finding, Level};
-pub use isolation::{Isolation, Protection, RunnerChoice, SandboxMode};
+pub use isolation::{Isolation, Protection, RunnerChoice, RunnerKind, SandboxMode};
 pub use limits::Limits;
 pub use problem::{
     Case, CaseRules, Comparison, Expectation, External, GeneratedGroup, Judging, KnownSolution,

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use wait_timeout::ChildExt;
 
 use super::{Backend, Capture, Child, Ending, Exceeded, Input, Options, Request, Usage};
-use crate::model::{Isolation, Protection};
+use crate::model::{Isolation, Protection, RunnerKind};
 
 const POLL: Duration = Duration::from_millis(10);
 /// How long output may still arrive once the program has ended.
@@ -23,7 +23,7 @@ impl Backend for Portable {
     fn isolation(&mut self) -> Result<Isolation> {
         Ok(Isolation {
             mode: self.0.sandbox,
-            runner: "portable".to_owned(),
+            runner: RunnerKind::Portable,
             landlock_abi: 0,
             seccomp: false,
             in_force: Vec::new(),

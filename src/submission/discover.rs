@@ -28,9 +28,8 @@ pub struct Found {
 
 /// What tells a solution from a part of one.
 pub struct Signs<'a> {
-    pub names_problem: &'a dyn Fn(&Path) -> bool,
-    /// The one problem that a path names, by its number.
-    pub problem_in: &'a dyn Fn(&Path) -> Option<usize>,
+    /// The problems that a path names, by their numbers.
+    pub problems_in: &'a dyn Fn(&Path) -> Vec<usize>,
     /// The names of the functions that problems ask for.
     pub functions: Vec<String>,
     /// Whether a file in a folder is graded only if its path names a problem.
@@ -39,8 +38,7 @@ pub struct Signs<'a> {
 
 pub struct Search<'a> {
     workspace: &'a Workspace,
-    names_problem: &'a dyn Fn(&Path) -> bool,
-    problem_in: &'a dyn Fn(&Path) -> Option<usize>,
+    problems_in: &'a dyn Fn(&Path) -> Vec<usize>,
     name_is_needed: bool,
     /// The real path of the submissions folder.
     submissions: PathBuf,
@@ -61,12 +59,11 @@ impl<'a> Search<'a> {
         let closed =
             [&*workspace.problems_dir()].into_iter().chain(problem).map(files::real).collect();
         let submissions = files::real(&workspace.submissions_dir());
-        let Signs { names_problem, problem_in, functions, name_is_needed } = signs;
+        let Signs { problems_in, functions, name_is_needed } = signs;
         let bundler = Bundler::knowing(functions);
         Self {
             workspace,
-            names_problem,
-            problem_in,
+            problems_in,
             name_is_needed,
             submissions,
             closed,
@@ -113,11 +110,8 @@ impl<'a> Search<'a> {
         for files in bundles {
             if !parts.contains(&files[0]) {
                 // A file that is named for another problem is a solution too, whoever imports it.
-                let own = (self.problem_in)(&self.workspace.relative(&files[0]));
-                let is_part = |file: &&PathBuf| {
-                    (self.problem_in)(&self.workspace.relative(file))
-                        .is_none_or(|it| own.is_none_or(|own| own == it))
-                };
+                let own = self.problems_of(&files[0]);
+                let is_part = |file: &&PathBuf| !matches!((&own[..], &self.problems_of(file)[..]), ([own], [its]) if own != its);
                 parts.extend(files[1..].iter().filter(is_part).cloned());
             }
         }
@@ -171,9 +165,7 @@ impl<'a> Search<'a> {
             };
         let certain = !matches!(kind, Kind::Unknown(_));
         let person = self.person_of(path);
-        let is_unmatched = || {
-            !named && self.name_is_needed && !(self.names_problem)(&self.workspace.relative(path))
-        };
+        let is_unmatched = || !named && self.name_is_needed && self.problems_of(path).is_empty();
         let source = match kind {
             // Most of a repository is for other problems, and need not be read.
             Kind::Code(language) if is_unmatched() => Ok(Source::Code {
@@ -200,7 +192,7 @@ impl<'a> Search<'a> {
                     trusted: false,
                     closed: &self.closed,
                     is_personal: person.is_some(),
-                    names_problem: self.names_problem,
+                    names_problem: &|path| !(self.problems_in)(path).is_empty(),
                 };
                 match self.closed.iter().find(|problem| path.starts_with(problem)) {
                     Some(problem) => {
@@ -216,6 +208,10 @@ impl<'a> Search<'a> {
             }
         };
         Some(Found { path: path.to_owned(), source, named, certain, person })
+    }
+
+    fn problems_of(&self, path: &Path) -> Vec<usize> {
+        (self.problems_in)(&self.workspace.relative(path))
     }
 
     fn person_of(&self, path: &Path) -> Option<String> {

@@ -31,7 +31,7 @@ use rustix::io::Errno;
 use rustix::process::{Pid, WaitOptions};
 
 use super::{Backend, Capture, Child, Input, Options, Request, Usage};
-use crate::model::{Isolation, Protection, SandboxMode};
+use crate::model::{Isolation, Protection, RunnerKind, SandboxMode};
 use affinity::Affinity;
 pub use boot::serve_if_starter;
 use wire::{Channel, Hello, Job, Order, Setup};
@@ -117,7 +117,7 @@ impl Backend for Starter {
                 }
                 Protection::Limits | Protection::Cleanup => true,
             });
-        let (mode, runner) = (self.options.sandbox, "linux".to_owned());
+        let (mode, runner) = (self.options.sandbox, RunnerKind::Linux);
         Ok(Isolation { mode, runner, landlock_abi: abi, seccomp, in_force, missing })
     }
 
