@@ -126,13 +126,10 @@ impl<'a> Builder<'a> {
 }
 
 impl Plan<'_> {
-    /// The key, with the content of a program that runs where it lies.
+    /// The key, with what is read only by a run: packages, and a program that runs where it lies.
     pub fn content_key(&self) -> Result<Key> {
-        if self.staged.files.is_empty() {
-            self.key.clone().file(&self.main_file)
-        } else {
-            Ok(self.key.clone())
-        }
+        let key = self.key.clone().bytes(self.toolchain.packages());
+        if self.staged.files.is_empty() { key.file(&self.main_file) } else { Ok(key) }
     }
 
     /// The command that takes the usual one's place when there is a driver.

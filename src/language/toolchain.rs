@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::{env, fs};
 
 use anyhow::{Result, anyhow};
@@ -53,6 +53,10 @@ pub struct Toolchain {
     /// The digests of the headers that `readable` opens, which builds depend on too.
     #[serde(skip)]
     headers: Vec<String>,
+    /// The folders in which its programs look for installed packages.
+    package_dirs: Vec<PathBuf>,
+    #[serde(skip)]
+    packages: OnceLock<String>,
 }
 
 impl Toolchain {
@@ -82,12 +86,21 @@ impl Toolchain {
     pub fn merge(&mut self, other: &Self) {
         self.path.extend_from_slice(&other.path);
         self.readable.extend_from_slice(&other.readable);
+        self.package_dirs.extend_from_slice(&other.package_dirs);
         self.env.splice(0..0, other.env.iter().cloned());
     }
 
     /// What a build depends on. Another machine with the same version has the same identity.
     pub fn identity(&self) -> String {
         format!("{} {:?} {:?}", self.version, self.stamp.map(|(size, _)| size), self.headers)
+    }
+
+    /// Changes when a package is installed or removed, which can change a result but no build.
+    pub fn packages(&self) -> &str {
+        self.packages.get_or_init(|| {
+            let entries = self.package_dirs.iter().flat_map(|dir| files::list(dir)).flatten();
+            entries.fold(Key::new(), |key, path| key.bytes(files::name_of(&path))).to_string()
+        })
     }
 
     /// The path of a command: the tool itself, one installed beside it, or one on PATH.
@@ -252,9 +265,10 @@ fn located(found: &Path, answer: &str) -> Option<Toolchain> {
     for line in lines {
         match line.split_once('=').filter(|_| Path::new(line).is_relative()) {
             Some((name, value)) => toolchain.env.push((name.to_owned(), value.to_owned())),
-            None => toolchain.readable.push(line.into()),
+            None => toolchain.package_dirs.push(line.into()),
         }
     }
+    toolchain.readable.extend_from_slice(&toolchain.package_dirs);
     Some(toolchain)
 }
 

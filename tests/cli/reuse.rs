@@ -2,7 +2,7 @@
 
 use rustix::process::Signal;
 
-use crate::support::{SUM, Workspace, eventually, signal, sum};
+use crate::support::{SUM, Workspace, eventually, needs, signal, sum};
 
 fn reused(workspace: &Workspace, flags: &str) -> Vec<bool> {
     workspace
@@ -108,4 +108,33 @@ fn damaged_entries_are_rebuilt_by_processes_that_share_the_cache() {
     together();
     workspace.shell("sed -i s/AC/WA/g .cache/results/* && truncate -s 100 .cache/builds/*/program .cache/toolchains/*").exits(0);
     together();
+}
+
+#[test]
+fn a_newly_installed_package_grades_again() {
+    needs!("python3");
+    let workspace = sum().own_cache().submit("sum.py", "import adder");
+    let base = workspace.path("python");
+    let workspace = workspace.env("PYTHONUSERBASE", base.to_str().unwrap());
+    let packages = workspace.shell("python3 -m site --user-site").stdout;
+    workspace.run_with("--reuse").gives(&["RE"]);
+    assert_eq!(reused(&workspace, ""), [true]);
+    workspace.write(format!("{}/adder.py", packages.trim()), "print(3)");
+    assert_eq!(reused(&workspace, ""), [false]);
+}
+
+#[test]
+fn entries_unused_for_a_month_are_removed_and_nothing_else_is() {
+    let script = |name| format!("#!/bin/sh\r\necho 3 # {name}\r\n");
+    let workspace = sum().own_cache().submit("a/sum", script("a")).submit("b/sum", script("b"));
+    let count = |shelf| workspace.shell(&format!("ls .cache/{shelf}")).stdout.lines().count();
+    workspace.run().gives(&["AC", "AC"]);
+    workspace.write(".cache/results/grades.csv", "").write(".cache/drafts/novel/1.txt", "");
+    workspace.write(".cache/drafts/judge-draft-killed/main.c", "");
+    workspace.shell("find .cache -exec touch -d '31 days ago' {} +").exits(0);
+
+    workspace.run_with("submissions/a").passes();
+    workspace.write("submissions/c/sum", script("c")).run_with("--reuse submissions/c").passes();
+    assert_eq!([count("builds"), count("results"), count("drafts")], [2, 2, 1]);
+    assert!(workspace.has(".cache/results/grades.csv") && workspace.has(".cache/drafts/novel"));
 }

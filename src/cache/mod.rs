@@ -3,10 +3,11 @@
 //! Entries appear by a rename, so a reader sees a whole one or none. A damaged entry reads as
 //! missing, and is made again.
 
-use std::fmt::{self, Debug};
+mod key;
+mod sweep;
+
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::{Result, anyhow};
 use serde::de::DeserializeOwned;
@@ -15,57 +16,10 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use crate::files;
+pub use key::{Key, digest_file, stamp};
 
 const MANIFEST: &str = ".judge-manifest";
-
-/// No build takes this long, so an older draft belongs to a run that was killed.
-const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
-
-/// A digest of everything that an entry depends on.
-#[derive(Clone)]
-pub struct Key(blake3::Hasher);
-
-impl Key {
-    pub fn new() -> Self {
-        Self(blake3::Hasher::new())
-            .bytes(env!("CARGO_PKG_VERSION"))
-            .bytes(env!("JUDGE_SOURCE_DIGEST"))
-    }
-
-    pub fn bytes(mut self, bytes: impl AsRef<[u8]>) -> Self {
-        let bytes = bytes.as_ref();
-        self.0.update(&(bytes.len() as u64).to_le_bytes()).update(bytes);
-        self
-    }
-
-    /// `Debug` covers every field, so a setting added later cannot be left out of a key.
-    pub fn value(self, value: impl Debug) -> Self {
-        self.bytes(format!("{value:?}"))
-    }
-
-    pub fn file(self, path: &Path) -> Result<Self> {
-        Ok(self.bytes(digest_file(path)?))
-    }
-}
-
-impl fmt::Display for Key {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0.finalize().to_hex()[..32])
-    }
-}
-
-pub fn digest_file(path: &Path) -> Result<String> {
-    let mut hasher = blake3::Hasher::new();
-    hasher.update_reader(files::open(path)?).map_err(|error| files::failed("read", path, error))?;
-    Ok(hasher.finalize().to_hex().to_string())
-}
-
-/// The size and modification time of a file: a cheap sign that it is unchanged.
-pub fn stamp(path: &Path) -> Option<(u64, u128)> {
-    let metadata = fs::metadata(path).ok()?;
-    let modified = metadata.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default();
-    Some((metadata.len(), modified.as_nanos()))
-}
+const DRAFT: &str = "judge-draft-";
 
 #[derive(Serialize, Deserialize)]
 struct Listed {
@@ -126,15 +80,8 @@ impl Cache {
     /// An empty folder to fill and then `publish`.
     pub fn draft(&self) -> Result<TempDir> {
         let drafts = self.shelf("drafts")?;
-        for old in fs::read_dir(&drafts).into_iter().flatten().flatten() {
-            let age =
-                old.metadata().and_then(|it| it.modified()).ok().and_then(|it| it.elapsed().ok());
-            if age.is_some_and(|age| age > ABANDONED_AFTER) {
-                let _ = fs::remove_dir_all(old.path());
-            }
-        }
         let mut builder = tempfile::Builder::new();
-        builder.prefix("").rand_bytes(12);
+        builder.prefix(DRAFT).rand_bytes(12);
         // A build holds a copy of someone's source, which other users have no business reading.
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
@@ -179,6 +126,7 @@ impl Cache {
     fn shelf(&self, kind: &str) -> Result<PathBuf> {
         let dir = self.root.join(kind);
         files::create_dir(&dir).map_err(unwritable)?;
+        sweep::when_due(&dir);
         Ok(dir)
     }
 }
@@ -194,6 +142,7 @@ fn write_sealed<T: Serialize>(path: &Path, value: &T) -> Result<()> {
 }
 
 fn read_sealed<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    sweep::keep(path);
     let bytes = files::read(path, crate::model::units::GIB).ok()?;
     let (digest, json) = (bytes.get(..64)?, bytes.get(65..)?);
     (digest == blake3::hash(json).to_hex().as_bytes()).then(|| serde_json::from_slice(json).ok())?
