@@ -31,7 +31,8 @@ impl Blame {
     pub fn explain(&self, message: &str) -> Option<String> {
         let Self { source, driver, wanted, definition_line, .. } = self;
         // An open brace swallows the driver, and every error is then reported there.
-        if let Some(line) = self.unclosed_line.filter(|_| message.contains(driver)) {
+        let is_past_the_end = message.contains(driver) || message.contains("end of input");
+        if let Some(line) = self.unclosed_line.filter(|_| is_past_the_end) {
             return Some(format!("{source}:{line}: error: the `{{` on this line is never closed"));
         }
         let from_error = message.lines().skip_while(|line| !line.contains("error"));

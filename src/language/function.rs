@@ -26,17 +26,17 @@ pub struct Function<'a> {
 }
 
 impl Function<'_> {
-    /// Where `code` defines the function with the declared number of parameters.
-    pub fn find_in(&self, code: &str) -> Option<usize> {
+    /// Each place where `code` defines the function with the declared number of parameters.
+    pub fn find_in(&self, code: &str) -> Vec<usize> {
         let lengths = |kind: Type| if self.support.lengths { kind.depth } else { 0 };
         let wanted = self.signature.params.iter().map(|param| 1 + lengths(param.kind)).sum();
         let pattern =
             Pattern::from(self.support.definition.replace("{name}", &self.signature.name));
-        let mut definitions = pattern.regex()?.find_iter(code);
-        let fits = |at: usize| {
+        let definitions = pattern.regex().into_iter().flat_map(|regex| regex.find_iter(code));
+        let fits = |&at: &usize| {
             parameters(&code[..at], &code[at..]).is_some_and(|range| range.contains(&wanted))
         };
-        definitions.find(|found| fits(found.end())).map(|found| found.end())
+        definitions.map(|found| found.end()).filter(fits).collect()
     }
 
     /// The signature as it is written in this language.
@@ -102,7 +102,10 @@ fn parameters(before: &str, rest: &str) -> Option<std::ops::RangeInclusive<usize
     // A lambda's list has no parentheses, and ends at its colon or arrow.
     let is_bare = !before.ends_with('(');
     let (mut depth, mut start, mut params) = (0, 0, Vec::new());
-    for (at, character) in rest.char_indices() {
+    let mut characters = rest.char_indices();
+    loop {
+        // A list that never ends is for the compiler to complain about.
+        let Some((at, character)) = characters.next() else { return Some(0..=usize::MAX) };
         let is_end = if is_bare { ":=;\n".contains(character) } else { character == ')' };
         match character {
             _ if depth == 0 && (is_end || character == ',') => {
@@ -117,7 +120,13 @@ fn parameters(before: &str, rest: &str) -> Option<std::ops::RangeInclusive<usize
             _ => {}
         }
     }
-    if !is_bare && rest[start..].trim_start().starts_with(';') {
+    let after = rest[start..].trim_start();
+    let after = if after.starts_with("throws") {
+        after.trim_start_matches(|c| c != ';' && c != '{')
+    } else {
+        after
+    };
+    if !is_bare && after.starts_with(';') {
         return None;
     }
     params.retain(|param| !["", "void", "/", "*"].contains(param));

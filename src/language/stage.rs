@@ -12,7 +12,7 @@ use super::{BuildError, Calling, Recipe};
 use crate::config::{Language, fill_constants};
 use crate::files;
 use crate::model::{Signature, advice};
-use crate::submission::{Strings, blank, read_source};
+use crate::submission::{Strings, blank, identifiers, read_source};
 
 #[derive(Debug, Default)]
 pub struct Staged {
@@ -151,9 +151,8 @@ fn add_driver(
         copies.iter().map(|copy| blank(language, &copy.text, Strings::Blank)).collect();
     let sources =
         codes.iter().enumerate().filter(|(index, _)| !language.is_header(&copies[*index].name));
-    let Some((index, at)) =
-        { sources }.find_map(|(index, code)| Some((index, function.find_in(code)?)))
-    else {
+    let mut definitions = sources.map(|(index, code)| (index, function.find_in(code)));
+    let Some((index, places)) = definitions.find(|(_, places)| !places.is_empty()) else {
         let whole =
             if support.whole_program.is_empty() { &language.entry } else { &support.whole_program };
         if whole.is_empty() || whole.is_match(&codes[0]) {
@@ -174,7 +173,13 @@ fn add_driver(
 
     let (main, code) = (&mut copies[0], &codes[index]);
     let classes = Classes::of(if language.classes { code } else { "" });
-    let values = || context! { class => classes.around(at), package => classes.package };
+    // Other classes may hold earlier attempts, or a brute force to compare with.
+    let is_in_solution = |&&at: &&usize| {
+        classes.around(at).and_then(|class| class.rsplit(['.', '$']).next()) == Some("Solution")
+    };
+    let at = *places.iter().find(is_in_solution).unwrap_or(&places[0]);
+    let macros: Vec<_> = codes.iter().flat_map(|code| lower_case_macros(code)).collect();
+    let values = || context! { class => classes.around(at), package => classes.package, macros };
     let entries = language.entry.regex().into_iter().flat_map(|entry| entry.captures_iter(code));
     let leftovers: Vec<_> =
         entries.filter_map(|entry| entry.get(1)).map(|name| name.end()).collect();
@@ -193,4 +198,12 @@ fn add_driver(
     let needs_lengths = support.lengths && signature.returns.depth > 0;
     staged.calling = if needs_lengths { Calling::DrivenWithLengths } else { Calling::Driven };
     Ok(())
+}
+
+/// The names given to `#define` that a library's own code could use too.
+fn lower_case_macros(code: &str) -> impl Iterator<Item = &str> {
+    let directives = code.lines().filter_map(|line| line.trim_start().strip_prefix('#'));
+    let names =
+        directives.filter_map(|it| identifiers(it.trim_start().strip_prefix("define")?).next());
+    names.filter(|name| name.starts_with(|c: char| c.is_ascii_lowercase()))
 }

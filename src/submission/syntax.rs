@@ -23,6 +23,10 @@ pub fn blank(language: &Language, text: &str, strings: Strings) -> String {
             (until(b"\n", 0).unwrap_or(rest.len()), 0)
         } else if comment == "//" && rest.starts_with(b"/*") {
             (until(b"*/", 2).unwrap_or(rest.len()), 0)
+        } else if comment == "//"
+            && let Some(length) = regex_length(&code[..at], rest)
+        {
+            (length, 1)
         } else if let Some(length) = string_length(rest)
             && !(language.char_quotes && is_stray_quote(&rest[..length]))
         {
@@ -46,6 +50,24 @@ pub fn blank(language: &Language, text: &str, strings: Strings) -> String {
 fn is_stray_quote(quoted: &[u8]) -> bool {
     let is_one_character = || str::from_utf8(quoted).is_ok_and(|text| text.chars().count() == 3);
     quoted[0] == b'\'' && quoted[1] != b'\\' && !is_one_character()
+}
+
+/// JavaScript's `/…/`, which stands where no language could have a division.
+fn regex_length(before: &[u8], rest: &[u8]) -> Option<usize> {
+    if rest[0] != b'/' || !b"(,=:[!&|?{;".contains(before.trim_ascii_end().last()?) {
+        return None;
+    }
+    let (mut at, mut in_class) = (1, false);
+    loop {
+        match rest.get(at)? {
+            b'\n' => return None,
+            b'/' if !in_class => return Some(at + 1),
+            b'\\' => at += 1,
+            bracket @ (b'[' | b']') => in_class = *bracket == b'[',
+            _ => {}
+        }
+        at += 1;
+    }
 }
 
 /// A quote that is not closed where it should be is no string.

@@ -178,6 +178,8 @@ fn errors_point_at_the_users_own_file_and_line() {
         ),
         ("sum.py", "def solution(a, b):\n  return a // 0", "RE", "\", line 2"),
         ("sum.js", "function solution(a, b) {\n  return oops;\n}", "RE", ":2:"),
+        ("sum.js", "\nfunction solution(a, b) {\n  return a;", "CE", ":2:"),
+        ("sum.py", "\ndef solution(a, b:\n  return a", "CE", "\", line 2"),
     ] {
         let path = format!("submissions/{name}");
         let outcome = workspace.write(&path, source).run_with(&path).fails_with(verdict);
@@ -307,4 +309,69 @@ fn signatures_may_differ_as_a_call_allows() {
         .submit("sum.rs", "fn solution<'a>(a: &'a [i32], s: &'a str) -> Vec<i32> { a.to_vec() }")
         .run()
         .gives(&["AC"; 5]);
+}
+
+#[test]
+fn a_wider_result_is_not_cut_down_to_the_declared_type() {
+    needs!("gcc", "g++");
+    let mut workspace = add();
+    let results = [
+        ("double", "3.9"),
+        ("long long", "3 + (1LL << 32)"),
+        ("double", "3.0"),
+        ("unsigned long", "3"),
+    ];
+    for (index, (kind, value)) in results.into_iter().enumerate() {
+        let source = format!("{kind} solution(int a, int b) {{ return {value}; }}");
+        workspace = workspace
+            .submit(&format!("sum-{index}.c"), &source)
+            .submit(&format!("sum-{index}.cpp"), &source);
+    }
+    workspace.run().gives(&["WA", "WA", "WA", "WA", "AC", "AC", "AC", "AC"]).says("4294967299");
+}
+
+#[test]
+fn the_users_names_do_not_break_the_driver() {
+    needs!("gcc", "g++", "javac");
+    let c = "#define abs(x) (x)\n# define max(a, b) (a)\n#define size 2\n\
+             int solution(int a, int b) { return max(abs(a), 0) + size; }";
+    let java = "class Solution { int solution(int a, int b) { return 3; } }\nclass Class {}\nclass Object {}";
+    add().submit("sum.c", c).submit("sum.cpp", c).submit("sum.java", java).run().gives(&["AC"; 3]);
+}
+
+#[test]
+fn java_calls_the_class_named_solution_wherever_it_stands() {
+    needs!("javac");
+    let class = |name, value| {
+        format!("class {name} {{ public int solution(int a, int b) {{ return {value}; }} }}\n")
+    };
+    let declared = "interface Adder { int solution(int a, int b) throws Exception; }\n";
+    let closing = "class Solution { int solution(int a, int b) { System.out.close(); return 3; } }";
+    (add().submit("a/sum.java", class("Brute", 3) + &class("Solution", 4)))
+        .submit("b/sum.java", class("Old", 4) + &class("Solution", 3))
+        .submit("c/sum.java", declared.to_owned() + &class("Mine", 3))
+        .submit("d/sum.java", format!("class Outer {{ {} }}", class("Solution", 3)))
+        .submit("e/sum.java", closing)
+        .run()
+        .gives(&["WA", "AC", "AC", "AC", "AC"]);
+}
+
+#[test]
+fn the_function_is_found_however_it_is_written() {
+    needs!("g++", "python3", "node");
+    let (mut workspace, function) = (add(), "function solution(a, b) { return a + b; }");
+    let sources = [
+        ("js", format!("const signs = /[+\\-/*]/g;\n{function}")),
+        ("js", format!("const ticks = [/`/];\n{function}\nconsole.log(`${{ticks}}`)")),
+        ("js", format!("export default {function}")),
+        ("js", format!("module.exports = {function}")),
+        ("js", "exports.solution = (a, b) => a + b".to_owned()),
+        ("js", format!("{function}\nconsole.log(solution(4, 4));\nprocess.exit(0);")),
+        ("py", "import sys; solution = lambda a, b: a + b".to_owned()),
+        ("cpp", "[[nodiscard]] auto solution(int a, int b) -> int { return a + b; }".to_owned()),
+    ];
+    for (index, (extension, source)) in sources.iter().enumerate() {
+        workspace = workspace.submit(&format!("sum-{index}.{extension}"), source);
+    }
+    workspace.run().gives(&["AC"; 8]);
 }
