@@ -39,10 +39,19 @@ impl<'a> Output<'a> {
         })
     }
 
+    /// If this run is killed, the reports of an earlier one must not stand in for it.
+    pub fn void_old_reports(&self) -> Result<()> {
+        let mut unfinished = Report::default();
+        unfinished.summary.errors.push("the run was killed, or is still going".to_owned());
+        let mut old = self.files.iter().filter(|file| file.path.exists());
+        old.try_for_each(|file| file.write(&unfinished))
+    }
+
     pub fn take(&mut self, event: Event) {
         match &event {
             Event::Planned { cases, .. } => self.console.start_progress(*cases),
             Event::Progress(cases) => return self.console.advance(*cases),
+            Event::Note(note) => self.console.note(note),
             Event::Graded(_) => {}
             Event::Finished(_) => self.console.end_progress(),
         }

@@ -33,6 +33,7 @@ pub fn run(
 ) -> Result<Report> {
     let started = Instant::now();
     let mut output = Output::new(&context.console, &args.output)?;
+    output.void_old_reports()?;
     let mut summary = Summary { skip_unmatched: args.skip_unmatched, ..Summary::default() };
     let outcome = Run { context, args, last_failures, cancel }.grade(&mut summary, &mut output);
     summary.errors.extend(
@@ -183,7 +184,7 @@ impl Run<'_> {
                 Some(shard::take(shard, &mut submissions, &problems, &session.workspace, settings));
         }
 
-        let entries = self.entries(&grader, &roster, problems, submissions)?;
+        let entries = self.entries(&grader, &roster, problems, submissions, output)?;
         // A class is worth keeping even unasked, so that an interrupted run can be carried on.
         let reuse = match (args.reuse, entries.len() > 1 && !args.watch) {
             (true, _) => Reuse::Yes,
@@ -253,6 +254,7 @@ impl Run<'_> {
         roster: &Roster,
         problems: Loaded,
         submissions: Vec<(Submission, usize)>,
+        output: &mut Output,
     ) -> Result<Vec<Entry>> {
         let mut exams = HashMap::new();
         for (index, problem) in problems
@@ -266,7 +268,7 @@ impl Run<'_> {
             self.cancel.check()?;
             let notes = exam.iter().flat_map(|exam| &exam.problem.notes);
             notes.for_each(|note| {
-                self.context.console.note(&format!("{}: {note}", roster.problems[index].name))
+                output.take(Event::Note(format!("{}: {note}", roster.problems[index].name)))
             });
             exams.insert(index, exam.map(Arc::new).map_err(|error| format!("{error:#}")));
         }

@@ -119,6 +119,8 @@ pub fn read_yaml_with<T: DeserializeOwned + Default>(
             "it must be YAML as the package format describes it, at most {DEEPEST_YAML} levels deep \
              and with at most {MOST_YAML_NODES} values and {largest} once aliases are expanded"
         );
-        advice(format!("{}: {}", files::shown(path), text::first_lines(&error.to_string(), 1)), fix)
+        // The parser's own advice is for programmers.
+        let cause = text::first_lines(&error.to_string(), 1).replace(", set DuplicateKeyPolicy in Options if acceptable", "");
+        advice(format!("{}: {cause}", files::shown(path)), fix)
     })
 }

@@ -9,6 +9,8 @@ use super::{Isolation, Status, SubmissionResult};
 
 #[derive(Debug)]
 pub enum Event {
+    /// Something that bears on how the results are to be read.
+    Note(String),
     /// What is about to be graded, in order: each submission's problem and path.
     Planned {
         submissions: Vec<(String, String)>,
@@ -34,6 +36,9 @@ pub struct Summary {
     /// Faults that belong to no one submission.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub errors: Vec<String>,
+    /// Those of `Event::Note`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sandbox: Option<Isolation>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -37,7 +37,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         .skipped
         .iter()
         .map(|it| format!("- Not graded: {}: {}", code(&it.path), code(&it.reason)));
-    write_part(out, unfinished.into_iter().chain(errors).chain(skipped))?;
+    let notes = summary.notes.iter().map(|note| format!("- Note: {}", code(note)));
+    write_part(out, unfinished.into_iter().chain(errors).chain(skipped).chain(notes))?;
 
     let mut standings = Standings::default();
     results.iter().for_each(|result| standings.add(result));

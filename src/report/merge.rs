@@ -54,9 +54,10 @@ fn absorb(summary: &mut Summary, part: Summary) {
     if summary.skipped != part.skipped {
         summary.skipped.extend(part.skipped);
     }
-    let new: Vec<_> =
-        part.errors.into_iter().filter(|error| !summary.errors.contains(error)).collect();
-    summary.errors.extend(new);
+    for (all, mut own) in [(&mut summary.errors, part.errors), (&mut summary.notes, part.notes)] {
+        own.retain(|text| !all.contains(text));
+        all.extend(own);
+    }
     // The merged run was only as well protected as its weakest part.
     summary.sandbox =
         summary.sandbox.take().into_iter().chain(part.sandbox).min_by_key(|it| it.in_force.len());

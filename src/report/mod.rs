@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::files;
-use crate::model::{Event, Report, advice};
+use crate::model::{Event, Report, Summary, advice};
 pub use merge::merge;
 
 type Render = fn(&Report, &mut dyn Write) -> io::Result<()>;
@@ -61,7 +61,10 @@ pub fn collect(report: &mut Report, event: Event) {
     match event {
         Event::Planned { .. } | Event::Progress(_) => {}
         Event::Graded(result) => report.submissions.push(result),
-        Event::Finished(summary) => report.summary = summary,
+        Event::Note(note) => report.summary.notes.push(note),
+        Event::Finished(summary) => {
+            report.summary = Summary { notes: std::mem::take(&mut report.summary.notes), ..summary }
+        }
     }
 }
 
@@ -70,8 +73,8 @@ pub fn replay(report: Report) -> impl Iterator<Item = Event> {
     let submissions =
         report.submissions.iter().map(|it| (it.problem.clone(), it.path.clone())).collect();
     let graded = report.submissions.into_iter().map(Event::Graded);
-    [Event::Planned { submissions, cases: 0 }]
-        .into_iter()
+    (report.summary.notes.clone().into_iter().map(Event::Note))
+        .chain([Event::Planned { submissions, cases: 0 }])
         .chain(graded)
         .chain([Event::Finished(report.summary)])
 }

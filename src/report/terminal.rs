@@ -73,7 +73,7 @@ impl Terminal {
                 self.measure(submissions);
                 Ok(())
             }
-            Event::Progress(_) => Ok(()),
+            Event::Note(_) | Event::Progress(_) => Ok(()),
             Event::Graded(result) => self.submission(result, out, errors),
             Event::Finished(summary) => self.summary(summary, out, errors),
         }

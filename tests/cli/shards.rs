@@ -168,3 +168,16 @@ fn a_whole_run_does_not_stand_in_for_a_shard() {
     is_refused(&workspace, "1.json 2.json", "only one is a shard");
     is_refused(&workspace, "2.json 1.json", "only one is a shard");
 }
+
+#[test]
+fn the_report_of_an_earlier_run_does_not_stand_in_for_a_killed_one() {
+    let workspace = flawless();
+    grade_shards(&workspace, 1);
+    workspace.write("submissions/student-2/sum.sh", "#!/bin/sh\nsleep 60");
+    let flags = "run --shard 1/1 --report 1.json --time-limit 60s";
+    let mut judge = workspace.command(flags).spawn().unwrap();
+    BufReader::new(judge.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    signal(&judge, Signal::KILL);
+    judge.wait().unwrap();
+    is_refused(&workspace, "1.json", "1.json graded nothing: the run was killed");
+}

@@ -63,6 +63,16 @@ pub fn load(
             "scores are not supported, so this scoring package is graded as pass/fail",
         ),
         (has_files("static_validator"), "its static validator is not supported, and is not run"),
+        (
+            legacy
+                && !is("custom")
+                && ["output_validator", "output_validators"].into_iter().any(has_files),
+            "its output validator is not used, because problem.yaml has neither `validation: custom` nor a newer problem_format_version",
+        ),
+        (
+            has_ungrouped_inputs(&dir.join("data")),
+            "inputs outside data/sample and data/secret are not graded",
+        ),
         (has_files("graders"), "its grader is not supported, so every case must pass"),
     ];
 
@@ -139,6 +149,16 @@ pub fn load(
         strays,
         hidden: settings.hidden.clone(),
     })
+}
+
+/// The folders that test a package's own validators hold no cases.
+fn has_ungrouped_inputs(data: &Path) -> bool {
+    let is_known =
+        |name: &str| ["sample", "secret", "bad"].contains(&name) || name.contains("valid_");
+    let unknown =
+        files::list(data).into_iter().flatten().filter(|it| !is_known(&files::name_of(it)));
+    let mut entries = unknown.flat_map(walkdir::WalkDir::new).flatten();
+    entries.any(|entry| files::extension_of(entry.path()) == "in")
 }
 
 /// Packages from the years between the two versions mix their folder names.

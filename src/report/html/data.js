@@ -17,6 +17,7 @@
  * @property {{path: string, reason: string}[]} skipped
  * @property {boolean} skip_unmatched
  * @property {string[]} [errors]
+ * @property {string[]} [notes]
  * @property {{index: number, count: number}} [shard]
  * @property {number} elapsed_ms
  *

@@ -35,7 +35,7 @@ function drawHeader() {
 }
 
 function drawAlerts() {
-  const { complete, errors = [], skipped, skip_unmatched } = run.summary;
+  const { complete, errors = [], notes = [], skipped, skip_unmatched } = run.summary;
   /**
    * @param {string} classes
    * @param {string} title
@@ -62,6 +62,7 @@ function drawAlerts() {
       `${count(skipped.length, "program was", "programs were")} not graded`,
       skipped.map(({ path, reason }) => `${path}: ${reason}`),
     ),
+    alert("warning", count(notes.length, "note"), notes),
     alert(
       "warning",
       "The sandbox was off or incomplete",
