@@ -106,16 +106,25 @@ impl<'a> Referee<'a> {
         Err(advice(format!("the {role} {path} {ending}{rule}\n{said}").trim_end(), fix))
     }
 
-    /// An uncaught exception exits with 1 or 2, which by testlib's protocol would be a rejection.
+    /// A crash exits with 1 or 2, or in a Java thread with 0, and by testlib's protocol each of
+    /// those would be a verdict.
     fn crashed(&self, stderr: &str) -> bool {
-        const CRASHES: [&str; 4] = [
-            "Traceback (most recent call last):",
-            "Exception in thread \"main\"",
-            "Node.js v",
-            "goroutine 1 [",
+        // With two parts, a sign is seldom met by a checker that only quotes the output.
+        const CRASHES: [[&str; 2]; 6] = [
+            ["Traceback (most recent call last):\n", "  File \""],
+            ["Exception in thread \"", "java."],
+            ["Error: Main method ", "public static void main"],
+            ["\n\nNode.js v", "^\n"],
+            ["\ngoroutine ", "[running]:"],
+            ["Exception in thread \"", "\n\tat "],
         ];
+        let script = format!("{}: ", files::name_of(&self.program.main_file));
+        let is_misspelt = |line: &str| {
+            line.starts_with('/') && line.contains(&script) && line.contains("yntax error")
+        };
         self.protocol == Protocol::Testlib
-            && stderr.lines().any(|line| CRASHES.iter().any(|sign| line.starts_with(sign)))
+            && (CRASHES.iter().any(|sign| sign.iter().all(|part| stderr.contains(part)))
+                || stderr.lines().any(is_misspelt))
     }
 }
 

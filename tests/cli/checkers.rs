@@ -189,3 +189,28 @@ fn stress_judges_with_the_checker() {
     workspace.judge("stress submissions/sum-padded --runs 3").exits(0);
     workspace.judge("stress submissions/sum-wrong --runs 3").exits(1).says("4 is not");
 }
+
+#[test]
+fn no_crash_is_taken_for_a_verdict() {
+    needs!("javac", "python3", "node");
+    let java = |main| format!("public class Checker {{ {main} }}");
+    let in_thread = "public static void main(String[] args) { new Thread(() -> { throw new Error(); }).start(); }";
+    for (name, source) in [
+        ("checker.java", java(in_thread)),
+        ("checker.java", java("public void main(int count) {}")),
+        ("checker.py", "import sys\nsys.stderr.write('checking... ')\nint('x')".to_owned()),
+        ("checker.js", "throw 'oops'".to_owned()),
+        ("checker.js", "null.field".to_owned()),
+        ("checker.sh", "#!/bin/sh\nif then".to_owned()),
+        ("checker.sh", "#!/bin/bash\nif then".to_owned()),
+    ] {
+        let workspace = sum().settings(format!("compare.checker = '{name}'")).submit("sum", WRONG);
+        workspace.file(format!("problems/sum/{name}"), source).run().fails_with("JE");
+    }
+}
+
+#[test]
+fn a_checker_that_quotes_the_output_has_not_crashed() {
+    let quoting = checked_by("testlib", r#"cat "$2" >&2; exit 1"#);
+    quoting.submit("sum", "#!/bin/sh\necho Node.js v20").run().fails_with("WA");
+}

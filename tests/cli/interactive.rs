@@ -214,3 +214,12 @@ fn a_testlib_interactor_can_leave_the_verdict_to_a_checker() {
         .gives(&["AC", "WA"])
         .says("checker: not 3");
 }
+
+#[test]
+fn a_program_that_does_not_read_gets_no_second_run_from_a_busy_interactor() {
+    let busy = format!("{FLOOD} &\ni=0; while [ $i -lt 500000 ]; do i=$((i + 1)); done; wait");
+    let workspace = interactive(PROTOCOLS[0], SHORT, &busy);
+    let program = format!("#!/bin/sh\necho >> {}\nsleep 60", workspace.path("starts").display());
+    workspace.write("submissions/sum", program).run_with("-j 1 --sandbox off").fails_with("TLE");
+    assert_eq!(workspace.read("starts"), "\n");
+}

@@ -160,8 +160,9 @@ impl Worker<'_> {
         }
         let is_broken = failure.as_ref().is_some_and(|it| it.verdict == Verdict::JudgeError);
         let borrowed = theirs.outcome.usage.cpu + RELAY_COST * log.messages;
-        let deserves_more_time =
-            !is_broken && run.outcome.usage.exceeded == Some(Exceeded::Wall) && borrowed > wall / 4;
+        // A program that has stopped reading would only wait longer.
+        let was_cut_short = run.outcome.usage.exceeded == Some(Exceeded::Wall) && !theirs.jammed;
+        let deserves_more_time = !is_broken && was_cut_short && borrowed > wall / 4;
         Ok(Conversation { run, failure, deserves_more_time })
     }
 }
