@@ -248,6 +248,16 @@ pub fn is_executable(path: &Path) -> bool {
     path.is_file() && ["exe", "bat", "cmd"].contains(&extension_of(path).as_str())
 }
 
+/// Whether the disk that holds `dir` has less room than a build may need, or cannot say.
+pub fn is_nearly_full(dir: &Path) -> bool {
+    #[cfg(unix)]
+    if let Ok(disk) = rustix::fs::statvfs(dir) {
+        let lacks_entries = disk.f_files > 0 && disk.f_favail < 1000;
+        return lacks_entries || disk.f_bavail.saturating_mul(disk.f_frsize) < 512 * units::MIB;
+    }
+    dir.exists()
+}
+
 /// Sets the Unix permission bits of `path`, on systems that have them.
 pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
     #[cfg(unix)]

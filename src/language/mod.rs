@@ -95,7 +95,8 @@ impl Names {
                 let rest = rest.strip_prefix(folder.as_str())?;
                 self.pairs.iter().find_map(|(copy, own)| {
                     let after = rest.strip_prefix(copy.as_str())?;
-                    (!after.starts_with(char::is_alphanumeric)).then_some((own.as_str(), after))
+                    (!after.starts_with(|c: char| c.is_alphanumeric() || c == '>'))
+                        .then_some((own.as_str(), after))
                 })
             });
             let (piece, after) = renamed.unwrap_or(rest.split_at(next.len_utf8()));

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 
 use super::{BuildError, Builder, Names, Plan};
 use crate::model::{Cancel, Limits};
-use crate::process::{self, Input, Request, Runner};
+use crate::process::{self, Exceeded, Input, Request, Runner};
 use crate::{files, text};
 
 const SHOWN_LINES: usize = 30;
@@ -43,7 +43,7 @@ impl Step<'_> {
         let limits = self.limits;
         let request =
             Request { limit_stderr: true, ..Request::new(&launch, &[], limits, self.cancel) };
-        let (outcome, stdout) =
+        let (mut outcome, stdout) =
             runner.start(&request, Input::copy_of(&mut io::empty())?)?.capture()?;
         if let process::Ending::NotStarted(_) = outcome.usage.ending {
             return Err(anyhow!(
@@ -52,8 +52,12 @@ impl Step<'_> {
                 outcome.usage.describe(&limits)
             ));
         }
-        let broke_limit = outcome.usage.exceeded.is_some();
         let mut message = stdout.text() + &outcome.stderr.text();
+        // The signal goes to one of the compiler's children, and the driver reports it as its own bug.
+        if !outcome.usage.succeeded() && message.contains("File size limit exceeded") {
+            outcome.usage.exceeded.get_or_insert(Exceeded::Scratch);
+        }
+        let broke_limit = outcome.usage.exceeded.is_some();
         if broke_limit || message.trim().is_empty() {
             let fix =
                 if broke_limit { "; [build] in judge.toml sets the limits of a build" } else { "" };
@@ -65,8 +69,12 @@ impl Step<'_> {
 
 impl Plan<'_> {
     pub(super) fn compile_error(&self, failure: Failure, dir: &Path) -> BuildError {
-        if failure.message.contains("No space left on device") {
-            return files::failed("build in", dir, io::ErrorKind::StorageFull).into();
+        // The words alone could be quoted from the source.
+        if failure.message.contains("No space left on device")
+            && let Some(full) =
+                [dir, &std::env::temp_dir()].into_iter().find(|it| files::is_nearly_full(it))
+        {
+            return files::failed("build in", full, io::ErrorKind::StorageFull).into();
         }
         let names = Names { dir: dir.to_string_lossy().into_owned(), pairs: self.names.clone() };
         let blamed = self.staged.blame.as_ref().and_then(|blame| blame.explain(&failure.message));
@@ -74,6 +82,8 @@ impl Plan<'_> {
         let mut message = text::first_lines(&message, SHOWN_LINES);
         if message.contains("Permission denied") {
             message.push_str("\n  help: the sandbox lets a build read only the submission's own files and the toolchain");
+        } else if message.contains("No such file or directory") {
+            message.push_str("\n  help: a file of your own must lie in the main file's folder or below it, and be no program itself");
         }
         BuildError::Compile(message)
     }

@@ -199,3 +199,21 @@ fn each_starting_file_for_a_whole_program_builds_and_runs() {
     }
     workspace.run().gives(&["AC"; 7]);
 }
+
+#[test]
+fn a_build_that_fails_in_an_unusual_way_is_still_the_submissions_fault() {
+    needs!("gcc", "go");
+    let workspace = sum().file("judge.toml", "build.scratch = '1MiB'");
+    workspace
+        .write("quote.c", "#error No space left on device")
+        .run_with("quote.c")
+        .fails_with("CE");
+    let outcome =
+        workspace.write("large.c", "char a[8 << 20] = {1};\nint main() {}").run_with("large.c");
+    outcome.fails_with("CE").says("scratch space limit of 1 MiB").says("[build]");
+    sum()
+        .submit("sum.go", "package boj\nfunc main() {}")
+        .run()
+        .fails_with("CE")
+        .says("main package");
+}
