@@ -57,6 +57,11 @@ pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
+/// The name as its author saw it, in whatever encoding it was saved.
+pub fn decoded_name(path: &Path) -> String {
+    crate::text::decode(path.file_name().unwrap_or_default().as_encoded_bytes())
+}
+
 pub fn stem_of(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -11,7 +11,7 @@ use crate::files;
 use crate::grade::MOST_CANDIDATES;
 use crate::model::{Cancel, Skipped, Submission, advice};
 use crate::problem::{Catalog, Entry, Named};
-use crate::submission::{Found, Search, Signs};
+use crate::submission::{Found, Remarks, Search, Signs};
 
 /// How a submission's problem is known.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,6 +31,7 @@ pub struct Roster {
     pub submissions: Vec<(Submission, Choice)>,
     pub skipped: Vec<Skipped>,
     pub errors: Vec<String>,
+    pub notes: Vec<String>,
 }
 
 impl Roster {
@@ -57,7 +58,9 @@ impl Roster {
         };
         let given_dir = given.as_ref().map(|it| it.dir.as_path());
         let search = Search::new(workspace, given_dir, signs, follow_any_link);
-        let found = search.run(paths, &mut roster.errors, cancel)?;
+        let mut remarks = Remarks::default();
+        let found = search.run(paths, &mut remarks, cancel)?;
+        (roster.errors, roster.notes) = (remarks.errors, remarks.notes);
         roster.problems.extend(given);
         for found in found {
             roster.add(found, workspace, &catalog, problem.is_some())?;

@@ -154,6 +154,10 @@ impl Run<'_> {
             follow_any_link,
             cancel,
         )?;
+        roster.notes.drain(..).for_each(|note| output.take(Event::Note(note)));
+        if let Some(checker) = args.judging.checker.as_deref().map(files::absolute) {
+            roster.submissions.retain(|(submission, _)| submission.source.main_file() != checker);
+        }
         let mut problems = load(&roster, &session, &args.judging)?;
         let isolation = summary.sandbox.insert(session.isolation(&context.console)?);
         let grader = session.grader(isolation, &roster.problems, &paths);

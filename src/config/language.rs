@@ -76,6 +76,7 @@ pub struct Language {
     pub includes: Pattern,
     pub imports: Pattern,
     pub defines: Pattern,
+    pub uses: Pattern,
 
     pub starter: Option<String>,
     pub function: Option<FunctionSupport>,
@@ -153,7 +154,8 @@ impl Language {
             let fix = "write at least extensions = [\"rb\"] and run = \"ruby {source}\"";
             return Err(advice("needs `extensions` and `run`", fix));
         }
-        let mut patterns = vec![&self.entry, &self.includes, &self.imports, &self.defines];
+        let mut patterns =
+            vec![&self.entry, &self.includes, &self.imports, &self.defines, &self.uses];
         patterns.extend(self.prepare.as_ref().map(|prepare| &prepare.when));
         patterns.extend(self.beside.as_ref().map(|beside| &beside.when));
         let mut texts: Vec<_> = patterns.into_iter().map(|pattern| pattern.text.clone()).collect();

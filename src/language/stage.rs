@@ -12,7 +12,7 @@ use super::{BuildError, Calling, Recipe};
 use crate::config::{Language, fill_constants};
 use crate::files;
 use crate::model::{Signature, advice};
-use crate::submission::{Strings, blank, identifiers, read_source};
+use crate::submission::{LARGEST_SOURCE, Strings, blank, identifiers, is_data, read_source};
 
 #[derive(Debug, Default)]
 pub struct Staged {
@@ -40,15 +40,19 @@ pub fn stage(
     (root, originals): (&Path, &[PathBuf]),
     workspace: &Path,
 ) -> Result<(Staged, Vec<(String, String)>), BuildError> {
-    let mut copies = Vec::new();
+    let (mut staged, mut copies) = (Staged::default(), Vec::new());
     for original in originals {
+        if !language.is_source(original) && is_data(original) {
+            let name = original.strip_prefix(root)?.to_owned();
+            staged.files.push((name, files::read(original, LARGEST_SOURCE)?));
+            continue;
+        }
         let text = fill_constants(read_source(original)?, recipe.constants);
         let name =
             name_of_copy(language, original.strip_prefix(root)?, &text, originals.len() == 1);
         copies.push(Copy { original: original.clone(), name, text });
     }
 
-    let mut staged = Staged::default();
     if let Some(beside) = &language.beside
         && beside.when.is_match(&blank(language, &copies[0].text, Strings::Blank))
     {

@@ -46,8 +46,10 @@ impl Index {
             |it: &str| it.starts_with(|c: char| c.is_ascii_alphabetic()) && it.len() <= 5;
         let has_extension = path.extension().and_then(|it| it.to_str()).is_some_and(is_extension);
         let path = if has_extension { path.with_extension("") } else { path.to_owned() };
-        let mut components =
-            path.iter().rev().map(|component| self.in_component(&component.to_string_lossy()));
+        let mut components = path
+            .iter()
+            .rev()
+            .map(|component| self.in_component(&crate::text::decode(component.as_encoded_bytes())));
         components.find(|named| *named != Named::None).unwrap_or(Named::None)
     }
 

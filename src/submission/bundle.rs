@@ -10,8 +10,9 @@ use std::rc::Rc;
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
-use super::kind::{Kind, executable_kind, kind_of};
-use super::{Strings, blank, identifiers, read_source};
+use super::kind::{Kind, executable_kind, is_data, kind_of};
+use super::syntax::class_names;
+use super::{LARGEST_SOURCE, Strings, blank, identifiers, read_source};
 use crate::config::{Language, Languages, Pattern};
 use crate::files;
 use crate::model::Source;
@@ -19,11 +20,13 @@ use crate::model::Source;
 const MOST_FILES: usize = 200;
 /// A folder with more sources is a collection of solutions, and is not read through for parts.
 const LARGEST_PROJECT_FOLDER: usize = 32;
-const MAIN_NAMES: [&str; 4] = ["main", "__main__", "index", "solution"];
+const MAIN_NAMES: [&str; 6] = ["main", "__main__", "index", "solution", "sol", "solve"];
 
 /// Where the parts of a program may lie.
 pub struct Reach<'a> {
     pub top: &'a Path,
+    /// The `include` folder beside a `top` that is a `src` folder, with no link in its own name followed.
+    pub headers: Option<PathBuf>,
     /// The folder holds several people's work, so no subfolder and no program in it is a part.
     pub shared: bool,
     /// A problem's own programs may follow links anywhere.
@@ -47,7 +50,14 @@ impl Reach<'_> {
         };
         let is_closed =
             self.closed.iter().any(|dir| path.starts_with(dir) && !top.starts_with(dir));
-        !is_closed && if self.shared { path.parent() == Some(&top) } else { path.starts_with(top) }
+        let is_own = match self.shared {
+            true => path.parent() == Some(&top),
+            false => {
+                path.starts_with(top)
+                    || self.headers.as_ref().is_some_and(|it| path.starts_with(it))
+            }
+        };
+        is_own && !is_closed
     }
 }
 
@@ -162,9 +172,12 @@ impl Bundler {
             );
         }
         if language.is_header(file) {
-            parts.extend(
-                language.extensions.iter().map(|extension| (file.with_extension(extension), false)),
-            );
+            let in_src = dir.with_file_name("src").join(files::name_of(file));
+            for header in [file].into_iter().chain(dir.ends_with("include").then_some(&*in_src)) {
+                parts.extend(
+                    language.extensions.iter().map(|it| (header.with_extension(it), false)),
+                );
+            }
         }
         if language.defines.is_empty() {
             return parts;
@@ -300,12 +313,17 @@ impl Facts {
                 }),
             );
         }
-        let names_matter = !language.defines.is_empty();
+        let uses: Vec<_> = match () {
+            () if language.defines.is_empty() => Vec::new(),
+            () if language.classes => class_names(&code),
+            () if language.uses.is_empty() => identifiers(&code).collect(),
+            () => language.uses.groups(&code).flatten().collect(),
+        };
         Self {
             is_program: !language.is_header(path) && language.entry.is_match(&code),
             is_function: !language.is_header(path) && definition.is_match(&code),
             defines: language.defines.groups(&code).flatten().map(str::to_owned).collect(),
-            uses: identifiers(if names_matter { &code } else { "" }).map(str::to_owned).collect(),
+            uses: uses.into_iter().map(str::to_owned).collect(),
             references,
         }
     }
@@ -315,6 +333,7 @@ impl Facts {
 pub fn program_at(path: &Path, top: &Path, languages: &Languages) -> Result<Source> {
     let reach = Reach {
         top: if path.starts_with(top) { top } else { path.parent().unwrap_or(top) },
+        headers: None,
         shared: false,
         trusted: true,
         closed: &[],
@@ -366,7 +385,10 @@ pub fn program_at(path: &Path, top: &Path, languages: &Languages) -> Result<Sour
     if let Source::Code { language, root, files } = &mut source {
         let language = languages.named(language)?;
         let rest = all.iter().filter(|it| {
-            language.is_header(it) || (language.is_source(it) && !bundler.is_program(it, language))
+            let is_table = is_data(it) && it.metadata().is_ok_and(|it| it.len() <= LARGEST_SOURCE);
+            is_table
+                || language.is_header(it)
+                || (language.is_source(it) && !bundler.is_program(it, language))
         });
         files.extend(rest.filter(|it| !files.contains(it)).cloned().collect::<Vec<_>>());
         *root = if path.starts_with(&*root) { root.clone() } else { path.to_owned() };

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use super::bundle::{Bundler, Reach};
-use super::kind::{Kind, executable_kind, is_passed_over, kind_of};
+use super::kind::{Kind, executable_kind, is_passed_over, kind_of, reads_as_program};
 use crate::config::Workspace;
 use crate::files;
 use crate::model::{Cancel, Source, advice, closest};
@@ -24,6 +25,13 @@ pub struct Found {
     /// Whether it is surely a program, and not just a file of an unknown kind.
     pub certain: bool,
     pub person: Option<String>,
+}
+
+/// What there is to say about folders that were not searched.
+#[derive(Default)]
+pub struct Remarks {
+    pub errors: Vec<String>,
+    pub notes: Vec<String>,
 }
 
 /// What tells a solution from a part of one.
@@ -72,11 +80,11 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Every program in `paths`, once, in order. A folder that cannot be read goes to `errors`.
+    /// Every program in `paths`, once, in order.
     pub fn run(
         mut self,
         paths: &[PathBuf],
-        errors: &mut Vec<String>,
+        remarks: &mut Remarks,
         cancel: &Cancel,
     ) -> Result<Vec<Found>> {
         let mut found = Vec::new();
@@ -88,7 +96,7 @@ impl<'a> Search<'a> {
                 }
                 Err(error) => return Err(files::failed("read", path, error)),
                 Ok(_) if path.is_dir() && self.refuse_link(path, None).is_none() => {
-                    self.walk(path, &mut found, errors, cancel)?
+                    self.walk(path, &mut found, remarks, cancel)?
                 }
                 Ok(_) => found.extend(self.examine(path, None)),
             }
@@ -123,20 +131,30 @@ impl<'a> Search<'a> {
         &mut self,
         folder: &Path,
         found: &mut Vec<Found>,
-        errors: &mut Vec<String>,
+        Remarks { errors, notes }: &mut Remarks,
         cancel: &Cancel,
     ) -> Result<()> {
         let order = |a: &walkdir::DirEntry, b: &walkdir::DirEntry| {
             files::natural_order(&a.file_name().to_string_lossy(), &b.file_name().to_string_lossy())
         };
-        let problems = self.workspace.problems_dir();
+        let (problems, submissions) =
+            (self.workspace.problems_dir(), self.workspace.submissions_dir());
         let wanted = |entry: &walkdir::DirEntry| {
             let (name, is_dir) = (entry.file_name().to_string_lossy(), entry.file_type().is_dir());
             // A problem can be called `dist` or `target`.
             let is_problem =
                 || is_dir && !files::is_litter(&name) && problems.join(&*name).is_dir();
-            let passed_over = || is_passed_over(&name, is_dir) && !is_problem();
-            entry.depth() == 0 || !(passed_over() || entry.path() == problems)
+            let passed_over = entry.depth() > 0 && is_passed_over(&name, is_dir) && !is_problem();
+            let could_be_person = || {
+                is_dir && !files::is_litter(&name) && entry.path().parent() == Some(&submissions)
+            };
+            if passed_over && could_be_person() {
+                let path = files::shown(entry.path());
+                notes.push(format!(
+                    "{path} is taken for a build folder; to grade it, rename it or give its path"
+                ));
+            }
+            !passed_over && (entry.depth() == 0 || entry.path() != problems)
         };
         for entry in WalkDir::new(folder).sort_by(order).into_iter().filter_entry(wanted) {
             cancel.check()?;
@@ -163,8 +181,11 @@ impl<'a> Search<'a> {
                 (None, Kind::Data) => executable_kind(path).unwrap_or(Kind::Data),
                 (None, kind) => kind,
             };
-        let certain = !matches!(kind, Kind::Unknown(_));
-        let person = self.person_of(path);
+        let certain =
+            !matches!(kind, Kind::Unknown(_)) || reads_as_program(path, self.workspace.languages());
+        let owner = self.owner_of(path);
+        // Archives from Korean Windows have names in CP949, and macOS decomposes Hangul.
+        let person = owner.as_deref().map(|dir| files::decoded_name(dir).nfc().collect::<String>());
         let is_unmatched = || !named && self.name_is_needed && self.problems_of(path).is_empty();
         let source = match kind {
             // Most of a repository is for other problems, and need not be read.
@@ -175,8 +196,6 @@ impl<'a> Search<'a> {
             }),
             Kind::Code(language) => {
                 let dir = path.parent()?;
-                let owner =
-                    person.as_ref().map(|person| self.workspace.submissions_dir().join(person));
                 let is_own =
                     |dir: &&Path| owner.as_ref().is_none_or(|owner| dir.starts_with(owner));
                 let is_above_workspace = |dir: &&Path| self.workspace.root.starts_with(dir);
@@ -185,9 +204,11 @@ impl<'a> Search<'a> {
                     .take(PROJECT_DEPTH)
                     .take_while(|dir| is_own(dir) && !is_above_workspace(dir));
                 let top = { above }.find(|dir| dir.ends_with("src")).unwrap_or(dir);
+                let project = top.parent().filter(|dir| top.ends_with("src") && is_own(dir));
                 let shared = person.is_none() && files::real(dir) == self.submissions;
                 let reach = Reach {
                     top,
+                    headers: project.map(|dir| files::real(dir).join("include")),
                     shared,
                     trusted: false,
                     closed: &self.closed,
@@ -214,9 +235,11 @@ impl<'a> Search<'a> {
         (self.problems_in)(&self.workspace.relative(path))
     }
 
-    fn person_of(&self, path: &Path) -> Option<String> {
-        let folder = path.parent()?.strip_prefix(self.workspace.submissions_dir()).ok()?;
-        Some(folder.iter().next()?.to_string_lossy().into_owned())
+    /// The folder of the person whose file it is.
+    fn owner_of(&self, path: &Path) -> Option<PathBuf> {
+        let submissions = self.workspace.submissions_dir();
+        let folder = path.parent()?.strip_prefix(&submissions).ok()?;
+        Some(submissions.join(folder.iter().next()?))
     }
 
     /// A link among other people's files could hand in the reference, or show a private file.

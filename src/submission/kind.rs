@@ -7,16 +7,16 @@ use crate::{files, text};
 
 /// What tools generate. Their files are never someone's solution.
 const BUILD_FOLDERS: &str = "target build dist obj node_modules venv CMakeFiles Debug Release x64";
-const TOOL_FILES: &str = "gradlew mvnw __init__.py module-info.java package-info.java Makefile makefile Dockerfile LICENSE README";
+const TOOL_FILES: &str = "gradlew build.gradle.kts settings.gradle.kts mvnw __init__.py module-info.java package-info.java Makefile makefile Dockerfile LICENSE README";
 
 const DATA: &str = "md markdown rst txt text in out ans inp input output dat log csv tsv json yaml yml toml xml ini \
     cfg conf lock properties html htm css pdf doc docx hwp ppt pptx xls xlsx png jpg jpeg gif svg bmp webp ico \
     zip tar gz 7z rar jar class o obj a so dll dylib lib pyc pdb ilk exe d gch iml sln vcxproj filters user \
-    csproj gradle kts mod sum cmake bat cmd bak orig swp tmp prob ipynb";
+    csproj gradle mod sum cmake bat cmd bak orig swp tmp prob ipynb";
 
 /// Known to be code, so that a program in one of them is never passed over in silence.
 const OTHER_LANGUAGES: &str = "rb swift cs ts scala php pl lua hs ml fs vb pas jl nim zig dart ex exs erl clj lisp scm \
-    rkt r m sql sh bash asm f90 cob awk tcl groovy cr py2";
+    rkt r m sql sh bash asm f90 cob awk tcl groovy cr py2 kts";
 
 const OWN_SYSTEM: &str = if cfg!(windows) {
     "Windows"
@@ -35,7 +35,7 @@ pub fn is_passed_over(name: &str, is_dir: bool) -> bool {
     let generated = if is_dir {
         listed(BUILD_FOLDERS, name) || name.starts_with("cmake-build-") || name.ends_with(".dSYM")
     } else {
-        listed(TOOL_FILES, name)
+        listed(TOOL_FILES, name) || name.ends_with("_test.go")
     };
     generated || files::is_litter(name)
 }
@@ -64,7 +64,9 @@ pub fn kind_of<'a>(path: &Path, languages: &'a Languages) -> Kind<'a> {
     if extension == "txt" && languages.for_extension(inner).is_some() {
         return Kind::Unusable(format!("it was saved as text; rename it to {}", inner.display()));
     }
-    if is_data(path) || languages.iter().any(|it| it.is_header(path)) {
+    // Most files with this extension are a compiler's lists of headers, and some are in D.
+    let is_in_d = extension == "d" && reads_as_program(path, languages);
+    if (is_data(path) && !is_in_d) || languages.iter().any(|it| it.is_header(path)) {
         return Kind::Data;
     }
     if let Some(system) = system_of(path).filter(|system| *system != OWN_SYSTEM) {
@@ -85,6 +87,13 @@ pub fn kind_of<'a>(path: &Path, languages: &'a Languages) -> Kind<'a> {
         };
         if listed(OTHER_LANGUAGES, &extension) { Kind::Unusable(reason) } else { Kind::Unknown(reason) }
     })
+}
+
+/// Whether a file whose name says nothing holds a program in one of the languages.
+pub fn reads_as_program(path: &Path, languages: &Languages) -> bool {
+    let start = files::read_start(path, 16 * 1024).unwrap_or_default();
+    let code = String::from_utf8_lossy(&start);
+    !start.contains(&0) && languages.iter().any(|language| language.entry.is_match(&code))
 }
 
 /// A `#!` line can choose between languages that share an extension.

@@ -12,7 +12,7 @@ use anyhow::Result;
 use crate::model::units::MIB;
 use crate::{files, text};
 pub use bundle::program_at;
-pub use discover::{Found, Search, Signs};
+pub use discover::{Found, Remarks, Search, Signs};
 pub use kind::{Shebang, interpreter_of, is_data, is_native, is_passed_over};
 pub use syntax::{Strings, blank, identifiers};
 

@@ -1,5 +1,7 @@
 //! Just enough of a language's syntax to tell its code from its comments and strings.
 
+use std::collections::HashSet;
+
 use crate::config::Language;
 
 #[derive(PartialEq)]
@@ -91,4 +93,25 @@ pub fn identifiers(code: &str) -> impl Iterator<Item = &str> {
     let is_separator =
         |c: char| c.is_whitespace() || (c.is_ascii_punctuation() && c != '_' && c != '$');
     code.split(is_separator).filter(|word| !word.is_empty())
+}
+
+/// The words of Java code, less those that it gives only to its own variables and methods.
+pub fn class_names(code: &str) -> Vec<&str> {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let (mut declared, mut classes) = (HashSet::new(), HashSet::new());
+    for word in identifiers(code) {
+        let at = word.as_ptr().addr() - code.as_ptr().addr();
+        let (before, after) = (code[..at].trim_end(), code[at + word.len()..].trim_start());
+        let previous = &before[before.trim_end_matches(is_word).len()..];
+        // The names after the first in `int N, A, B;` follow a comma.
+        let follows_type = !previous.is_empty() || before.ends_with([']', '>', ',']);
+        if ["new", "extends", "implements", "throws", "instanceof"].contains(&previous)
+            || after.starts_with(is_word)
+        {
+            classes.insert(word);
+        } else if follows_type && after.starts_with(['=', ';', ',', '(', ')']) {
+            declared.insert(word);
+        }
+    }
+    identifiers(code).filter(|word| classes.contains(word) || !declared.contains(word)).collect()
 }

@@ -557,3 +557,14 @@ fn what_goes_unused_is_noted_in_every_report() {
         }
     }
 }
+
+#[test]
+fn a_validator_reads_the_data_files_in_its_folder() {
+    needs!("python3");
+    let validator =
+        "import pathlib\nexit(int(pathlib.Path(__file__).with_name('code.txt').read_text()))";
+    (new_package("limits: {time_limit: 9}").file("sum/output_validator/check.py", validator))
+        .file("sum/output_validator/code.txt", "42")
+        .grade(WRONG, "")
+        .gives(&["AC"]);
+}

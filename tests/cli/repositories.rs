@@ -221,3 +221,84 @@ fn a_submission_cannot_include_another_persons_file_or_the_problems() {
         .unwrap();
     workspace.run().gives(&["AC", "CE", "CE", "CE"]);
 }
+
+#[test]
+fn a_misnamed_solution_in_a_problems_folder_fails_the_gate() {
+    let (c, python) = ("int main() { return 0; }", "print(3)");
+    for (name, source) in
+        [("main.cp", c), ("main.d", c), ("solution", python), ("a.pyw", python), ("a.kts", "")]
+    {
+        let workspace = sum().submit("sum/a.sh", SUM).submit(&format!("sum/{name}"), source);
+        workspace.run().exits(2).says(&format!("submissions/sum/{name}"));
+    }
+    let litter =
+        sum().submit("sum/a.sh", SUM).submit("sum/a.d", "a.o: a.c").submit("sum/TODO", "later");
+    litter.submit("sum/a_test.go", "package main").run().gives(&["AC"]);
+}
+
+#[test]
+fn a_program_is_no_part_of_another_that_only_shares_a_word_with_it() {
+    needs!("g++", "javac");
+    let java = |name, rest| {
+        format!("public class {name} {{ public static void main(String[] args) {{ {rest} }}")
+    };
+    let main = java(
+        "Main",
+        "System.out.print(DFS() + A.length); } static int DFS() { return 2; } static int[] N, A = {0};",
+    );
+    (sum().submit("sum/Main.java", main))
+        .submit("sum/DFS.java", java("DFS", "}"))
+        .submit("sum/A.java", java("A", "}"))
+        .submit("sum/a.cpp", "#include <algorithm>\n#include <cstdio>\nint main() { printf(\"%d\", std::max(3, 2)); }")
+        .submit("sum/b.cpp", "int max(int a, int b) { return a; }\nint mian() {}")
+        .run()
+        .gives(&["WA", "WA", "AC", "AC", "CE"]);
+}
+
+#[test]
+fn parts_are_found_however_they_are_referred_to() {
+    needs!("gcc", "g++", "javac", "python3");
+    let printing = |head, value| {
+        format!("#include <stdio.h>\n{head}\nint main() {{ printf(\"%d\", {value}); }}")
+    };
+    let java = "package a; class Main { public static void main(String[] args) { System.out.print(b.Fish.SIZE); } }";
+    (sum().submit("a/sum/main.c", printing("extern int table[];\nint one(void);", "table[0] + one()")))
+        .submit("a/sum/table.c", "int table[] = {2};")
+        .submit("a/sum/other.c", "int one(void) { return 1; }")
+        .submit("b/sum/src/main.cpp", printing("#include \"../include/fish.h\"", "Fish().size"))
+        .submit("b/sum/src/fish.cpp", "#include \"../include/fish.h\"\nFish::Fish() : size(3) {}")
+        .submit("b/sum/include/fish.h", "struct Fish { int size; Fish(); };")
+        .submit("c/sum/main.cpp", printing("#include <own.hpp>", "three()"))
+        .submit("c/sum/own.hpp", "#include \"own.tpp\"")
+        .submit("c/sum/own.tpp", "int three() { return 3; }")
+        .submit("d/sum/src/a/Main.java", java)
+        .submit("d/sum/src/b/Fish.java", "package b; public class Fish { public static int SIZE = 3; }")
+        .submit("e/sum/sol.py", "import sys; import one\nfrom sea import (\n    cod,\n    eel,\n)\nprint(one.N + cod.N + eel.N)")
+        .submit("e/sum/one.py", "N = 1\nif __name__ == '__main__':\n    print(N)")
+        .submit("e/sum/sea/cod.py", "N = 1")
+        .submit("e/sum/sea/eel.py", "N = 1")
+        .run()
+        .gives(&["AC"; 5]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn names_in_cp949_and_in_decomposed_form_are_read_as_their_authors_saw_them() {
+    use std::os::unix::ffi::OsStringExt;
+    let workspace = three_problems();
+    for path in ["submissions/김철수/감시.sh", "submissions/이철수/감시.sh"] {
+        let bytes = encoding_rs::EUC_KR.encode(path).0.into_owned();
+        workspace.write(std::ffi::OsString::from_vec(bytes), SUM);
+    }
+    workspace.write("submissions/김철수/19236.sh".nfd().collect::<String>(), SUM);
+    let mut people = workspace.run().gives(&["AC"; 3]).each("person");
+    people.sort();
+    assert_eq!(people, ["김철수", "김철수", "이철수"]);
+}
+
+#[test]
+fn a_person_who_could_be_a_build_folder_is_not_passed_over_in_silence() {
+    let workspace = sum().submit("amy/sum.sh", SUM).submit("dist/sum.sh", SUM);
+    workspace.run().gives(&["AC"]).says("submissions/dist is taken for a build folder");
+    workspace.run_with("submissions/dist").gives(&["AC"]).never_says("build folder");
+}
