@@ -1,6 +1,6 @@
 //! `judge run`: from paths to entries, through the grader, to the output.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
@@ -214,35 +214,30 @@ impl Run<'_> {
         submissions: &mut Vec<(Submission, usize)>,
     ) -> Result<()> {
         let filter = CaseFilter::new(&self.args.case)?;
-        let example = problems[submissions[0].1]
-            .iter()
-            .flat_map(|it| it.cases.first())
-            .map(|it| it.name.to_string())
-            .next();
         for loaded in problems.iter_mut() {
             if let Some(error) =
                 loaded.as_ref().ok().and_then(|it| problem::require_sound_cases(it).err())
             {
                 *loaded = Err(format!("{error:#}"));
             }
-            loaded
-                .iter_mut()
-                .for_each(|problem| problem.cases.retain(|case| filter.selects(&case.name)));
+        }
+        let graded: BTreeSet<_> = submissions.iter().map(|(_, index)| *index).collect();
+        let cases = graded.iter().flat_map(|&index| &problems[index]).flat_map(|it| &it.cases);
+        // It could be meant for a problem that is broken, which is the error to show then.
+        if graded.iter().all(|&index| problems[index].is_ok())
+            && let Some(pattern) = CaseFilter::first_unused(&self.args.case, cases.clone())?
+        {
+            let example = { cases }.next().map_or("", |case| &case.name);
+            let fix = format!("cases have names such as {example}; `-v` lists them");
+            return Err(advice(format!("--case {pattern} selects no case"), fix));
+        }
+        for problem in problems.iter_mut().flatten() {
+            problem.cases.retain(|case| filter.selects(&case.name));
         }
         let all = submissions.len();
         submissions.retain(|(_, index)| {
             !problems[*index].as_ref().is_ok_and(|problem| problem.cases.is_empty())
         });
-        if submissions.is_empty() {
-            let fix = format!(
-                "cases have names such as {}; `-v` lists them",
-                example.unwrap_or_default()
-            );
-            return Err(advice(
-                format!("--case {} selects no case", self.args.case.join(", ")),
-                fix,
-            ));
-        }
         if submissions.len() < all {
             self.context.console.note(&format!(
                 "--case selects no case for {}",

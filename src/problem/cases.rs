@@ -9,18 +9,25 @@ use anyhow::{Result, anyhow};
 use globset::{Glob, GlobSet, GlobSetBuilder};
 use walkdir::WalkDir;
 
+use super::naming::{Side, answer_path, classify};
 use crate::files;
 use crate::model::{Case, CaseRules, advice};
 use crate::text::Cleaned;
 
-const INPUT_WORDS: [&str; 3] = ["input", "in", "inp"];
-const OUTPUT_WORDS: [&str; 5] = ["output", "out", "answer", "ans", "expected"];
-
 /// Every file under `dir`, by its path below it.
 pub fn files_under(dir: &Path) -> Result<Vec<(String, PathBuf)>> {
+    files_outside(dir, &[])
+}
+
+/// The same, less those in some of its own `folders`.
+fn files_outside(dir: &Path, folders: &[&str]) -> Result<Vec<(String, PathBuf)>> {
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        !files::is_litter(&name) && (entry.depth() > 1 || !folders.contains(&&*name))
+    };
     let mut found = Vec::new();
     let entries = WalkDir::new(dir).follow_links(true).min_depth(1).into_iter();
-    for entry in entries.filter_entry(|it| !files::is_litter(&it.file_name().to_string_lossy())) {
+    for entry in entries.filter_entry(is_wanted) {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) => {
@@ -44,19 +51,44 @@ struct Pair {
     outputs: Vec<PathBuf>,
 }
 
-/// The cases in natural order, samples first, and the outputs that have no input.
-pub fn scan(dir: &Path, rules: &Arc<CaseRules>) -> Result<(Vec<Case>, Vec<PathBuf>)> {
-    let mut pairs: BTreeMap<String, Pair> = BTreeMap::new();
-    for (relative, path) in files_under(dir)? {
+fn pairs(files: Vec<(String, PathBuf)>) -> BTreeMap<String, Pair> {
+    let (mut pairs, mut numbered) = (BTreeMap::<_, Pair>::new(), Vec::new());
+    for (relative, path) in files {
         match classify(&relative) {
             Some((key, Side::Input(name))) => {
                 pairs.entry(key).or_default().inputs.push((name.to_owned(), path))
             }
+            Some((key, Side::Numbered(name))) => numbered.push((key, (name.to_owned(), path))),
             Some((key, Side::Output)) => pairs.entry(key).or_default().outputs.push(path),
             None => {}
         }
     }
+    for (key, input) in numbered {
+        if let Some(pair) = pairs.get_mut(&key).filter(|pair| pair.inputs.is_empty()) {
+            pair.inputs.push(input);
+        }
+    }
+    pairs
+}
 
+/// A problem with a `cases` folder is graded on that alone, so a pair elsewhere would be lost.
+pub fn refuse_outside_cases(problem: &Path) -> Result<()> {
+    let pairs = pairs(files_outside(problem, &["cases", "solutions"]).unwrap_or_default());
+    match pairs.values().find_map(|pair| pair.outputs.first().and(pair.inputs.first())) {
+        None => Ok(()),
+        Some((_, input)) => Err(advice(
+            format!("{} is a case, and would be left out", files::shown(input)),
+            format!(
+                "move such pairs into {}, or into a folder whose name starts with `.`",
+                files::shown(&problem.join("cases"))
+            ),
+        )),
+    }
+}
+
+/// The cases in natural order, samples first, and the outputs that have no input.
+pub fn scan(dir: &Path, rules: &Arc<CaseRules>) -> Result<(Vec<Case>, Vec<PathBuf>)> {
+    let pairs = pairs(files_under(dir)?);
     let (mut cases, mut strays) = (Vec::with_capacity(pairs.len()), Vec::new());
     for Pair { inputs, mut outputs } in pairs.into_values() {
         outputs.sort_by(|a, b| b.cmp(a));
@@ -110,82 +142,6 @@ fn is_sample(name: &str) -> bool {
     starts(name) || name.rsplit('/').next().is_some_and(starts)
 }
 
-enum Side<'a> {
-    /// With the name of its case.
-    Input(&'a str),
-    Output,
-}
-
-/// Which side of a case a file is, and a key that the other side shares.
-fn classify(relative: &str) -> Option<(String, Side<'_>)> {
-    let (name, extension) = relative.rsplit_once('.')?;
-    let (folders, stem) = name.split_at(name.rfind('/').map_or(0, |at| at + 1));
-    // Some archives keep the two sides in folders of their own.
-    let mut is_input = None;
-    let mut key = String::with_capacity(relative.len());
-    for folder in folders.split_inclusive('/') {
-        let side = side_of(folder.trim_end_matches('/'));
-        key.push_str(if side.is_some() { "*/" } else { folder });
-        is_input = side.or(is_input);
-    }
-
-    let mut name = name;
-    if let Some(side) = side_of(extension) {
-        is_input = Some(side);
-        key.push_str(stem);
-    } else if !extension.eq_ignore_ascii_case("txt") {
-        return None;
-    } else if let Some((bare, side)) =
-        stem.rsplit_once('.').and_then(|(bare, it)| Some((bare, side_of(it)?)))
-    {
-        (name, is_input) = (&name[..folders.len() + bare.len()], Some(side));
-        key.push_str(bare);
-    } else if let Some(word) = side_word(stem) {
-        is_input = side_of(&stem[word.clone()]);
-        key.extend([&stem[..word.start], "*", &stem[word.end..]]);
-    } else {
-        key.push_str(stem);
-    }
-    Some((key, if is_input? { Side::Input(name) } else { Side::Output }))
-}
-
-/// Whether `word` says input or output.
-fn side_of(word: &str) -> Option<bool> {
-    let among = |words: &[&str]| words.iter().any(|it| it.eq_ignore_ascii_case(word));
-    among(&INPUT_WORDS).then_some(true).or(among(&OUTPUT_WORDS).then_some(false))
-}
-
-/// The place of the word in `input1` or `sample_out_2`.
-fn side_word(stem: &str) -> Option<std::ops::Range<usize>> {
-    let mut start = 0;
-    stem.as_bytes().chunk_by(|a, b| a.is_ascii_alphabetic() == b.is_ascii_alphabetic()).find_map(
-        |run| {
-            start += run.len();
-            side_of(str::from_utf8(run).ok()?).map(|_| start - run.len()..start)
-        },
-    )
-}
-
-/// Where the missing output of an input belongs, in the input's own style.
-fn answer_path(dir: &Path, name: &str, input: &Path) -> PathBuf {
-    let opposite = |word: &str| if word.len() > 2 { "output" } else { "out" };
-    let mut parts: Vec<String> = name.split('/').map(str::to_owned).collect();
-    let stem = parts.pop().unwrap_or_default();
-    let folders = parts.iter().map(|it| if side_of(it) == Some(true) { opposite(it) } else { it });
-    let file = match (files::extension_of(input) == "txt", side_word(&stem)) {
-        (false, _) => format!("{stem}.out"),
-        _ if stem != files::stem_of(input) => format!("{stem}.out.txt"),
-        (true, Some(word)) => format!(
-            "{}{}{}.txt",
-            &stem[..word.start],
-            opposite(&stem[word.clone()]),
-            &stem[word.end..]
-        ),
-        (true, None) => format!("{stem}.txt"),
-    };
-    dir.join(folders.collect::<PathBuf>()).join(file)
-}
-
 fn cleaned(path: &Path) -> Result<blake3::Hash> {
     let mut hasher = blake3::Hasher::new();
     let read = Cleaned::new(files::open(path)?)
@@ -210,6 +166,20 @@ impl CaseFilter {
         }
         let patterns = patterns.iter().map(|it| it.trim_end_matches('/').to_owned()).collect();
         Ok(Self { patterns, globs: globs.build()? })
+    }
+
+    /// The first of `patterns` that selects none of `cases`, and so is likely to be a slip.
+    pub fn first_unused<'p, 'c>(
+        patterns: &'p [String],
+        cases: impl Iterator<Item = &'c Case> + Clone,
+    ) -> Result<Option<&'p String>> {
+        for pattern in patterns {
+            let filter = Self::new(std::slice::from_ref(pattern))?;
+            if !cases.clone().any(|case| filter.selects(&case.name)) {
+                return Ok(Some(pattern));
+            }
+        }
+        Ok(None)
     }
 
     /// Without patterns it selects every case.

@@ -3,6 +3,7 @@
 mod cases;
 mod catalog;
 mod matching;
+mod naming;
 mod native;
 mod package;
 
@@ -69,16 +70,11 @@ pub fn require_sound_cases(problem: &Problem) -> Result<()> {
             "add the input, or delete the output",
         ));
     }
-    for pattern in &problem.hidden {
-        // A slip here would publish the cases that were meant to stay hidden.
-        let filter = CaseFilter::new(std::slice::from_ref(pattern))?;
-        if !problem.cases.iter().any(|case| filter.selects(&case.name)) {
-            let cause = format!(
-                "{}: hidden `{pattern}` matches no case",
-                files::shown(&problem.dir.join("problem.toml"))
-            );
-            return Err(advice(cause, "name a folder under cases/, or a pattern of case names"));
-        }
+    // A slip here would publish the cases that were meant to stay hidden.
+    if let Some(pattern) = CaseFilter::first_unused(&problem.hidden, problem.cases.iter())? {
+        let file = files::shown(&problem.dir.join("problem.toml"));
+        let cause = format!("{file}: hidden `{pattern}` matches no case");
+        return Err(advice(cause, "name a folder under cases/, or a pattern of case names"));
     }
     if problem.cases.is_empty() {
         let fix = if problem.layout != Layout::Native {

@@ -34,6 +34,7 @@ pub fn load(
 
     let has_cases_dir = entry.dir.join("cases").is_dir();
     let cases_dir = if has_cases_dir || !settings.generate.is_empty() {
+        cases::refuse_outside_cases(&entry.dir)?;
         entry.dir.join("cases")
     } else {
         entry.dir.clone()

@@ -41,6 +41,7 @@ fn cases_run_in_natural_order_with_samples_first_at_any_number_of_jobs() {
         ["sample/2", "sample/10", "edge/1"]
     );
     workspace.run_with("--case nothing").exits(2).says("selects no case");
+    workspace.run_with("--case edge --case egde").exits(2).says("--case egde selects no case");
 }
 
 #[test]

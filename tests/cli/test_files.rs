@@ -106,3 +106,35 @@ fn a_pasted_no_break_space_is_named() {
     let workspace = sum().settings("[limits]\ntime\u{a0}= \"1s\"").submit("sum", SUM);
     workspace.run().exits(2).says("problem.toml:2").says("special space");
 }
+
+#[test]
+fn other_judges_names_are_paired_and_regen_follows_their_style() {
+    let workspace = workspace().submit("sum", SUM).file("problems/sum/reference", SUM);
+    let path = |name| format!("problems/sum/cases/{name}");
+    let pairs = [
+        ("inputs/1.txt", "outputs/1.txt"),
+        ("bigInput1.txt", "bigOutput1.txt"),
+        ("input2", "output2"),
+        ("in/3", "out/3"),
+        ("task.in.1", "task.out.1"),
+        ("4.in.txt", "4.out.txt"),
+    ];
+    for (input, _) in pairs {
+        workspace.write(path(input), "1 2");
+    }
+    workspace.write(path("01"), "1 2").write(path("01.a"), "3").write(path("19236"), "a program");
+    workspace.judge("regen").exits(0);
+    assert_eq!(pairs.map(|(_, output)| workspace.read(path(output))), ["3\n"; 6]);
+    let names = workspace.run().gives(&["AC"]).each_case("name");
+    assert_eq!(names, ["01", "4", "bigInput1", "in/3", "input2", "inputs/1", "task.in.1"]);
+}
+
+#[test]
+fn a_pair_outside_the_cases_folder_is_not_left_out_in_silence() {
+    let plain = || workspace().file("problems/sum/neg.in", "").file("problems/sum/neg.out", "");
+    let generating = plain().settings("[[generate]]\ngroup = 'random'\nseeds = [1]");
+    for workspace in [plain().case("1", "1 2", "3"), generating] {
+        let outcome = workspace.submit("sum", SUM).run().exits(2);
+        outcome.says("problems/sum/neg.in is a case").says("into problems/sum/cases");
+    }
+}

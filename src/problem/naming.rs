@@ -1,0 +1,114 @@
+//! What a file's name says about its part in a case.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use crate::files;
+
+const INPUT_WORDS: [&str; 4] = ["input", "inputs", "in", "inp"];
+const OUTPUT_WORDS: [&str; 7] =
+    ["output", "outputs", "out", "answer", "answers", "ans", "expected"];
+
+pub enum Side<'a> {
+    /// With the name of its case.
+    Input(&'a str),
+    /// Named by a number alone, as Polygon does: an input only if it has an output.
+    Numbered(&'a str),
+    Output,
+}
+
+/// Which side of a case a file is, and a key that the other side shares.
+pub fn classify(relative: &str) -> Option<(String, Side<'_>)> {
+    let (folders, file) = relative.split_at(relative.rfind('/').map_or(0, |at| at + 1));
+    // Some archives keep the two sides in folders of their own.
+    let mut is_input = None;
+    let mut key = String::with_capacity(relative.len());
+    for folder in folders.split_inclusive('/') {
+        let side = side_of(folder.trim_end_matches('/'));
+        key.push_str(if side.is_some() { "*/" } else { folder });
+        is_input = side.or(is_input);
+    }
+
+    let mut stem = match file.rsplit_once('.') {
+        Some((stem, extension)) if side_of(extension).is_some() => {
+            let name = &relative[..folders.len() + stem.len()];
+            return Some((
+                key + stem,
+                if side_of(extension)? { Side::Input(name) } else { Side::Output },
+            ));
+        }
+        Some((stem, "a")) if is_number(stem) => return Some((key + stem, Side::Output)),
+        Some((stem, extension)) if extension.eq_ignore_ascii_case("txt") => stem,
+        None if is_number(file) && is_input.is_none() => {
+            return Some((key + file, Side::Numbered(relative)));
+        }
+        Some((_, extension)) if is_number(extension) => file,
+        // Without a number, `out` is as likely to be someone's program.
+        None if file.ends_with(|c: char| c.is_ascii_digit()) => file,
+        _ => return None,
+    };
+    if let Some((bare, side)) =
+        stem.rsplit_once('.').and_then(|(bare, it)| Some((bare, side_of(it)?)))
+    {
+        (stem, is_input) = (bare, Some(side));
+        key.push_str(bare);
+    } else if let Some(word) = side_word(stem) {
+        is_input = side_of(&stem[word.clone()]);
+        key.extend([&stem[..word.start], "*", &stem[word.end..]]);
+    } else {
+        key.push_str(stem);
+    }
+    let name = &relative[..folders.len() + stem.len()];
+    Some((key, if is_input? { Side::Input(name) } else { Side::Output }))
+}
+
+/// Where the missing output of an input belongs, in the input's own style.
+pub fn answer_path(dir: &Path, name: &str, input: &Path) -> PathBuf {
+    let opposite = |word: &str| match word.to_lowercase().as_str() {
+        "in" => "out",
+        "inputs" => "outputs",
+        _ => "output",
+    };
+    let mut parts: Vec<&str> = name.split('/').collect();
+    let stem = parts.pop().unwrap_or_default();
+    let folders =
+        parts.into_iter().map(|it| if side_of(it) == Some(true) { opposite(it) } else { it });
+    let file = match (
+        files::name_of(input).get(stem.len()..).unwrap_or_default().to_lowercase().as_str(),
+        side_word(stem),
+    ) {
+        (rest @ ("" | ".txt"), Some(word)) => {
+            // A capital may be all that sets the word off, as in `sampleInput1`.
+            let (first, others) = opposite(&stem[word.clone()]).split_at(1);
+            let first = if stem[word.clone()].starts_with('I') { "O" } else { first };
+            [&stem[..word.start], first, others, &stem[word.end..], rest].concat()
+        }
+        (rest @ ("" | ".txt"), None) => format!("{stem}{rest}"),
+        (rest, _) if rest.ends_with(".txt") => format!("{stem}.out.txt"),
+        _ => format!("{stem}.out"),
+    };
+    dir.join(folders.collect::<PathBuf>()).join(file)
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether `word` says input or output.
+fn side_of(word: &str) -> Option<bool> {
+    let among = |words: &[&str]| words.iter().any(|it| it.eq_ignore_ascii_case(word));
+    among(&INPUT_WORDS).then_some(true).or(among(&OUTPUT_WORDS).then_some(false))
+}
+
+/// The place of the word in `input1`, `sample_out_2` or `sampleInput3`.
+fn side_word(stem: &str) -> Option<Range<usize>> {
+    let is_one_word = |a: &u8, b: &u8| {
+        a.is_ascii_alphabetic() == b.is_ascii_alphabetic()
+            && !(a.is_ascii_lowercase() && b.is_ascii_uppercase())
+    };
+    let mut end = 0;
+    stem.as_bytes().chunk_by(is_one_word).find_map(|run| {
+        end += run.len();
+        side_of(str::from_utf8(run).ok()?).map(|_| end - run.len()..end)
+    })
+}
