@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::grade::{Data, Grader, Reuse, Stop};
+use crate::grade::{Data, Grader, Reuse, Stop, Trial};
 use crate::model::units::{count, show_millis};
 use crate::model::{
     Cancel, CaseResult, Event, Expectation, Finding, KnownSolution, Layout, Level, Problem, Status,
@@ -54,7 +54,12 @@ fn check_data(grader: &Grader, problem: &Problem, cancel: &Cancel) -> Result<Vec
         cancel.check()?;
         validators = usable.len();
         findings.extend(regen::validate(grader, problem, &usable, cancel)?);
-        findings.extend(regen::missing_answers(problem));
+        findings.extend(regen::missing_files(problem));
+        findings.extend(misfits(problem));
+        if problem.layout == Layout::Native && !problem.judging.is_interactive() {
+            let text = "there is no reference, so the outputs are not checked";
+            findings.push(Finding::new(Level::Note, "note", text));
+        }
     }
     if validators == 0 {
         findings.insert(
@@ -65,6 +70,15 @@ fn check_data(grader: &Grader, problem: &Problem, cancel: &Cancel) -> Result<Vec
         findings.insert(0, Finding::new(Level::Good, "valid", count(problem.cases.len(), "input")));
     }
     Ok(findings)
+}
+
+/// The cases of a function problem on which every submission would get a JE.
+fn misfits(problem: &Problem) -> impl Iterator<Item = Finding> {
+    let signatures = problem.function.iter();
+    let trials =
+        signatures.flat_map(|it| problem.cases.iter().map(move |case| (it, Trial::of(case))));
+    let errors = trials.filter_map(|(signature, trial)| trial.require_fit(signature).err());
+    errors.map(|error| Finding::new(Level::Failed, "invalid", format!("{error:#}")))
 }
 
 /// A package comes from elsewhere, and may well use a language that this machine lacks.

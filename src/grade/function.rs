@@ -13,18 +13,25 @@ use crate::language::{Calling, Program, RESULT_MARKER};
 use crate::model::{Comparison, Signature, advice};
 use crate::process::{Capture, Input};
 
+impl Trial<'_> {
+    /// Refuses an input or an answer that the function could not take or give.
+    pub fn require_fit(&self, signature: &Signature) -> Result<()> {
+        self.arguments(signature, &self.input.read(true)?)?;
+        self.answer.map(|answer| expected(signature, answer)).transpose().map(drop)
+    }
+
+    fn arguments(&self, signature: &Signature, input: &[u8]) -> Result<Vec<u8>> {
+        signature.arguments(input).map_err(|cause| {
+            let (name, file) = (&self.name, self.input.describe("input"));
+            let cause = format!("the input of case {name} does not fit `{signature}`: {cause}");
+            advice(cause, format!("{file} must hold one JSON value for each parameter"))
+        })
+    }
+}
+
 pub fn stdin(signature: &Signature, program: &Program, trial: &Trial) -> Result<Input> {
     let text = trial.input.read(true)?;
-    let mut arguments = signature.arguments(&text).map_err(|cause| {
-        let cause = format!("the input of case {} does not fit `{signature}`: {cause}", trial.name);
-        advice(
-            cause,
-            format!(
-                "{} must hold one JSON value for each parameter",
-                trial.input.describe("input")
-            ),
-        )
-    })?;
+    let mut arguments = trial.arguments(signature, &text)?;
     if program.calling == Calling::DrivenWithLengths {
         let answer = trial.answer.ok_or_else(|| {
             advice(

@@ -52,7 +52,7 @@ pub fn regen(
         let mut findings =
             vec![Finding::new(Level::Note, "note", format!("left alone, because {why}"))];
         if only_check {
-            findings.extend(missing_answers(&problem));
+            findings.extend(missing_files(&problem));
         }
         return Ok(findings);
     }
@@ -76,10 +76,16 @@ pub fn regen(
     Ok(findings)
 }
 
-pub fn missing_answers(problem: &Problem) -> impl Iterator<Item = Finding> {
+/// For a problem with no reference: the outputs and the listed inputs that it lacks.
+pub fn missing_files(problem: &Problem) -> impl Iterator<Item = Finding> {
     let needs_answers = !problem.judging.is_interactive();
-    let missing = problem.cases.iter().filter(move |case| needs_answers && !case.has_answer);
-    missing.map(|case| Finding::new(Level::Failed, "missing", files::shown(&case.answer)))
+    let unanswered = problem.cases.iter().filter(move |case| needs_answers && !case.has_answer);
+    let listed = problem.generated.iter().flat_map(|group| {
+        group.seeds.iter().map(|seed| problem.cases_dir.join(format!("{}/{seed}.in", group.group)))
+    });
+    let missing =
+        unanswered.map(|case| case.answer.clone()).chain(listed.filter(|it| !it.exists()));
+    missing.map(|path| Finding::new(Level::Failed, "missing", files::shown(&path)))
 }
 
 /// For a problem in our own layout that has a reference.

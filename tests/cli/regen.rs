@@ -218,3 +218,15 @@ fn a_case_made_by_hand_is_not_adopted_for_having_a_generated_input() {
     workspace.write("problems/sum/problem.toml", generating("[1]")).judge("regen").exits(0);
     assert!(workspace.has("problems/sum/cases/random/2.in"));
 }
+
+#[test]
+fn a_problem_with_no_reference_is_checked_as_far_as_it_can_be() {
+    sum().judge("check").exits(0).says("there is no reference");
+    for command in ["check", "regen --check"] {
+        let outcome = sum().settings(generating("[1]")).judge(command);
+        outcome.exits(1).says("missing    problems/sum/cases/random/1.in");
+    }
+    let function = "[function]\nparams = [{ name = 'a', type = 'int' }]\nreturns = 'int'";
+    let outcome = sum().case("2", "2\n", "two\n").settings(function).judge("check").exits(1);
+    outcome.says("case 1 does not fit").says("2.out is not a JSON value");
+}
