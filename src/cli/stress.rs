@@ -65,7 +65,9 @@ pub fn stress(context: &Context, args: &StressArgs) -> Result<Status> {
         args.judging.repeated(&args.machine),
         options.seed
     );
-    let again = again + &args.runs.map(|runs| format!(" --runs {runs}")).unwrap_or_default();
+    let runs = args.runs.map(|runs| format!(" --runs {runs}"));
+    let seconds = args.seconds.map(|time| format!(" --seconds {}", time.as_secs_f64()));
+    let again: String = [again].into_iter().chain(runs).chain(seconds).collect();
     show(context, args, &exam, &outcome, (options.seed, &again))?;
 
     let passed = matches!(outcome, Outcome::NoneFound { .. });
@@ -107,7 +109,12 @@ fn show(
 ) -> Result<()> {
     let console = &context.console;
     match outcome {
-        Outcome::NoneFound { runs } => {
+        Outcome::NoneFound { runs, varied } => {
+            if *runs > 1 && !varied {
+                console.warning(
+                    "the generator printed the same input every time; it must use its seed",
+                );
+            }
             let label =
                 if context.cancel.is_requested() { "STOPPED".yellow() } else { "PASS".green() };
             console.line(format!(
@@ -152,7 +159,7 @@ fn show(
 fn as_json(outcome: &Outcome, passed: bool, seed: u64) -> serde_json::Value {
     let mut report = json!({ "version": json::VERSION, "passed": passed, "runs": 0, "seed": seed });
     match outcome {
-        Outcome::NoneFound { runs } => report["runs"] = json!(runs),
+        Outcome::NoneFound { runs, .. } => report["runs"] = json!(runs),
         Outcome::DoesNotCompile(message) => report["message"] = json!(message),
         Outcome::Found { runs, smallest, got, .. } => {
             report["runs"] = json!(runs);

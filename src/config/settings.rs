@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::Language;
 use crate::files;
-use crate::model::{Limits, Protocol, RunnerChoice, Signature, Spacing, advice, units};
+use crate::model::{Limits, Protocol, RunnerChoice, Signature, Spacing, StressPlan, advice, units};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -51,7 +51,7 @@ pub struct GenerateSettings {
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StressSettings {
-    #[serde(deserialize_with = "words")]
+    #[serde(default = "StressPlan::usual_args", deserialize_with = "words")]
     pub args: Vec<String>,
     #[serde(default, deserialize_with = "count")]
     pub max_size: Option<u64>,

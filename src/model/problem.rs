@@ -165,6 +165,10 @@ pub struct StressPlan {
 
 impl StressPlan {
     pub const USUAL_MAX_SIZE: u64 = 10;
+
+    pub fn usual_args() -> Vec<String> {
+        vec!["{seed}".to_owned(), "{size}".to_owned()]
+    }
 }
 
 /// A program that comes with a problem, and what it is known to score.

@@ -4,7 +4,8 @@ mod cuts;
 mod numbers;
 mod shrink;
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail};
@@ -38,6 +39,8 @@ pub struct Counterexample {
 pub enum Outcome {
     NoneFound {
         runs: usize,
+        /// Whether the generator gave more than one input.
+        varied: bool,
     },
     DoesNotCompile(String),
     Found {
@@ -60,6 +63,8 @@ struct Hunt<'a> {
     submission: Program,
     plan: StressPlan,
     seed: u64,
+    first_input: OnceLock<Vec<u8>>,
+    varied: AtomicBool,
 }
 
 /// Refuses a problem that has no way to make inputs or answers.
@@ -113,7 +118,12 @@ pub fn stress(
     let (run, first) = match found {
         Ok(Some((run, Some(first)))) => (run, first),
         Err(error) if !error.is::<Cancelled>() => return Err(error),
-        _ => return Ok(Outcome::NoneFound { runs: done.into_inner() }),
+        _ => {
+            return Ok(Outcome::NoneFound {
+                runs: done.into_inner(),
+                varied: hunt.varied.into_inner(),
+            });
+        }
     };
     on_found(run + 1);
 
@@ -136,10 +146,8 @@ impl<'a> Hunt<'a> {
         let generator =
             problem.generator.as_ref().ok_or_else(|| anyhow!("there is no generator"))?;
         let reference = problem.reference.as_ref().filter(|_| !exam.is_interactive());
-        let usual = || StressPlan {
-            args: vec!["{seed}".to_owned(), "{size}".to_owned()],
-            max_size: StressPlan::USUAL_MAX_SIZE,
-        };
+        let usual =
+            || StressPlan { args: StressPlan::usual_args(), max_size: StressPlan::USUAL_MAX_SIZE };
         Ok(Self {
             generator: worker.tool(problem, "generator", generator, cancel)?,
             validators: problem
@@ -153,6 +161,8 @@ impl<'a> Hunt<'a> {
             exam,
             submission,
             seed,
+            first_input: OnceLock::new(),
+            varied: AtomicBool::new(false),
         })
     }
 
@@ -197,6 +207,9 @@ impl<'a> Hunt<'a> {
     ) -> Result<Option<Counterexample>> {
         let args = self.arguments(run, self.size_of(run, per_size));
         let input = worker.generate(&self.generator, &args, cancel)?;
+        if *self.first_input.get_or_init(|| input.clone()) != input {
+            self.varied.store(true, Ordering::Relaxed);
+        }
         let outcome = self.try_input(worker, &input, cancel);
         let shown = || {
             format!(
@@ -212,7 +225,7 @@ impl<'a> Hunt<'a> {
             && let Some(why) =
                 worker.validate(&self.validators, &self.trial(&input, None), cancel)?
         {
-            bail!("the generator and the validator disagree; {why}\n{}", shown());
+            bail!("a generated input did not pass validation; {why}\n{}", shown());
         }
         outcome.map_err(|error| {
             if error.is::<Cancelled>() { error } else { anyhow!("{error:#}\n{}", shown()) }

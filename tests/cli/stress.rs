@@ -139,3 +139,19 @@ fn a_functions_json_input_shrinks_too() {
         serde_json::from_str(&shrunk(&bundled(), "submissions/mistakes/moving-carts.rs")).unwrap();
     assert!(maze.as_array().unwrap().len() * maze[0].as_array().unwrap().len() <= 6, "{maze}");
 }
+
+#[test]
+fn the_command_to_hunt_again_has_as_long() {
+    let workspace = lists("x=0").settings("stress.max_size = 3");
+    let outcome =
+        workspace.judge("stress submissions/sum --seed 1 --seconds 90 --shrink-seconds 0");
+    outcome.exits(1).says("again: judge stress submissions/sum --seed 1 --seconds 90");
+}
+
+#[test]
+fn a_generator_that_never_varies_is_pointed_out() {
+    let (workspace, hunt) = (lists(":"), "stress submissions/sum --runs 4");
+    workspace.judge(hunt).passes().never_says("same input");
+    workspace.write("problems/sum/generator", "#!/bin/sh\necho 1; echo 5");
+    workspace.judge(hunt).passes().says("the same input every time");
+}
