@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result};
 use colored::Colorize;
-use notify::{EventKind, RecursiveMode, Watcher};
+use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::Context;
 use super::args::RunArgs;
@@ -21,27 +21,16 @@ use crate::{files, submission};
 const SETTLE: Duration = Duration::from_millis(60);
 
 pub fn watch(context: &Context, args: &RunArgs) -> Result<Status> {
-    let interest = Interest::of(args)?;
-    let folders = interest.folders();
     let current = Arc::new(Mutex::new(context.cancel.child()));
     let (saved, saves) = mpsc::channel();
-    let in_progress = Arc::clone(&current);
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        if event.is_ok_and(|it| {
-            !matches!(it.kind, EventKind::Access(_))
-                && it.paths.iter().any(|path| interest.covers(path))
-        }) {
+    let subscribe = || {
+        let (in_progress, saved) = (Arc::clone(&current), saved.clone());
+        Interest::of(args)?.subscribe(move || {
             in_progress.lock().iter().for_each(|cancel| cancel.request());
             let _ = saved.send(());
-        }
-    })?;
-    for (folder, mode) in folders {
-        watcher
-            .watch(&folder, mode)
-            .with_context(|| format!("cannot watch {}", files::shown(&folder)))?;
-    }
-
-    let mut last_failures = Vec::new();
+        })
+    };
+    let (mut watcher, mut last_failures) = (subscribe()?, Vec::new());
     loop {
         let cancel = context.cancel.child();
         current.lock().iter_mut().for_each(|current| **current = cancel.clone());
@@ -55,6 +44,8 @@ pub fn watch(context: &Context, args: &RunArgs) -> Result<Status> {
         }
         while saves.recv_timeout(SETTLE).is_ok() {}
         context.cancel.check()?;
+        // A folder may have been replaced, or a part added. What stops this, the run will say.
+        watcher = subscribe().unwrap_or(watcher);
         context.console.line(format!("\n{}", "── changed; grading again ──".dimmed()));
     }
 }
@@ -103,6 +94,8 @@ impl Interest {
         let workspace = Workspace::find(files::current_dir())?;
         let mut submitted = run::paths_of(args, &workspace);
         submitted.extend(parts_of(&submitted, &workspace, args));
+        let links = submitted.iter().filter(|path| path.is_symlink() && path.is_file());
+        submitted.extend(links.map(|link| files::real(link)).collect::<Vec<_>>());
         let given = args
             .judging
             .problem
@@ -116,6 +109,24 @@ impl Interest {
         Ok(Self { root: workspace.root, submitted, problems, reports })
     }
 
+    /// Calls `on_save` for as long as the watcher is kept.
+    fn subscribe(self, on_save: impl Fn() + Send + 'static) -> Result<RecommendedWatcher> {
+        let folders = self.folders();
+        let mut watcher =
+            notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+                let change = event.ok().filter(|it| !matches!(it.kind, EventKind::Access(_)));
+                if change.is_some_and(|it| it.paths.iter().any(|path| self.covers(path))) {
+                    on_save();
+                }
+            })?;
+        for (folder, mode) in folders {
+            watcher
+                .watch(&folder, mode)
+                .with_context(|| format!("cannot watch {}", files::shown(&folder)))?;
+        }
+        Ok(watcher)
+    }
+
     /// Folders and not files, because a file that is saved by renaming is a new file.
     fn folders(&self) -> Vec<(PathBuf, RecursiveMode)> {
         let whole: Vec<_> = self
@@ -125,8 +136,11 @@ impl Interest {
             .filter(|path| path.is_dir())
             .cloned()
             .collect();
-        let parents =
-            self.submitted.iter().filter(|path| !path.is_dir()).filter_map(|path| path.parent());
+        // Only the folder above sees one that is gone come back.
+        let parents = self
+            .submitted
+            .iter()
+            .filter_map(|path| path.ancestors().skip(1).find(|it| it.is_dir()));
         let flat = parents
             .chain([&*self.root])
             .filter(|dir| dir.is_dir() && !whole.iter().any(|it| dir.starts_with(it)));
@@ -153,7 +167,7 @@ impl Interest {
             return false;
         }
         path == self.root.join(WORKSPACE_FILE)
-            || self.submitted.iter().any(|given| given == path)
+            || self.submitted.iter().any(|given| given.starts_with(path))
             || self.problems.iter().any(|dir| is_under(dir))
             || (self.submitted.iter().any(is_near)
                 && !submission::is_data(path)

@@ -113,3 +113,28 @@ fn a_save_cancels_the_run_in_progress() {
     watching.save("submissions/b-sum.sh", SUM);
     watching.sees("2 of 2");
 }
+
+#[test]
+fn a_folder_that_is_replaced_is_still_watched() {
+    for given in ["submissions/me", "submissions/me/sum.sh"] {
+        let workspace = sum().submit("me/sum.sh", SUM);
+        let watching = Watching::start(&workspace, given);
+        watching.sees("PASS");
+        fs::remove_dir_all(workspace.path("submissions/me")).unwrap();
+        watching.sees("does not exist");
+        watching.save("submissions/me/sum.sh", "#!/bin/sh\necho 77");
+        watching.sees("+ 77");
+        watching.save("submissions/me/sum.sh", SUM);
+        watching.sees("PASS");
+    }
+}
+
+#[test]
+fn the_target_of_a_link_is_watched() {
+    let workspace = sum().file("elsewhere/a.sh", SUM);
+    std::os::unix::fs::symlink("elsewhere/a.sh", workspace.path("sum.sh")).unwrap();
+    let watching = Watching::start(&workspace, "sum.sh");
+    watching.sees("PASS");
+    watching.save("elsewhere/a.sh", "#!/bin/sh\necho 77");
+    watching.sees("+ 77");
+}
