@@ -88,10 +88,16 @@ pub fn problem(context: &Context, name: &str, language: &str) -> Result<Status> 
             "choose another name",
         ));
     }
-    let reference = if language.name == "rust" {
-        NEW_REFERENCE.to_owned()
-    } else {
-        language::starter(language, None)?
+    let catalog = Catalog::of(&workspace);
+    if let Some(other) = catalog.find(name).ok().filter(|it| it.dir.parent() == dir.parent()) {
+        return Err(advice(
+            format!("`{name}` already names {}", other.name),
+            "choose another name",
+        ));
+    }
+    let (reference, step) = match language.name.as_str() {
+        "rust" => (NEW_REFERENCE.to_owned(), "edit them"),
+        _ => (language::starter(language, None)?, "write the reference, edit the rest"),
     };
     let reference_name = format!("reference.{}", language.extensions[0]);
     for (file, text) in [
@@ -105,7 +111,7 @@ pub fn problem(context: &Context, name: &str, language: &str) -> Result<Status> 
         context.console.line(printable(&format!("wrote {}", files::shown(&dir.join(file)))));
     }
     context.console.line(format!(
-        "next: edit them, add inputs under cases/, and run `judge regen {}`",
+        "next: {step}, add inputs under cases/, and run `judge regen {}`",
         shell_word(name)
     ));
     Ok(Status::Passed)

@@ -14,6 +14,7 @@ const DENIED: [&str; 5] =
     ["Permission denied", "Operation not permitted", "EACCES", "EPERM", "AccessDenied"];
 const NOT_FOUND: [&str; 5] =
     ["FileNotFound", "NoSuchFile", "ENOENT", "No such file or directory", "no such file"];
+const OPENS: [&str; 5] = ["freopen", "ifstream", "ofstream", "fopen", "os.Open("];
 const TOO_DEEP: [&str; 5] = [
     "RecursionError",
     "StackOverflowError",
@@ -102,7 +103,16 @@ pub fn explain(
     let printed_nothing = failure.detail.diff.iter().all(|line| line.got_line.is_none());
     let failed_in_silence = stderr.is_empty() && printed_nothing && usage.exceeded.is_none();
     let reaches_out = || {
-        uses(&["socket(", "\"/tmp/", "\"/home/", "\"/root/", "\"/etc/", "\"/var/", "open(\"../"])
+        uses(&[
+            "socket(",
+            "tmpnam(",
+            "\"/tmp/",
+            "\"/home/",
+            "\"/root/",
+            "\"/etc/",
+            "\"/var/",
+            "open(\"../",
+        ])
     };
     if sandboxed && (says(&DENIED) || printed_denial || (failed_in_silence && reaches_out())) {
         failure.message = format!("{}; {SANDBOX}", failure.message);
@@ -111,13 +121,20 @@ pub fn explain(
 
     // C and C++ go on in silence when the file is missing, so there the source must tell.
     let names_file = uses(&[".txt\"", ".in\"", ".inp\"", "\"input\""]);
-    let opens_in_silence =
-        names_file && uses(&["freopen", "ifstream", "fopen", "os.Open("]) && !uses(&["#if"]);
+    let is_for_writing = |line: &String| ["\"w", "ofstream"].iter().any(|it| line.contains(it));
+    let opens = |to_write: bool| {
+        let mut lines = code.iter().filter(|line| is_for_writing(line) == to_write);
+        names_file && !uses(&["#if"]) && lines.any(|line| OPENS.iter().any(|it| line.contains(it)))
+    };
     let misses_file = says(&NOT_FOUND) && (names_file || says(&["input", "stdin", ".txt", ".in"]));
     let overflowed = usage.ending == Ending::Signaled(SEGMENTATION_FAULT)
         && usage.memory > program.limits.memory / 10 * 9;
-    let hint = if opens_in_silence || misses_file {
+    let hint = if opens(false) || misses_file {
         LOCAL_FILE
+    } else if printed_nothing && failure.verdict == Verdict::WrongAnswer && opens(true) {
+        "it writes to a local file, which a judge does not read; print to standard output instead"
+    } else if says(&["ModuleNotFoundError", "Cannot find module"]) {
+        "install the module; or if it is yours, keep it beside the main file, and give it no program of its own"
     } else if says(&["RecursionError"]) {
         "the recursion was too deep; check its base case, or raise sys.setrecursionlimit"
     } else if says(&TOO_DEEP) || usage.deep_stack || overflowed {

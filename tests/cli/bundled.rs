@@ -63,6 +63,7 @@ fn a_new_problem_is_sound_and_is_never_overwritten() {
     assert_eq!(workspace.read("problems/two-sum/cases/big.out"), "42\n");
     workspace.judge("check").exits(0);
     workspace.judge("new two-sum").exits(2).says("already exists");
+    workspace.judge("new TwoSum").exits(2).says("already names two-sum");
     workspace.judge("new ../outside").exits(2).says("cannot be a problem's name");
 }
 

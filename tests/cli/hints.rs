@@ -88,3 +88,12 @@ fn endless_recursion_is_named() {
             .says("hint: the recursion was too deep");
     }
 }
+
+#[test]
+fn a_local_output_file_and_a_missing_module_are_named() {
+    needs!("gcc", "python3");
+    let c =
+        "#include <stdio.h>\nint main() { freopen(\"output.txt\", \"w\", stdout); puts(\"3\"); }";
+    sum().submit("sum.c", c).run().says("hint: it writes to a local file").never_says(LOCAL_FILE);
+    sum().submit("sum.py", "import no_such_module").run().says("hint: install the module");
+}
