@@ -232,7 +232,7 @@ fn own_script(path: &Path) -> Vec<OsString> {
     (!runs_itself).then(|| "sh".into()).into_iter().chain([path.into()]).collect()
 }
 
-/// `chmod` has no effect in the sandbox, so what a build made executable is marked here.
+/// `chmod` may have no effect in the sandbox, so what a build made executable is marked here.
 fn set_modes(dir: &Path) -> Result<()> {
     for entry in WalkDir::new(dir).min_depth(1) {
         let entry = entry.map_err(files::walk_failed)?;

@@ -93,7 +93,8 @@ fn empty(root: &Path) -> io::Result<()> {
     let mut pending = vec![root.to_owned()];
     let mut lifted = 0u64;
     while let Some(dir) = pending.pop() {
-        files::set_mode(&dir, 0o700)?;
+        // A starter may not change modes, and most folders need no change.
+        let _ = files::set_mode(&dir, 0o700);
         for entry in fs::read_dir(&dir)? {
             let (path, kind) = entry.and_then(|entry| Ok((entry.path(), entry.file_type()?)))?;
             if !kind.is_dir() {
@@ -106,7 +107,7 @@ fn empty(root: &Path) -> io::Result<()> {
                     root.join(lifted.to_string())
                 });
                 let place = { free }.find(|place| !place.exists()).unwrap_or_default();
-                files::set_mode(&path, 0o700)?;
+                let _ = files::set_mode(&path, 0o700);
                 fs::rename(path, &place)?;
                 pending.push(place);
             }

@@ -402,3 +402,16 @@ fn linked_cases_stay_closed_under_a_folder_that_a_language_opens() {
     assert_eq!(workspace.run().each_case("verdict"), ["AC", "WA"]);
     workspace.run_with("--sandbox off").passes();
 }
+
+#[test]
+fn a_program_can_run_what_it_made_and_mark_nothing_else() {
+    for setting in settings(&EVERY_KERNEL) {
+        let workspace = sum().file("outside/file", "");
+        let (outside, file) = (workspace.path("outside"), workspace.path("outside/file"));
+        let (outside, before) = (outside.display(), file.metadata().unwrap().mode());
+        let links = format!("ln -s {outside} folder; ln -s {outside}/file link");
+        let script = format!("#!/bin/sh\n{links}\necho 'echo 3' > own; chmod +x own link; ./own");
+        setting.run(workspace.write("submissions/sum", script), "").gives(&["AC"]);
+        assert_eq!(file.metadata().unwrap().mode(), before);
+    }
+}

@@ -11,6 +11,7 @@ use seccompiler::{
     SeccompRule, sock_filter,
 };
 
+use super::broker::SIGNALLING;
 use super::sys::{self, Key};
 
 /// Each system call with the rules of which one must match. No rule means always.
@@ -27,7 +28,7 @@ pub fn install(key: Key, signals_are_scoped: bool) -> Option<Option<OwnedFd>> {
     // A process can have one listener, and some container runtimes have taken it.
     [true, false].into_iter().find_map(|listen| {
         let brokered = if listen { brokered(key, signals_are_scoped).ok()? } else { Calls::new() };
-        sys::install_filter(&compile(brokered).ok()?, listen).ok()
+        sys::install_filter(&compile(brokered, key).ok()?, listen).ok()
     })
 }
 
@@ -103,9 +104,8 @@ fn unsupported() -> Calls {
 
 /// Succeed and do nothing. Seccomp cannot see whose file or process is meant, and refusing these
 /// would break ordinary programs.
-fn ignored() -> Built<Calls> {
+fn ignored(key: Key) -> Built<Calls> {
     let mut calls = always(&[
-        SYS_fchmod,
         SYS_fchmodat,
         SYS_FCHMODAT2,
         SYS_fchown,
@@ -125,6 +125,7 @@ fn ignored() -> Built<Calls> {
     ]);
     #[cfg(target_arch = "x86_64")]
     calls.extend(always(&[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat]));
+    calls.insert(SYS_fchmod, vec![not_the_starter(key)?]);
     // This would hide its open files from the supervisor.
     calls.insert(SYS_prctl, vec![rule(0, Eq, PR_SET_DUMPABLE)?]);
     calls.insert(SYS_sched_setaffinity, vec![rule(0, Ne, 0)?]);
@@ -154,12 +155,19 @@ fn unusual_ioctls() -> Built<Calls> {
 fn brokered(key: Key, signals_are_scoped: bool) -> Built<Calls> {
     let mut calls =
         Calls::from([(SYS_openat, vec![rule(2, MaskedEq(O_TMPFILE as u64), O_TMPFILE)?])]);
+    let makes_executable = |argument| rule(argument, MaskedEq(S_IXUSR.into()), S_IXUSR as c_int);
+    calls.insert(SYS_fchmodat, vec![makes_executable(2)?]);
+    #[cfg(target_arch = "x86_64")]
+    calls.insert(SYS_chmod, vec![makes_executable(1)?]);
     if !signals_are_scoped {
-        calls.extend(always(&[SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo]));
-        let not_the_starter = SeccompCondition::new(2, Qword, Ne, key.0)?;
-        calls.insert(SYS_kill, vec![SeccompRule::new(vec![not_the_starter])?]);
+        calls.extend(always(&SIGNALLING));
+        calls.insert(SYS_kill, vec![not_the_starter(key)?]);
     }
     Ok(calls)
+}
+
+fn not_the_starter(key: Key) -> Built<SeccompRule> {
+    SeccompRule::new(vec![SeccompCondition::new(2, Qword, Ne, key.0)?])
 }
 
 fn always(calls: &[i64]) -> Calls {
@@ -172,14 +180,14 @@ fn rule(argument: u8, test: SeccompCmpOp, value: c_int) -> Built<SeccompRule> {
 
 /// seccompiler makes a program for one action. They are joined, because the kernel charges for
 /// each filter that is installed: where one would allow a call, it goes on to the next.
-fn compile(brokered: Calls) -> Built<BpfProgram> {
+fn compile(brokered: Calls, key: Key) -> Built<BpfProgram> {
     let errno = |number: c_int| SECCOMP_RET_ERRNO | number as u32;
     let groups = [
         (brokered, SECCOMP_RET_USER_NOTIF),
         (forbidden()?, errno(EPERM)),
         (absent(), errno(ENOSYS)),
         (unsupported(), errno(EOPNOTSUPP)),
-        (ignored()?, errno(0)),
+        (ignored(key)?, errno(0)),
         (unusual_ioctls()?, errno(ENOTTY)),
     ];
     let instruction = |code: u32, k, jf| sock_filter { code: code as u16, jt: 0, jf, k };

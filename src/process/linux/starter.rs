@@ -86,7 +86,7 @@ impl Supervisor {
             rustix::thread::set_no_new_privs(true).context("no_new_privs")?;
             drop_capabilities().context("cannot drop capabilities")?;
             if let Some(listener) = super::filter::install(key, landlock_abi >= SCOPED_ABI) {
-                (seccomp, broker) = (true, listener.map(Broker::new));
+                (seccomp, broker) = (true, listener.map(|it| Broker::new(it, key)));
             }
         }
         let hello = Hello { seccomp, broker: broker.is_some() };
@@ -171,7 +171,8 @@ impl Supervisor {
                 break;
             }
             if let (true, Some(broker)) = (asked, &self.broker) {
-                broker.answer(wire::path(self.scratch.as_bytes()));
+                let workdir = job.workdir.as_ref().map(|dir| wire::path(dir.as_bytes()));
+                broker.answer(wire::path(self.scratch.as_bytes()), workdir);
             }
             if started.elapsed() >= next_sample {
                 self.spawner.affinity.pin(None);

@@ -84,8 +84,8 @@ pub fn take_over_signals() -> io::Result<OwnedFd> {
     }
 }
 
-/// A secret that the starter passes in an unused argument of `kill`, so that the seccomp filter
-/// can tell it from the programs that share the filter. They cannot read the filter.
+/// A secret that the starter passes in an unused argument of `kill` and `fchmod`, so that the
+/// seccomp filter can tell it from the programs that share the filter. They cannot read the filter.
 #[derive(Clone, Copy)]
 pub struct Key(pub u64);
 
@@ -104,6 +104,11 @@ pub fn signal(target: i32, signal: c_int, key: Key) {
         // SAFETY: kill takes plain numbers.
         unsafe { libc::syscall(libc::SYS_kill, target, signal, key.0) };
     }
+}
+
+pub fn set_mode(file: BorrowedFd, mode: u32, key: Key) {
+    // SAFETY: fchmod takes plain numbers.
+    unsafe { libc::syscall(libc::SYS_fchmod, file.as_raw_fd(), mode, key.0) };
 }
 
 pub enum Reaped {
