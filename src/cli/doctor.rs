@@ -13,7 +13,8 @@ use crate::report::terminal::Verbosity;
 use crate::text::pad;
 
 pub fn doctor(context: &Context) -> Result<Status> {
-    let (console, session) = (&context.console, Session::open(&MachineArgs::default(), None)?);
+    let (console, session) =
+        (&context.console, Session::open(context, &MachineArgs::default(), None)?);
     let tell = |level, label, text: String| {
         console.text(|out| {
             findings::finding(&Finding::new(level, label, text), Verbosity::Normal, out)

@@ -12,6 +12,7 @@ mod shard;
 mod stress;
 mod watch;
 
+use std::cell::Cell;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -22,6 +23,7 @@ use clap::{CommandFactory, Parser};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::model::{Cancel, Cancelled, Status, advice};
+use crate::process::Spare;
 use crate::{files, report, text};
 use args::{Cli, Command};
 use console::Console;
@@ -33,10 +35,18 @@ struct Context {
     cancel: Cancel,
     /// How `judge` must be typed to start in the same folder again.
     program: String,
+    spare: Cell<Spare>,
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let spare = Spare::start();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => {
+            drop(spare);
+            error.exit()
+        }
+    };
     let json = match &cli.command {
         Command::Run(run) => run.output.json,
         Command::Stress(stress) => stress.json,
@@ -49,6 +59,7 @@ pub fn main() -> ExitCode {
         console: Console::new(&cli, json),
         cancel: Cancel::default(),
         program: format!("judge{}", start.unwrap_or_default()),
+        spare: spare.into(),
     };
 
     let signal = Arc::new(AtomicUsize::new(0));

@@ -38,7 +38,7 @@ fn for_each(
     outcome: &str,
     job: impl Fn(&Grader, Problem, &mut dyn FnMut(Finding)) -> Result<()>,
 ) -> Result<Status> {
-    let (console, session) = (&context.console, Session::open(&args.machine, None)?);
+    let (console, session) = (&context.console, Session::open(context, &args.machine, None)?);
     let entries =
         Catalog::of(&session.workspace).select(&[&args.names[..], &args.problem].concat())?;
     let grader = session.grader(&session.isolation(console)?, &entries, &[]);

@@ -144,7 +144,7 @@ struct Run<'a> {
 impl Run<'_> {
     fn grade(&self, summary: &mut Summary, output: &mut Output) -> Result<()> {
         let Self { context, args, cancel, .. } = *self;
-        let session = Session::open(&args.machine, args.judging.language.as_deref())?;
+        let session = Session::open(context, &args.machine, args.judging.language.as_deref())?;
         let paths = paths_of(args, &session.workspace);
         let follow_any_link = args.machine.sandbox == SandboxMode::Off;
         let mut roster = Roster::draw_up(

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::Context;
 use super::args::MachineArgs;
 use super::console::Console;
 use crate::cache::Cache;
@@ -22,7 +23,7 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn open(machine: &MachineArgs, language: Option<&str>) -> Result<Self> {
+    pub fn open(context: &Context, machine: &MachineArgs, language: Option<&str>) -> Result<Self> {
         let mut workspace = Workspace::find(files::current_dir())?;
         let landlock_cap = match std::env::var("JUDGE_LANDLOCK_ABI").unwrap_or_default().as_str() {
             "" => u8::MAX,
@@ -33,11 +34,8 @@ impl Session {
                 )
             })?,
         };
-        let host = Host::new(Options {
-            sandbox: machine.sandbox,
-            runner: workspace.runner,
-            landlock_cap,
-        })?;
+        let options = Options { sandbox: machine.sandbox, runner: workspace.runner, landlock_cap };
+        let host = Host::new(options, context.spare.take())?;
         language.into_iter().try_for_each(|name| workspace.prefer_language(name))?;
         let jobs = machine.jobs.map_or_else(
             || std::thread::available_parallelism().map_or(1, usize::from),

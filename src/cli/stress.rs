@@ -23,7 +23,7 @@ const USUAL_TIME: Duration = Duration::from_secs(10);
 
 pub fn stress(context: &Context, args: &StressArgs) -> Result<Status> {
     let (console, cancel) = (&context.console, &context.cancel);
-    let session = Session::open(&args.machine, args.judging.language.as_deref())?;
+    let session = Session::open(context, &args.machine, args.judging.language.as_deref())?;
     let paths = [files::absolute(&args.file)];
     let mut roster = Roster::draw_up(
         &session.workspace,

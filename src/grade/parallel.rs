@@ -89,6 +89,11 @@ impl Grader<'_> {
         work: impl Fn(&mut Worker) + Sync,
     ) {
         let workers = self.workers_for(tasks);
+        // A single task has no progress to show, and a thread costs as much as a tiny case.
+        if tasks <= 1 {
+            work(&mut self.worker());
+            return meanwhile();
+        }
         std::thread::scope(|scope| {
             for _ in 0..workers {
                 scope.spawn(|| work(&mut self.worker_among(workers)));

@@ -195,6 +195,19 @@ pub struct Options {
     pub landlock_cap: u8,
 }
 
+/// A process that is made before the arguments are read, and gets ready to be the first runner.
+#[derive(Default)]
+pub struct Spare(#[cfg(target_os = "linux")] Option<linux::Process>);
+
+impl Spare {
+    pub fn start() -> Self {
+        Self(
+            #[cfg(target_os = "linux")]
+            linux::Process::fork(),
+        )
+    }
+}
+
 /// This machine, as a source of runners.
 pub struct Host {
     options: Options,
@@ -203,13 +216,13 @@ pub struct Host {
 
 impl Host {
     /// Starts the first runner at once, so that it gets ready while the caller finds its work.
-    pub fn new(options: Options) -> Result<Self> {
-        Ok(Self { options, idle: Mutex::new(vec![Runner::new(options)?]) })
+    pub fn new(options: Options, spare: Spare) -> Result<Self> {
+        Ok(Self { options, idle: Mutex::new(vec![Runner::new(options, spare)?]) })
     }
 
     pub fn runner(&self) -> Result<Runner> {
         let idle = self.idle.lock().expect("no holder of the lock panics").pop();
-        idle.map_or_else(|| Runner::new(self.options), Ok)
+        idle.map_or_else(|| Runner::new(self.options, Spare::default()), Ok)
     }
 
     /// Keeps a runner for the next caller.
@@ -232,11 +245,14 @@ pub struct Runner {
 }
 
 impl Runner {
-    fn new(options: Options) -> Result<Self> {
+    #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+    fn new(options: Options, spare: Spare) -> Result<Self> {
         let scratch = Scratch::new()?;
         let backend: Box<dyn Backend> = match options.runner {
             #[cfg(target_os = "linux")]
-            RunnerChoice::Auto => Box::new(linux::Starter::spawn(options, scratch.path())?),
+            RunnerChoice::Auto => {
+                Box::new(linux::Starter::spawn(options, scratch.path(), spare.0)?)
+            }
             _ => Box::new(portable::Portable(options)),
         };
         Ok(Self { backend, scratch })

@@ -4,39 +4,55 @@
 use std::ffi::CStr;
 use std::fs::{self, File};
 use std::io;
-use std::os::fd::OwnedFd;
 use std::os::unix::fs::FileExt;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use rustix::process::Pid;
+use rustix::process::{Pid, WaitOptions, waitpid};
 
 use super::wire::{self, Channel};
-use super::{starter, sys};
+use super::{affinity, starter, sys};
 
 /// Its name does not hold "judge", so that `pkill judge` leaves it to clean up.
 const NAME: &CStr = c"case-starter";
 
-/// Starts a starter that takes its orders from `socket`.
-pub fn launch(socket: OwnedFd) -> io::Result<Pid> {
-    // Later the judge has grown, and a fork would pass its size on to every program.
-    static IS_FIRST: AtomicBool = AtomicBool::new(true);
-    let as_fork = || {
-        if rustix::stdio::dup2_stdin(&socket).is_ok() {
-            let _ = rename_command_line();
-            serve();
-        }
-    };
-    if IS_FIRST.swap(false, Ordering::Relaxed)
-        && let Some(pid) = sys::fork_if_alone(as_fork)
-    {
-        return Ok(pid);
+/// A starter's process, which ends when this is dropped.
+pub struct Process {
+    pid: Pid,
+    pub(super) channel: Channel,
+}
+
+impl Process {
+    /// For the very start of the judge. Later it has grown, and a fork would pass its size on to
+    /// every program.
+    pub fn fork() -> Option<Self> {
+        let (channel, socket) = Channel::pair().ok()?;
+        let pid = sys::fork_if_alone(|| {
+            if rustix::stdio::dup2_stdin(&socket).is_ok() {
+                let _ = rename_command_line();
+                serve();
+            }
+        })?;
+        affinity::send_elsewhere(pid);
+        Some(Self { pid, channel })
     }
-    let mut command = Command::new("/proc/self/exe");
-    command.arg0(wire::path(NAME.to_bytes())).env_clear();
-    command.stdin(socket).stdout(Stdio::null()).stderr(Stdio::null());
-    command.spawn().map(|child| Pid::from_child(&child))
+
+    pub(super) fn execute() -> io::Result<Self> {
+        let (channel, socket) = Channel::pair()?;
+        let mut command = Command::new("/proc/self/exe");
+        command.arg0(wire::path(NAME.to_bytes())).env_clear();
+        command.stdin(socket).stdout(Stdio::null()).stderr(Stdio::null());
+        let pid = Pid::from_child(&command.spawn()?);
+        affinity::send_elsewhere(pid);
+        Ok(Self { pid, channel })
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.channel.close();
+        let _ = rustix::io::retry_on_intr(|| waitpid(Some(self.pid), WaitOptions::empty()));
+    }
 }
 
 /// If this process was executed as a starter, serves until the judge goes and returns true.

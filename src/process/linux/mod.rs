@@ -28,13 +28,12 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use rustix::fs::{MemfdFlags, OFlags, SealFlags};
 use rustix::io::Errno;
-use rustix::process::{Pid, WaitOptions};
 
 use super::{Backend, Capture, Child, Input, Options, Request, Usage};
 use crate::model::{Isolation, Protection, RunnerKind, SandboxMode};
 use affinity::Affinity;
-pub use boot::serve_if_starter;
-use wire::{Channel, Hello, Job, Order, Setup};
+pub use boot::{Process, serve_if_starter};
+use wire::{Hello, Job, Order, Setup};
 
 /// Most runs are over within this, and then cost the judge one wake-up instead of three.
 const QUIET_START: Duration = Duration::from_millis(2);
@@ -51,8 +50,7 @@ pub fn seal(file: &File) -> io::Result<()> {
 }
 
 pub struct Starter {
-    pid: Pid,
-    channel: Channel,
+    process: Process,
     options: Options,
     landlock_abi: u8,
     affinity: Affinity,
@@ -62,18 +60,19 @@ pub struct Starter {
 }
 
 impl Starter {
-    pub fn spawn(options: Options, scratch: &Path) -> Result<Self> {
+    pub fn spawn(options: Options, scratch: &Path, spare: Option<Process>) -> Result<Self> {
         let sandboxed = options.sandbox != SandboxMode::Off;
         let landlock_abi =
             if sandboxed { sys::landlock_abi().min(options.landlock_cap) } else { 0 };
-        let (mut channel, theirs) = Channel::pair()?;
-        let pid = boot::launch(theirs).context("cannot start the runner, which needs /proc")?;
-        // The starter waits for its setup before it looks at which processors it has.
-        affinity::send_elsewhere(pid);
-        channel.send(&Setup { sandboxed, landlock_abi, scratch: c_string(scratch)? }, &[])?;
+        let mut process = spare
+            .map_or_else(Process::execute, Ok)
+            .context("cannot start the runner, which needs /proc")?;
+        process
+            .channel
+            .send(&Setup { sandboxed, landlock_abi, scratch: c_string(scratch)? }, &[])?;
         let affinity = Affinity::of_this_thread();
         let home = affinity.next_home();
-        Ok(Self { home, pid, channel, options, landlock_abi, affinity, hello: None, alive: true })
+        Ok(Self { home, process, options, landlock_abi, affinity, hello: None, alive: true })
     }
 
     fn hello(&mut self) -> Result<Hello> {
@@ -84,22 +83,13 @@ impl Starter {
     }
 
     fn receive<T: serde::de::DeserializeOwned>(&mut self) -> Result<T> {
-        match self.channel.receive::<Result<T, String>>() {
+        match self.process.channel.receive::<Result<T, String>>() {
             Ok(Some((reply, _))) => reply.map_err(|cause| anyhow!("the runner failed: {cause}")),
             Ok(None) | Err(_) => {
                 self.alive = false;
                 Err(anyhow!("the runner's process was killed"))
             }
         }
-    }
-}
-
-impl Drop for Starter {
-    fn drop(&mut self) {
-        self.channel.close();
-        let _ = rustix::io::retry_on_intr(|| {
-            rustix::process::waitpid(Some(self.pid), WaitOptions::empty())
-        });
     }
 }
 
@@ -156,9 +146,12 @@ impl Backend for Starter {
             Input::Pipe(pipe) => pipe.as_fd(),
         };
         let ((stdout, their_stdout), (stderr, their_stderr)) = (pipe()?, pipe()?);
-        (self.channel.send(&Order::Run(job), &[stdin, their_stdout.as_fd(), their_stderr.as_fd()]))
-            .inspect_err(|_| self.alive = false)
-            .context("cannot reach the runner's process")?;
+        (self
+            .process
+            .channel
+            .send(&Order::Run(job), &[stdin, their_stdout.as_fd(), their_stderr.as_fd()]))
+        .inspect_err(|_| self.alive = false)
+        .context("cannot reach the runner's process")?;
         Ok(Box::new(Remote {
             starter: self,
             stdout: Some(stdout),
@@ -200,7 +193,7 @@ struct Remote<'a> {
 
 impl Remote<'_> {
     fn wait(&mut self) -> io::Result<()> {
-        let channel = Some(self.starter.channel.as_fd());
+        let channel = Some(self.starter.process.channel.as_fd());
         let [ended, _, complaining] = if matches!(self.phase, Phase::Fresh) {
             self.phase = Phase::Running;
             self.starter.affinity.pin(Some(self.starter.home));
@@ -268,7 +261,7 @@ impl Child for Remote<'_> {
     fn stop(&mut self) {
         if matches!(self.phase, Phase::Fresh | Phase::Running) {
             self.phase = Phase::Stopping;
-            let _ = self.starter.channel.send(&Order::Stop, &[]);
+            let _ = self.starter.process.channel.send(&Order::Stop, &[]);
         }
     }
 

@@ -25,9 +25,11 @@ const MOST_QUEUEING: u32 = 8;
 
 /// Serves one worker until it goes.
 pub fn serve(channel: &mut Channel) -> io::Result<()> {
+    // Done while the judge reads its arguments. Its processors are settled only after that.
+    let (code, child_ended) = (CodePages::find(), sys::take_over_signals());
     let Some((setup, _)) = channel.receive::<Setup>()? else { return Ok(()) };
     let scratch = setup.scratch.clone();
-    let outcome = match Supervisor::new(setup) {
+    let outcome = match Supervisor::new(setup, code, child_ended) {
         Ok((supervisor, hello)) => take_orders(channel, supervisor, hello),
         Err(error) => reply::<Hello>(channel, Err(error)),
     };
@@ -67,9 +69,12 @@ struct Supervisor {
 }
 
 impl Supervisor {
-    fn new(setup: Setup) -> Result<(Self, Hello)> {
+    fn new(
+        setup: Setup,
+        code: CodePages,
+        child_ended: io::Result<OwnedFd>,
+    ) -> Result<(Self, Hello)> {
         let Setup { sandboxed, landlock_abi, scratch } = setup;
-        let code = CodePages::find();
         rustix::process::chdir(c"/")?;
         // Out of the judge's session: no terminal to type into, and no share in a group's SIGKILL.
         rustix::process::setsid().context("setsid")?;
@@ -77,7 +82,7 @@ impl Supervisor {
         rustix::process::set_child_subreaper(Some(rustix::process::getpid()))
             .context("subreaper")?;
         rustix::process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
-        let child_ended = sys::take_over_signals().context("signalfd")?;
+        let child_ended = child_ended.context("signalfd")?;
         let spawner = Spawner::new(landlock_abi < SCOPED_ABI);
         let key = Key::random()?;
 
