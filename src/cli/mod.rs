@@ -8,6 +8,7 @@ mod problems;
 mod run;
 mod scaffold;
 mod session;
+mod settle;
 mod shard;
 mod stress;
 mod watch;

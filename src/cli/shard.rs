@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt::Debug;
 
-use super::run::Loaded;
+use super::settle::Loaded;
 use crate::cache::Key;
 use crate::config::Workspace;
 use crate::grade::{problem_digest, source_digest};

@@ -7,9 +7,10 @@ use anyhow::{Result, anyhow, bail};
 use colored::Colorize;
 use serde_json::json;
 
+use super::Context;
 use super::args::StressArgs;
 use super::session::Session;
-use super::{Context, run};
+use super::settle::{load, settle};
 use crate::files;
 use crate::grade::Exam;
 use crate::model::units::{count, show_size};
@@ -32,9 +33,9 @@ pub fn stress(context: &Context, args: &StressArgs) -> Result<Status> {
         args.machine.sandbox == SandboxMode::Off,
         cancel,
     )?;
-    let mut problems = run::load(&roster, &session, &args.judging)?;
+    let mut problems = load(&roster, &session, &args.judging)?;
     let grader = session.grader(&session.isolation(console)?, &roster.problems, &paths);
-    let settled = run::settle(context, &grader, &mut roster, &problems, cancel)?;
+    let settled = settle(context, &grader, &mut roster, &problems, cancel)?;
     let (submission, index) = the_one(settled, &roster, args)?;
     let problem = problems.swap_remove(index).map_err(|error| anyhow!(error))?;
     stress::require_programs(&problem)?;

@@ -3,17 +3,13 @@
 //! Only these files are copied for the build, so this also decides what a build can read. A file
 //! that is a program of its own, or lies outside the program's folder, is someone else's.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use anyhow::{Result, bail};
-use walkdir::WalkDir;
-
-use super::kind::{Kind, executable_kind, is_data, kind_of};
-use super::syntax::class_names;
-use super::{LARGEST_SOURCE, Strings, blank, identifiers, read_source};
-use crate::config::{Language, Languages, Pattern};
+use super::facts::Facts;
+use super::read_source;
+use crate::config::{Language, Pattern};
 use crate::files;
 use crate::model::Source;
 
@@ -59,18 +55,6 @@ impl Reach<'_> {
         };
         is_own && !is_closed
     }
-}
-
-/// What a file offers and what it asks for.
-#[derive(Default)]
-struct Facts {
-    is_program: bool,
-    /// It defines the function of a function problem, so it can be a solution without a `main`.
-    is_function: bool,
-    defines: HashSet<String>,
-    uses: HashSet<String>,
-    /// Names of other files, and whether each is a module rather than included text.
-    references: Vec<(String, bool)>,
 }
 
 #[derive(Default)]
@@ -135,9 +119,8 @@ impl Bundler {
             return is_solution || is_named();
         }
         // What could be run by itself is a part only of a file that is plainly the main one.
-        let is_plainly_main = MAIN_NAMES.contains(&files::stem_of(main).to_lowercase().as_str());
         is_solution
-            && (!is_plainly_main
+            && (!is_named_main(main)
                 || (facts.is_program && !is_module)
                 || (!reach.is_personal && is_named()))
     }
@@ -289,109 +272,6 @@ impl Bundler {
     }
 }
 
-impl Facts {
-    fn of(text: &str, path: &Path, language: &Language, definition: &Pattern) -> Self {
-        let (code, with_strings) =
-            (blank(language, text, Strings::Blank), blank(language, text, Strings::Keep));
-        let mut references: Vec<_> = language
-            .includes
-            .groups(&with_strings)
-            .flatten()
-            .map(|it| (it.to_owned(), false))
-            .collect();
-        for groups in language.imports.groups(&with_strings) {
-            // `from a import b, c` may name the modules a.b and a.c as well as a.
-            let Some((list, package)) = groups.split_last() else { continue };
-            let prefix = package.first().map(|it| format!("{it}.")).unwrap_or_default();
-            let names = list
-                .split(',')
-                .filter_map(|item| item.split_whitespace().next())
-                .map(|it| format!("{prefix}{it}"));
-            references.extend(
-                names.map(|name| {
-                    (name.replace(".*", if prefix.is_empty() { ".*" } else { "" }), true)
-                }),
-            );
-        }
-        let uses: Vec<_> = match () {
-            () if language.defines.is_empty() => Vec::new(),
-            () if language.classes => class_names(&code),
-            () if language.uses.is_empty() => identifiers(&code).collect(),
-            () => language.uses.groups(&code).flatten().collect(),
-        };
-        Self {
-            is_program: !language.is_header(path) && language.entry.is_match(&code),
-            is_function: !language.is_header(path) && definition.is_match(&code),
-            defines: language.defines.groups(&code).flatten().map(str::to_owned).collect(),
-            uses: uses.into_iter().map(str::to_owned).collect(),
-            references,
-        }
-    }
-}
-
-/// One of a problem's own programs: a file whose parts lie anywhere under `top`, or a folder.
-pub fn program_at(path: &Path, top: &Path, languages: &Languages) -> Result<Source> {
-    let reach = Reach {
-        top: if path.starts_with(top) { top } else { path.parent().unwrap_or(top) },
-        headers: None,
-        shared: false,
-        trusted: true,
-        closed: &[],
-        is_personal: true,
-        names_problem: &|_| false,
-    };
-    let mut bundler = Bundler::default();
-    if !path.is_dir() {
-        files::open(path)?;
-        let kind = match kind_of(path, languages) {
-            Kind::Data => {
-                executable_kind(path).unwrap_or(Kind::Unknown("it is not a program".to_owned()))
-            }
-            kind => kind,
-        };
-        return match kind {
-            Kind::Code(language) => Ok(bundler.gather(path, language, &reach)),
-            Kind::Executable | Kind::Data => Ok(Source::Executable(path.to_owned())),
-            Kind::Unusable(reason) | Kind::Unknown(reason) => {
-                bail!("{}: {reason}", files::shown(path))
-            }
-        };
-    }
-    if ["build", "run"].iter().any(|script| path.join(script).is_file()) {
-        return Ok(Source::Scripted(path.to_owned()));
-    }
-
-    let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-    let entries = entries.filter_entry(|it| !files::is_litter(&it.file_name().to_string_lossy()));
-    let all: Vec<_> = entries
-        .filter(|it| !it.as_ref().is_ok_and(|it| it.file_type().is_dir()))
-        .map(|it| it.map(walkdir::DirEntry::into_path))
-        .collect::<Result<_, _>>()
-        .map_err(files::walk_failed)?;
-    let sources = all.iter().filter_map(|file| Some((file, languages.for_extension(file)?)));
-    let likeliest = sources.min_by_key(|(file, language)| {
-        let named_so = MAIN_NAMES.contains(&files::stem_of(file).to_lowercase().as_str());
-        (!named_so, !bundler.is_program(file, language))
-    });
-    let Some((main, _)) = likeliest else {
-        // A script has no language, and a package may keep even one file in a folder.
-        if let [script] = &all[..] {
-            return program_at(script, top, languages);
-        }
-        bail!("{}: it holds no source in a language that is set up", files::shown(path))
-    };
-    // The folder is the program, so all of it belongs, whether or not a reference can be seen.
-    let mut source = program_at(main, top, languages)?;
-    if let Source::Code { language, root, files } = &mut source {
-        let language = languages.named(language)?;
-        let rest = all.iter().filter(|it| {
-            let is_table = is_data(it) && it.metadata().is_ok_and(|it| it.len() <= LARGEST_SOURCE);
-            is_table
-                || language.is_header(it)
-                || (language.is_source(it) && !bundler.is_program(it, language))
-        });
-        files.extend(rest.filter(|it| !files.contains(it)).cloned().collect::<Vec<_>>());
-        *root = if path.starts_with(&*root) { root.clone() } else { path.to_owned() };
-    }
-    Ok(source)
+pub fn is_named_main(file: &Path) -> bool {
+    MAIN_NAMES.contains(&files::stem_of(file).to_lowercase().as_str())
 }

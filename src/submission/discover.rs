@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use super::bundle::{Bundler, Reach};
 use super::kind::{Kind, executable_kind, is_passed_over, kind_of, reads_as_program};
-use crate::config::Workspace;
+use crate::config::{Language, Workspace};
 use crate::files;
 use crate::model::{Cancel, Source, advice, closest};
 
@@ -119,7 +119,10 @@ impl<'a> Search<'a> {
             if !parts.contains(&files[0]) {
                 // A file that is named for another problem is a solution too, whoever imports it.
                 let own = self.problems_of(&files[0]);
-                let is_part = |file: &&PathBuf| !matches!((&own[..], &self.problems_of(file)[..]), ([own], [its]) if own != its);
+                let is_part = |file: &&PathBuf| match (&own[..], &self.problems_of(file)[..]) {
+                    ([own], [its]) => own == its,
+                    _ => true,
+                };
                 parts.extend(files[1..].iter().filter(is_part).cloned());
             }
         }
@@ -194,34 +197,7 @@ impl<'a> Search<'a> {
                 root: path.parent()?.to_owned(),
                 files: vec![path.to_owned()],
             }),
-            Kind::Code(language) => {
-                let dir = path.parent()?;
-                let is_own =
-                    |dir: &&Path| owner.as_ref().is_none_or(|owner| dir.starts_with(owner));
-                let is_above_workspace = |dir: &&Path| self.workspace.root.starts_with(dir);
-                let above = dir
-                    .ancestors()
-                    .take(PROJECT_DEPTH)
-                    .take_while(|dir| is_own(dir) && !is_above_workspace(dir));
-                let top = { above }.find(|dir| dir.ends_with("src")).unwrap_or(dir);
-                let project = top.parent().filter(|dir| top.ends_with("src") && is_own(dir));
-                let shared = person.is_none() && files::real(dir) == self.submissions;
-                let reach = Reach {
-                    top,
-                    headers: project.map(|dir| files::real(dir).join("include")),
-                    shared,
-                    trusted: false,
-                    closed: &self.closed,
-                    is_personal: person.is_some(),
-                    names_problem: &|path| !(self.problems_in)(path).is_empty(),
-                };
-                match self.closed.iter().find(|problem| path.starts_with(problem)) {
-                    Some(problem) => {
-                        Ok(self.bundler.gather(path, language, &Reach { top: problem, ..reach }))
-                    }
-                    None => Ok(self.bundler.gather(path, language, &reach)),
-                }
-            }
+            Kind::Code(language) => Ok(self.gather(path, language, owner.as_deref())?),
             Kind::Executable => Ok(Source::Executable(path.to_owned())),
             Kind::Unusable(reason) | Kind::Unknown(reason) => Err(reason),
             Kind::Data => {
@@ -229,6 +205,32 @@ impl<'a> Search<'a> {
             }
         };
         Some(Found { path: path.to_owned(), source, named, certain, person })
+    }
+
+    /// The program whose main file is `path`, with the parts that are within its reach.
+    fn gather(&mut self, path: &Path, language: &Language, owner: Option<&Path>) -> Option<Source> {
+        let dir = path.parent()?;
+        let is_own = |dir: &&Path| owner.is_none_or(|owner| dir.starts_with(owner));
+        let is_above_workspace = |dir: &&Path| self.workspace.root.starts_with(dir);
+        let above = dir
+            .ancestors()
+            .take(PROJECT_DEPTH)
+            .take_while(|dir| is_own(dir) && !is_above_workspace(dir));
+        let top = { above }.find(|dir| dir.ends_with("src")).unwrap_or(dir);
+        let project = top.parent().filter(|dir| top.ends_with("src") && is_own(dir));
+        let shared = owner.is_none() && files::real(dir) == self.submissions;
+        let problem = self.closed.iter().find(|problem| path.starts_with(problem));
+        let problems_in = self.problems_in;
+        let reach = Reach {
+            top: problem.map_or(top, PathBuf::as_path),
+            headers: project.map(|dir| files::real(dir).join("include")),
+            shared,
+            trusted: false,
+            closed: &self.closed,
+            is_personal: owner.is_some(),
+            names_problem: &|path| !problems_in(path).is_empty(),
+        };
+        Some(self.bundler.gather(path, language, &reach))
     }
 
     fn problems_of(&self, path: &Path) -> Vec<usize> {

@@ -7,9 +7,10 @@ use crate::{files, text};
 
 /// What tools generate. Their files are never someone's solution.
 const BUILD_FOLDERS: &str = "target build dist obj node_modules venv CMakeFiles Debug Release x64";
-const TOOL_FILES: &str = "gradlew build.gradle.kts settings.gradle.kts mvnw __init__.py module-info.java package-info.java Makefile makefile Dockerfile LICENSE README";
+const TOOL_FILES: &str = "gradlew build.gradle.kts settings.gradle.kts mvnw __init__.py module-info.java package-info.java Makefile makefile Dockerfile BUILD LICENSE README";
 
-const DATA: &str = "md markdown rst txt text in out ans inp input output dat log csv tsv json yaml yml toml xml ini \
+const DATA: &str = "md markdown mdx org adoc tex rtf rst \
+    txt text in out ans inp input output dat log csv tsv json yaml yml toml xml ini \
     cfg conf lock properties html htm css pdf doc docx hwp ppt pptx xls xlsx png jpg jpeg gif svg bmp webp ico \
     zip tar gz 7z rar jar class o obj a so dll dylib lib pyc pdb ilk exe d gch iml sln vcxproj filters user \
     csproj gradle mod sum cmake bat cmd bak orig swp tmp prob ipynb";

@@ -2,7 +2,9 @@
 
 mod bundle;
 mod discover;
+mod facts;
 mod kind;
+mod own;
 mod syntax;
 
 use std::path::Path;
@@ -11,9 +13,9 @@ use anyhow::Result;
 
 use crate::model::units::MIB;
 use crate::{files, text};
-pub use bundle::program_at;
 pub use discover::{Found, Remarks, Search, Signs};
 pub use kind::{Shebang, interpreter_of, is_data, is_native, is_passed_over};
+pub use own::program_at;
 pub use syntax::{Strings, blank, identifiers};
 
 pub const LARGEST_SOURCE: u64 = 16 * MIB;
