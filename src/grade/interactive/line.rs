@@ -8,6 +8,9 @@ use std::time::{Duration, Instant};
 
 use crate::model::Cancel;
 
+/// The pipe was still full at the deadline.
+pub struct OutOfTime;
+
 pub struct Line<'a> {
     pipe: Option<PipeWriter>,
     /// False once the reader has ended or has been given up on.
@@ -30,9 +33,9 @@ impl<'a> Line<'a> {
         })
     }
 
-    /// What cannot be delivered is dropped: how the reader ended is its own affair.
-    pub fn send(&mut self, mut bytes: &[u8]) {
-        let Some(mut pipe) = self.pipe.as_ref() else { return };
+    /// What an ended reader cannot take is dropped: how it ended is its own affair.
+    pub fn send(&mut self, mut bytes: &[u8]) -> Result<(), OutOfTime> {
+        let Some(mut pipe) = self.pipe.as_ref() else { return Ok(()) };
         while self.open && !bytes.is_empty() {
             match pipe.write(bytes) {
                 Ok(length) => (bytes, self.jammed) = (&bytes[length..], false),
@@ -40,11 +43,15 @@ impl<'a> Line<'a> {
                 Err(error) if error.kind() == ErrorKind::WouldBlock => {
                     self.jammed = true;
                     wait_for_room(pipe);
-                    self.open = Instant::now() < self.deadline && !self.cancel.is_requested();
+                    if Instant::now() >= self.deadline || self.cancel.is_requested() {
+                        self.open = false;
+                        return Err(OutOfTime);
+                    }
                 }
                 Err(_) => self.open = false,
             }
         }
+        Ok(())
     }
 
     /// The reader sees the end of its input.

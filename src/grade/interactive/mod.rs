@@ -190,13 +190,17 @@ fn relay(
     hang_up: Option<Duration>,
     overhear: impl Fn(&[u8]),
 ) -> Result<Side> {
-    let (mut buffer, mut closed_at) = (vec![0; 64 * 1024], None);
+    let (mut buffer, mut closed_at, mut exceeded) = (vec![0; 64 * 1024], None, None);
     loop {
         match (from.read_briefly(&mut buffer)?, hang_up) {
             (Some(0), _) => break,
             (Some(length), _) => {
                 overhear(&buffer[..length]);
-                to.send(&buffer[..length]);
+                // With words lost, nothing that either side does from here could be judged.
+                if to.send(&buffer[..length]).is_err() {
+                    exceeded = Some(Exceeded::Wall);
+                    from.stopper().request();
+                }
             }
             (None, Some(delay)) if from.has_closed_output() => {
                 if closed_at.get_or_insert_with(Instant::now).elapsed() > delay {
@@ -206,7 +210,9 @@ fn relay(
             (None, _) => {}
         }
     }
-    Ok(Side { outcome: from.finish()?, ended: Instant::now(), jammed: to.is_jammed() })
+    let mut outcome = from.finish()?;
+    outcome.usage.exceeded = outcome.usage.exceeded.or(exceeded);
+    Ok(Side { outcome, ended: Instant::now(), jammed: to.is_jammed() })
 }
 
 #[derive(Default)]
