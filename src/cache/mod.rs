@@ -6,6 +6,7 @@
 mod key;
 mod sweep;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -75,6 +76,19 @@ impl Cache {
                 && files::is_executable(&path) == listed.executable
         };
         read_sealed::<Vec<Listed>>(&dir.join(MANIFEST))?.iter().all(intact).then_some(dir)
+    }
+
+    /// A folder that holds these texts, by their names.
+    pub fn folder_of(&self, texts: &BTreeMap<PathBuf, String>) -> Result<PathBuf> {
+        let key = Key::new().value(texts);
+        if let Some(dir) = self.folder("files", &key) {
+            return Ok(dir);
+        }
+        let draft = self.draft()?;
+        for (name, text) in texts {
+            files::create_new(&draft.path().join(name), text.as_bytes())?;
+        }
+        self.publish("files", &key, draft)
     }
 
     /// An empty folder to fill and then `publish`.

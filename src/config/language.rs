@@ -49,6 +49,7 @@ pub struct Language {
     pub install: Option<String>,
     pub readable: Vec<String>,
     pub env: BTreeMap<String, String>,
+    pub files: BTreeMap<PathBuf, String>,
 
     pub flags: Command,
     pub beside: Option<Companions>,

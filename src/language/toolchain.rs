@@ -165,7 +165,13 @@ impl<'a> Toolchains<'a> {
                 toolchain.readable.push(path);
             }
         }
-        toolchain.env.extend(language.env.clone());
+        let mut env = language.env.clone();
+        if let Some(cache) = self.cache.filter(|_| !language.files.is_empty()) {
+            let dir = cache.folder_of(&language.files)?;
+            env.values_mut().for_each(|it| *it = it.replace("{files}", &files::slashed(&dir)));
+            toolchain.readable.push(dir);
+        }
+        toolchain.env.extend(env);
         Ok(toolchain)
     }
 

@@ -217,3 +217,16 @@ fn a_build_that_fails_in_an_unusual_way_is_still_the_submissions_fault() {
         .fails_with("CE")
         .says("main package");
 }
+
+#[test]
+fn node_loses_no_output_when_it_exits_at_once() {
+    needs!("node");
+    let js = "console.log('1\\n'.repeat(2000000)); process.exit()";
+    let workspace = (sum().case("1", "", "1\n".repeat(2_000_000)).settings("limits.time = '60s'"))
+        .submit("sum-1.js", js)
+        .submit("sum-2", format!("#!/usr/bin/env node\n{js}"))
+        .submit("sum-3", format!("#!/bin/sh\nnode -e \"{js}\""));
+    for sandbox in ["auto", "off"] {
+        workspace.run_with(&format!("--sandbox {sandbox}")).gives(&["AC"; 3]);
+    }
+}
