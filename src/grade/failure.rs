@@ -45,8 +45,6 @@ impl Run {
     /// `None` when it ended well, whatever it printed.
     pub fn failure(&self, program: &Program) -> Result<Option<Failure>> {
         let (usage, limits) = (&self.outcome.usage, &program.limits);
-        let said =
-            |signs: &[String]| signs.iter().any(|sign| self.outcome.stderr.text().contains(sign));
         let verdict = match (usage.exceeded, usage.ending) {
             (_, Ending::NotStarted(_)) => {
                 let cause =
@@ -60,12 +58,6 @@ impl Run {
             (Some(Exceeded::Memory), _) => Verdict::MemoryLimit,
             (Some(Exceeded::Processes), _) => Verdict::RuntimeError,
             (None, Ending::Exited(0)) => return Ok(None),
-            // A runtime with a heap of its own gives up just short of the limit.
-            _ if said(&program.out_of_memory) => {
-                let message =
-                    format!("it ran out of memory under the limit of {}", show_size(limits.memory));
-                return Ok(Some(Failure::new(Verdict::MemoryLimit, message)));
-            }
             (Some(Exceeded::Cpu | Exceeded::Wall), _) => Verdict::TimeLimit,
             (None, _) => Verdict::RuntimeError,
         };
@@ -88,6 +80,18 @@ impl Run {
         };
         if let Some(mut failure) = failure {
             let stderr = self.outcome.stderr.text();
+            // A runtime with a heap of its own gives up just short of the limit. If it does so in a
+            // thread, the program still ends well.
+            let is_lesser = matches!(
+                failure.verdict,
+                Verdict::TimeLimit | Verdict::RuntimeError | Verdict::WrongAnswer
+            );
+            let is_lesser = is_lesser && usage.exceeded != Some(Exceeded::Processes);
+            if is_lesser && program.out_of_memory.iter().any(|sign| stderr.contains(sign)) {
+                let limit = show_size(program.limits.memory);
+                let message = format!("it ran out of memory under the limit of {limit}");
+                failure = Failure { verdict: Verdict::MemoryLimit, message, hint: None, ..failure };
+            }
             result.hint = hints::explain(&mut failure, program, usage, &stderr, sandboxed);
             let Failure { verdict, message, detail, .. } = failure;
             let (stderr, debug) =

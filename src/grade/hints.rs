@@ -137,8 +137,12 @@ pub fn explain(
         "install the module; or if it is yours, keep it beside the main file, and give it no program of its own"
     } else if says(&["RecursionError"]) {
         "the recursion was too deep; check its base case, or raise sys.setrecursionlimit"
-    } else if says(&TOO_DEEP) || usage.deep_stack || overflowed {
+    } else if says(&TOO_DEEP) {
         "the recursion was too deep; check its base case"
+    } else if usage.deep_stack || overflowed {
+        "the recursion was too deep; check its base case, or look for a huge local array"
+    } else if failure.verdict == Verdict::WrongAnswer && says(&["Exception in thread"]) {
+        "one of its threads crashed, though the program then ended well; see its standard error"
     } else if let Some(hint) = about_function(failure, program) {
         return Some(hint);
     } else if usage.exceeded == Some(Exceeded::Wall) && usage.cpu < usage.wall / 10 {

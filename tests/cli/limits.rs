@@ -206,3 +206,23 @@ fn a_program_may_raise_its_own_stack() {
     let highest = sum().shell("ulimit -Hs").stdout;
     sum().case("1", "", highest).submit("sum", script).run().passes();
 }
+
+#[test]
+fn a_thread_that_dies_is_not_taken_for_a_forgotten_print() {
+    needs!("javac", "python3");
+    let java = |work| {
+        format!(
+            "class Main {{ public static void main(String[] args) {{ new Thread(() -> {{ {work}; }}).start(); }} }}"
+        )
+    };
+    (sum().submit("sum-1.java", java("long[] all = new long[1 << 30]")))
+        .submit(
+            "sum-2.py",
+            "import threading\nthreading.Thread(target=lambda: [0] * 2**50).start()",
+        )
+        .submit("sum-3.java", java("throw new Error()"))
+        .run()
+        .gives(&["MLE", "MLE", "WA"])
+        .says("one of its threads crashed")
+        .never_says("flushed");
+}
