@@ -85,8 +85,11 @@ fn listen(cancel: &Cancel, received: &Arc<AtomicUsize>) -> Result<()> {
         signal_hook::flag::register(signal, cancel.flag())?;
     }
     // With a handler, a file size limit gives an error that names the file instead of a death.
+    // A parent may have left SIGCHLD ignored, which loses exit codes and crashes wait-timeout.
     #[cfg(unix)]
-    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
+    for signal in [signal_hook::consts::SIGXFSZ, signal_hook::consts::SIGCHLD] {
+        signal_hook::flag::register(signal, Arc::default())?;
+    }
     Ok(())
 }
 

@@ -11,9 +11,10 @@ use crate::cache::Cache;
 use crate::config::Workspace;
 use crate::files;
 use crate::grade::Grader;
-use crate::model::{Isolation, RunnerKind, SandboxMode, advice};
+use crate::model::units::show_size;
+use crate::model::{Isolation, Limits, RunnerKind, SandboxMode, advice};
 use crate::problem::Entry;
-use crate::process::{Access, Host, Options};
+use crate::process::{self, Access, Host, Options};
 
 pub struct Session {
     pub workspace: Workspace,
@@ -47,6 +48,9 @@ impl Session {
     /// The protections in force. What is missing is a warning, or with `require` an error.
     pub fn isolation(&self, console: &Console) -> Result<Isolation> {
         let isolation = self.host.isolation()?;
+        if let Some(ceiling) = process::stack_ceiling().filter(|&it| it < Limits::DEFAULT.memory) {
+            console.warning(&format!("stacks are limited to {} here, so a deep recursion will crash\n  help: use a shell in which `ulimit -Hs` is unlimited", show_size(ceiling)));
+        }
         let open: Vec<_> =
             isolation.missing.iter().map(|protection| protection.prevents()).collect();
         let gap = match isolation.runner {

@@ -383,3 +383,11 @@ fn environment(launch: &Launch, scratch: &Path, sandbox: SandboxMode) -> Vec<(Os
     }
     variables
 }
+
+/// The largest stack that a program can be given, if whoever started the judge has set one.
+pub fn stack_ceiling() -> Option<u64> {
+    #[cfg(target_os = "linux")]
+    return rustix::process::getrlimit(rustix::process::Resource::Stack).maximum;
+    #[cfg(not(target_os = "linux"))]
+    return None;
+}

@@ -226,3 +226,28 @@ fn a_thread_that_dies_is_not_taken_for_a_forgotten_print() {
         .says("one of its threads crashed")
         .never_says("flushed");
 }
+
+#[test]
+fn what_the_judge_inherits_does_not_fail_a_program_in_silence() {
+    let workspace = sum().own_cache().submit("sum.rs", "fn main() { print!(\"3\") }");
+    let ignoring = format!("env --ignore-signal=CHLD '{}' run", crate::support::JUDGE);
+    workspace.shell(&ignoring).passes();
+    workspace.shell("ulimit -s 8192; judge run").passes().says("stacks are limited to 8 MiB");
+}
+
+#[test]
+fn time_while_the_judge_is_suspended_does_not_count() {
+    let workspace = sum().case("1", "", "y\n".repeat(1_000_000)).settings("limits.time = '1s'");
+    let (started, go) = (workspace.path("started"), workspace.path("go"));
+    let wait =
+        format!("mkdir {}; until [ -e {} ]; do sleep 0.1; done", started.display(), go.display());
+    workspace.write("submissions/sum", format!("#!/bin/sh\n{wait}\nyes | head -n 1000000"));
+    let judge = workspace.command("run --json --sandbox off").spawn().unwrap();
+    eventually("the program runs", || started.exists());
+    signal(&judge, Signal::STOP);
+    workspace.write("go", "");
+    // Longer than the wall limit of 3 s.
+    std::thread::sleep(std::time::Duration::from_secs(4));
+    signal(&judge, Signal::CONT);
+    crate::support::Outcome::from(judge.wait_with_output().unwrap()).gives(&["AC"]);
+}

@@ -166,7 +166,7 @@ impl Supervisor {
         tree: &mut Tree,
         channel: &Channel,
     ) -> io::Result<()> {
-        let mut next_sample = SAMPLE_EVERY;
+        let (mut next_sample, mut wall) = (SAMPLE_EVERY, job.wall);
         while run.usage.exceeded.is_none() {
             let listener = self.broker.as_ref().map(AsFd::as_fd);
             let files = [Some(self.child_ended.as_fd()), Some(channel.as_fd()), listener];
@@ -183,9 +183,12 @@ impl Supervisor {
                 self.spawner.affinity.pin(None);
                 self.sample(job, run, tree);
                 let now = started.elapsed();
+                // After Ctrl-Z nobody reads the program's output, and it may have to wait.
+                if tree::is_parent_stopped() {
+                    wall += now + SAMPLE_EVERY - next_sample;
+                }
                 // Time spent queueing for a processor is the busy machine's fault.
-                if now > job.wall
-                    && now > job.wall + tree.longest_queueing().min(job.wall * MOST_QUEUEING)
+                if now > wall && now > wall + tree.longest_queueing().min(job.wall * MOST_QUEUEING)
                 {
                     run.usage.exceed(Exceeded::Wall);
                 }

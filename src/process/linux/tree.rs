@@ -216,3 +216,9 @@ fn proc_size(pid: i32, file: &str, label: &str) -> Option<u64> {
         text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?;
     Some(kibibytes.parse::<u64>().ok()? * KIB)
 }
+
+pub fn is_parent_stopped() -> bool {
+    let stat = fs::read(format!("/proc/{}/stat", std::os::unix::process::parent_id()));
+    let stat = stat.unwrap_or_default();
+    memchr::memrchr(b')', &stat).is_some_and(|end| stat[end..].starts_with(b") T"))
+}
