@@ -14,7 +14,7 @@ use toml::{Table, Value};
 
 use super::settings::with_unit;
 use crate::files;
-use crate::model::{Limits, advice, units};
+use crate::model::{Limits, advice, closest, units};
 
 const BUILT_IN: &str = include_str!("languages.toml");
 
@@ -150,9 +150,16 @@ impl Language {
         self.headers.contains(&files::extension_of(path))
     }
 
-    fn validate(&self) -> Result<()> {
+    fn validate(&self, all: &Languages) -> Result<()> {
         if self.extensions.is_empty() || self.run.0.is_empty() {
             let fix = "write at least extensions = [\"rb\"] and run = \"ruby {source}\"";
+            let others = all.iter().map(|it| it.name.as_str()).filter(|name| *name != self.name);
+            let fix = match closest(&self.name, others) {
+                Some(likely) => {
+                    format!("did you mean [languages.{likely}]? For a new language, {fix}")
+                }
+                None => fix.to_owned(),
+            };
             return Err(advice("needs `extensions` and `run`", fix));
         }
         let mut patterns =
@@ -198,7 +205,7 @@ impl Languages {
         let languages = Self::from_tables(own).map_err(place)?;
         for language in &languages.0 {
             language
-                .validate()
+                .validate(&languages)
                 .map_err(|error| place(anyhow!("[languages.{}] {error}", language.name)))?;
         }
         Ok(languages)

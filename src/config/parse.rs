@@ -42,10 +42,12 @@ fn explain(message: &str, line: &str) -> (String, String) {
     let kind = unknown.into_iter().find(|(start, _)| message.starts_with(start));
     if let (Some((_, kind)), [word, known @ ..]) = (kind, &quoted[..]) {
         let fix = match closest(word, known.iter().copied()) {
-            Some(likely) => format!("did you mean `{likely}`?"),
-            None if LIMIT_KEYS.iter().any(|key| word.starts_with(key)) => {
+            _ if known.contains(&"limits")
+                && LIMIT_KEYS.iter().any(|key| word.starts_with(key)) =>
+            {
                 "limits go under [limits], as in time = \"1s\" and memory = \"512MiB\"".to_owned()
             }
+            Some(likely) => format!("did you mean `{likely}`?"),
             None => format!("the {kind}s here are {}", known.join(", ")),
         };
         return (format!("unknown {kind} `{word}`"), fix);

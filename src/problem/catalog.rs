@@ -84,9 +84,10 @@ impl Catalog {
     /// By name, alias or the path of a folder.
     pub fn find(&self, wanted: &str) -> Result<Entry> {
         let (own, given) = (self.dir.join(wanted), files::absolute(Path::new(wanted)));
-        let is_name = !wanted.is_empty()
-            && !wanted.starts_with('.')
-            && !wanted.contains(std::path::is_separator);
+        if wanted.is_empty() {
+            return Err(advice("the problem's name is empty", self.choices()?));
+        }
+        let is_name = !wanted.starts_with('.') && !wanted.contains(std::path::is_separator);
         if is_name && own.is_dir() {
             return Ok(Entry::at(own));
         }

@@ -9,7 +9,7 @@ mod outputs;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use crate::grade::{Data, Grader, Trial, Validator};
 use crate::model::units::count;
@@ -71,7 +71,8 @@ pub fn regen(
     }
     let findings = plan.describe(!only_check);
     if !only_check {
-        plan.apply()?;
+        let unfinished = "some files may have been replaced already; the next run finishes the job";
+        plan.apply().map_err(|error| anyhow!("{error:#}\n  note: {unfinished}"))?;
     }
     Ok(findings)
 }

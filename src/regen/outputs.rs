@@ -84,6 +84,9 @@ fn state_of(
         return Ok(reference_failed(result));
     }
 
+    if case.has_answer {
+        crate::files::open(&case.answer)?;
+    }
     let is_ground_truth = case.sample && case.has_answer;
     if is_ground_truth || matches!(exam.problem.judging, Judging::Checkers(_)) {
         let against = if is_ground_truth {

@@ -203,3 +203,12 @@ fn naming_a_problems_cases_keeps_its_settings() {
     let workspace = sum().settings("hidden = ['1']").submit("x", "#!/bin/sh\ncat");
     workspace.run_with("-p problems/sum/cases").fails_with("WA").never_says("1 2");
 }
+
+#[test]
+fn likely_slips_get_their_own_fix() {
+    let workspace = || sum().submit("sum", SUM);
+    workspace().settings("time = '1s'").run().exits(2).says("limits go under [limits]");
+    let misspelt = workspace().file("judge.toml", "[languages.pyhton]\ntime_factor = 2");
+    misspelt.run().exits(2).says("did you mean [languages.python]?");
+    workspace().run_with("-p ''").exits(2).says("name is empty");
+}
