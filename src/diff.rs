@@ -89,7 +89,7 @@ fn line_against_line(left: &[Vec<u8>], right: &[Vec<u8>]) -> Vec<Step> {
 /// What lines are aligned by: lines that the rules accept as equal get equal keys.
 fn keys(rules: &Comparison, expected: &Side, got: &Side) -> (Vec<Vec<u8>>, Vec<Vec<u8>>) {
     let key = |line: &&[u8]| {
-        if rules.spacing == Spacing::Exact { line.to_vec() } else { line.trim_ascii_end().to_vec() }
+        if rules.spacing == Spacing::Exact { line.to_vec() } else { without_blanks(line).to_vec() }
     };
     let left: Vec<_> = expected.lines.iter().map(key).collect();
     let mut right: Vec<_> = got.lines.iter().map(key).collect();
@@ -199,7 +199,7 @@ impl Rows<'_> {
     fn changed(&self, line: &[u8], other: Option<&[u8]>, spot: Option<usize>) -> Shown {
         let exact = self.rules.spacing == Spacing::Exact;
         let body =
-            if exact { line.strip_suffix(b"\n").unwrap_or(line) } else { line.trim_ascii_end() };
+            if exact { line.strip_suffix(b"\n").unwrap_or(line) } else { without_blanks(line) };
         let (mut text, emphasis) = match spot {
             _ if body.is_empty() => ("(empty line)".to_owned(), None),
             Some(spot) => emphasised(body, spot.min(body.len())),
@@ -219,8 +219,13 @@ impl Rows<'_> {
 
 type Shown = (String, Option<(usize, usize)>);
 
+/// Less what `lines` ignores at the end of a line. A form feed is not among that.
+fn without_blanks(line: &[u8]) -> &[u8] {
+    &line[..line.iter().rposition(|byte| !b" \t\r\n".contains(byte)).map_or(0, |last| last + 1)]
+}
+
 fn plain(line: &[u8]) -> Shown {
-    let line = line.trim_ascii_end();
+    let line = without_blanks(line);
     (clip(&escape_invalid(&line[..line.len().min(4 * SHOWN)]), SHOWN).into_owned(), None)
 }
 
@@ -251,6 +256,10 @@ fn emphasised(line: &[u8], spot: usize) -> Shown {
             ' ' => text.push('·'),
             '\t' => text.push('→'),
             '\r' => text.push_str("\\r"),
+            // Hangul fillers and variation selectors show as nothing.
+            '\u{115f}' | '\u{1160}' | '\u{3164}' | '\u{fe00}'..='\u{fe0f}' => {
+                text.extend(character.escape_unicode())
+            }
             _ if character.is_whitespace() => text.extend(character.escape_unicode()),
             _ => text.push(character),
         }
@@ -305,6 +314,8 @@ mod tests {
     #[test]
     fn invisible_differences_are_shown() {
         assert_eq!(shown(Spacing::Lines, "1 2\n", "1\t2\n"), ["-1<·>2", "+1<→>2"]);
+        assert_eq!(shown(Spacing::Lines, "a\n", "a\x0c\n"), ["-<a>", "+a<\\u{c}>"]);
+        assert_eq!(shown(Spacing::Lines, "a\n", "a\u{3164}\n"), ["-<a>", "+<a\\u{3164}>"]);
         assert_eq!(shown(Spacing::Exact, "1\n", "1\r\n"), ["-<1>", "+1<\\r>"]);
         assert_eq!(shown(Spacing::Exact, "1\n", "1"), ["-<1>", "+<1> (no newline at the end)"]);
     }

@@ -1,5 +1,7 @@
 //! One line on a failure whose cause is well known.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::failure::Failure;
 use crate::language::{Calling, Program};
 use crate::model::Verdict;
@@ -48,6 +50,8 @@ pub fn for_output(expected: &[u8], got: &[u8]) -> Option<&'static str> {
         Some("only whitespace differs")
     } else if all_pairs(<[u8]>::eq_ignore_ascii_case) {
         Some("only letter case differs")
+    } else if all_pairs(is_same_when_composed) {
+        Some("only the Unicode form differs: one side has its letters decomposed, as macOS does")
     } else if all_pairs(is_rounded) {
         Some("the numbers differ only by rounding; check how many digits are printed")
     } else if !wanted.is_empty()
@@ -62,6 +66,11 @@ pub fn for_output(expected: &[u8], got: &[u8]) -> Option<&'static str> {
     } else {
         None
     }
+}
+
+fn is_same_when_composed(expected: &[u8], got: &[u8]) -> bool {
+    let texts = str::from_utf8(expected).ok().zip(str::from_utf8(got).ok());
+    texts.is_some_and(|(expected, got)| expected.nfc().eq(got.nfc()))
 }
 
 /// Whether two tokens agree to within one unit in the last place of the shorter decimal.

@@ -12,6 +12,7 @@ fn a_near_miss_is_named() {
         (b"3\n", "a = 1\\n3\\ndone", "hint: the right answer is there among other output"),
         (b"3\n", "", "hint: it printed no output at all"),
         (b"0.333\n", "0.33333", "hint: the numbers differ only by rounding"),
+        ("가".as_bytes(), "\u{1100}\u{1161}", "hint: only the Unicode form differs"),
         (b"\xb0\xa1\n", "가", "hint: only the encoding differs"),
     ] {
         let workspace = sum().case("1", "", expected);
