@@ -9,7 +9,7 @@ use super::{Trial, hints};
 use crate::language::Program;
 use crate::model::units::{KIB, millis, show_size};
 use crate::model::{CaseResult, Detail, Verdict, advice};
-use crate::process::{Ending, Exceeded, Outcome};
+use crate::process::{self, Ending, Exceeded, Outcome};
 use crate::{files, text};
 
 const STDERR_LINES: usize = 12;
@@ -59,6 +59,18 @@ impl Run {
             (Some(Exceeded::Processes), _) => Verdict::RuntimeError,
             (None, Ending::Exited(0)) => return Ok(None),
             (Some(Exceeded::Cpu | Exceeded::Wall), _) => Verdict::TimeLimit,
+            (None, Ending::SEGMENTATION_FAULT) => {
+                match process::unloadable_size(&program.launch.program) {
+                    Some(size) if size > limits.memory => {
+                        let (size, limit) = (show_size(size), show_size(limits.memory));
+                        let message = format!(
+                            "its static arrays take {size}, far more than the memory limit of {limit}"
+                        );
+                        return Ok(Some(Failure::new(Verdict::MemoryLimit, message)));
+                    }
+                    _ => Verdict::RuntimeError,
+                }
+            }
             (None, _) => Verdict::RuntimeError,
         };
         Ok(Some(Failure::new(verdict, format!("it {}", usage.describe(limits)))))

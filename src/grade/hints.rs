@@ -9,7 +9,6 @@ use crate::process::{Ending, Exceeded, Usage};
 use crate::text::tokens;
 use crate::{files, text};
 
-const SEGMENTATION_FAULT: i32 = 11;
 const SOURCE_READ: u64 = 256 * 1024;
 
 const DENIED: [&str; 5] =
@@ -136,12 +135,14 @@ pub fn explain(
         names_file && !uses(&["#if"]) && lines.any(|line| OPENS.iter().any(|it| line.contains(it)))
     };
     let misses_file = says(&NOT_FOUND) && (names_file || says(&["input", "stdin", ".txt", ".in"]));
-    let overflowed = usage.ending == Ending::Signaled(SEGMENTATION_FAULT)
-        && usage.memory > program.limits.memory / 10 * 9;
+    let overflowed =
+        usage.ending == Ending::SEGMENTATION_FAULT && usage.memory > program.limits.memory / 10 * 9;
     let hint = if opens(false) || misses_file {
         LOCAL_FILE
     } else if printed_nothing && failure.verdict == Verdict::WrongAnswer && opens(true) {
         "it writes to a local file, which a judge does not read; print to standard output instead"
+    } else if says(&["Cannot find module"]) && says(&[".json'"]) {
+        "data files are not copied with a program; put the data in its source"
     } else if says(&["ModuleNotFoundError", "Cannot find module"]) {
         "install the module; or if it is yours, keep it beside the main file, and give it no program of its own"
     } else if says(&["RecursionError"]) {
@@ -152,6 +153,11 @@ pub fn explain(
         "the recursion was too deep; check its base case, or look for a huge local array"
     } else if failure.verdict == Verdict::WrongAnswer && says(&["Exception in thread"]) {
         "one of its threads crashed, though the program then ended well; see its standard error"
+    } else if matches!(usage.ending, Ending::Exited(1..))
+        && files::extension_of(&program.main_file) == "c"
+        && uses(&["void main("])
+    {
+        "`void main` leaves the exit code to chance; write `int main`, and return 0"
     } else if let Some(hint) = about_function(failure, program) {
         return Some(hint);
     } else if usage.exceeded == Some(Exceeded::Wall) && usage.cpu < usage.wall / 10 {

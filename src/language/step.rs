@@ -82,6 +82,9 @@ impl Plan<'_> {
         let mut message = text::first_lines(&message, SHOWN_LINES);
         if message.contains("Permission denied") {
             message.push_str("\n  help: the sandbox lets a build read only the submission's own files and the toolchain");
+        } else if message.contains("relocation truncated to fit") {
+            message
+                .push_str("\n  help: its static arrays come to more than 2 GiB; make them smaller");
         } else if message.contains("No such file or directory") {
             message.push_str("\n  help: a file of your own must lie in the main file's folder or below it, and be no program itself");
         }

@@ -25,7 +25,7 @@ use crate::model::{Cancel, Isolation, Limits, RunnerChoice, SandboxMode};
 pub use access::{Access, SYSTEM_PATH};
 pub use capture::Capture;
 #[cfg(target_os = "linux")]
-pub use linux::serve_if_starter;
+pub use linux::{serve_if_starter, unloadable_size};
 pub use portable::probe;
 pub use scratch::Scratch;
 
@@ -117,6 +117,10 @@ pub enum Ending {
     Signaled(i32),
     /// The system refused to start it, with this error number.
     NotStarted(i32),
+}
+
+impl Ending {
+    pub const SEGMENTATION_FAULT: Self = Self::Signaled(11);
 }
 
 /// The limits, with the one that takes precedence first.
@@ -390,4 +394,9 @@ pub fn stack_ceiling() -> Option<u64> {
     return rustix::process::getrlimit(rustix::process::Resource::Stack).maximum;
     #[cfg(not(target_os = "linux"))]
     return None;
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn unloadable_size(_program: &Path) -> Option<u64> {
+    None
 }

@@ -98,3 +98,14 @@ fn a_local_output_file_and_a_missing_module_are_named() {
     sum().submit("sum.c", c).run().says("hint: it writes to a local file").never_says(LOCAL_FILE);
     sum().submit("sum.py", "import no_such_module").run().says("hint: install the module");
 }
+
+#[test]
+fn a_void_main_and_a_data_file_are_named() {
+    needs!("gcc", "node");
+    (sum().submit("sum.c", "#include <stdio.h>\nvoid main() { printf(\"3\\n\"); }"))
+        .submit("sum/index.js", "console.log(require('./three.json'))")
+        .submit("sum/three.json", "3")
+        .run()
+        .says("write `int main`")
+        .says("data files are not copied");
+}

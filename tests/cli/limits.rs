@@ -251,3 +251,15 @@ fn time_while_the_judge_is_suspended_does_not_count() {
     signal(&judge, Signal::CONT);
     crate::support::Outcome::from(judge.wait_with_output().unwrap()).gives(&["AC"]);
 }
+
+#[test]
+fn a_static_array_larger_than_the_machine_is_over_the_memory_limit() {
+    needs!("gcc");
+    let filling =
+        "char all[1L << 44];\nint main() { for (volatile char *at = all;; at += 4096) *at = 1; }";
+    let crashing = "char some[1 << 28];\nint main() { return *(volatile char *)0 + some[1]; }";
+    (sum().settings("limits = { memory = '32MiB', time = '30s' }").submit("sum-1.c", filling))
+        .submit("sum-2.c", crashing)
+        .run()
+        .gives(&["MLE", "RE"]);
+}

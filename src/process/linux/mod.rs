@@ -9,6 +9,7 @@ mod affinity;
 mod boot;
 mod broker;
 mod filter;
+mod image;
 mod ruleset;
 mod spawn;
 mod starter;
@@ -33,6 +34,7 @@ use super::{Backend, Capture, Child, Input, Options, Request, Usage};
 use crate::model::{Isolation, Protection, RunnerKind, SandboxMode};
 use affinity::Affinity;
 pub use boot::{Process, serve_if_starter};
+pub use image::unloadable_size;
 use wire::{Hello, Job, Order, Setup};
 
 /// Most runs are over within this, and then cost the judge one wake-up instead of three.
