@@ -48,10 +48,11 @@ pub fn shrink(
         _ if cancel.is_requested() => {
             Some("shrinking was interrupted; this is the smallest so far")
         }
-        false => Some("shrinking ran out of time; --shrink-seconds gives it more"),
-        true if hunt.validators.is_empty() => {
+        _ if budget.is_zero() => None,
+        _ if hunt.validators.is_empty() => {
             Some("with a validator, the problem's inputs could be shrunk further")
         }
+        false => Some("shrinking ran out of time; --shrink-seconds gives it more"),
         true => None,
     };
     (shrinker.best, note)

@@ -145,7 +145,10 @@ fn the_command_to_hunt_again_has_as_long() {
     let workspace = lists("x=0").settings("stress.max_size = 3");
     let outcome =
         workspace.judge("stress submissions/sum --seed 1 --seconds 90 --shrink-seconds 0");
-    outcome.exits(1).says("again: judge stress submissions/sum --seed 1 --seconds 90");
+    outcome
+        .exits(1)
+        .says("again: judge stress submissions/sum --seed 1 --seconds 90")
+        .never_says("out of time");
 }
 
 #[test]
