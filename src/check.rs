@@ -14,8 +14,6 @@ use crate::model::{
 };
 use crate::{files, problem, regen, text};
 
-const CATCHERS_NAMED: usize = 3;
-
 /// Tells each finding as soon as it is known.
 pub fn check(
     grader: &Grader,
@@ -131,11 +129,14 @@ fn check_solutions(
     let problem::Known { solutions, unlabelled, unheeded } = problem::known_solutions(&problem)?;
     unheeded.into_iter().for_each(|text| tell(Finding::new(Level::Warning, "left out", text)));
     for name in unlabelled {
-        let level = if problem.layout == Layout::Native { Level::Failed } else { Level::Warning };
+        let (level, label) = match problem.layout {
+            Layout::Native => (Level::Failed, "failed"),
+            Layout::Package { .. } => (Level::Warning, "left out"),
+        };
         let folders = "accepted, wrong_answer, time_limit_exceeded or run_time_error";
         tell(Finding::new(
             level,
-            "left out",
+            label,
             format!("{name}: its folder names no verdict, such as {folders}"),
         ));
     }
@@ -207,19 +208,14 @@ fn assess(solution: &KnownSolution, result: &SubmissionResult, tell: &mut dyn Fn
         (result.slowest_ms(), result.limits.map_or(f64::MAX, |limits| limits.time_ms));
     let text = match catchers.len() {
         0 => format!("{name}, in {}", show_millis(slowest)),
-        1..=CATCHERS_NAMED => format!("{name}, caught by {}", catchers.join(", ")),
-        all => format!(
-            "{name}, caught by {} and {} more",
-            catchers[..CATCHERS_NAMED].join(", "),
-            all - CATCHERS_NAMED
-        ),
+        _ => format!("{name}, caught by {}", text::some_of(catchers.iter())),
     };
     tell(Finding::new(Level::Good, verdict, text));
-    if catchers.len() > CATCHERS_NAMED {
+    if catchers.len() > text::MOST_NAMED {
         tell(Finding::new(
             Level::Quiet,
             "",
-            format!("also by {}", catchers[CATCHERS_NAMED..].join(", ")),
+            format!("also by {}", catchers[text::MOST_NAMED..].join(", ")),
         ));
     }
     if solution.is_accepted() && slowest > limit / 2.0 {

@@ -170,7 +170,7 @@ impl Interest {
             || self.submitted.iter().any(|given| given.starts_with(path))
             || self.problems.iter().any(|dir| is_under(dir))
             || (self.submitted.iter().any(is_near)
-                && !submission::is_data(path)
+                && !files::is_data(path)
                 && (path.extension().is_some() || files::is_executable(path) || is_new_folder()))
     }
 }

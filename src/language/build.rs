@@ -228,7 +228,7 @@ impl<'a> Builder<'a> {
 
 /// A package's scripts need not have a `#!` line.
 fn own_script(path: &Path) -> Vec<OsString> {
-    let runs_itself = submission::is_native(path) || submission::interpreter_of(path).is_some();
+    let runs_itself = files::is_native(path) || submission::interpreter_of(path).is_some();
     (!runs_itself).then(|| "sh".into()).into_iter().chain([path.into()]).collect()
 }
 

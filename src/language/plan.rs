@@ -58,7 +58,7 @@ impl<'a> Builder<'a> {
                     stage::stage(recipe, language, (root, files), &self.workspace.root)?;
                 (plan.method, plan.language) = (Method::Code(language), Some(language));
             }
-            Source::Executable(path) if submission::is_native(path) => {}
+            Source::Executable(path) if files::is_native(path) => {}
             Source::Executable(path) => self.plan_script(path, recipe, &mut plan)?,
             Source::Scripted(dir) => self.plan_own_scripts(dir, recipe, &mut plan)?,
         }

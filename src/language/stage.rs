@@ -12,7 +12,7 @@ use super::{BuildError, Calling, Recipe};
 use crate::config::{Language, fill_constants};
 use crate::files;
 use crate::model::{Signature, advice};
-use crate::submission::{LARGEST_SOURCE, Strings, blank, identifiers, is_data, read_source};
+use crate::submission::{LARGEST_SOURCE, Strings, blank, identifiers, read_source};
 
 #[derive(Debug, Default)]
 pub struct Staged {
@@ -42,7 +42,7 @@ pub fn stage(
 ) -> Result<(Staged, Vec<(String, String)>), BuildError> {
     let (mut staged, mut copies) = (Staged::default(), Vec::new());
     for original in originals {
-        if !language.is_source(original) && is_data(original) {
+        if !language.is_source(original) && files::is_data(original) {
             let name = original.strip_prefix(root)?.to_owned();
             staged.files.push((name, files::read(original, LARGEST_SOURCE)?));
             continue;

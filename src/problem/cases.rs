@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow};
 use globset::{Glob, GlobSet, GlobSetBuilder};
 use walkdir::WalkDir;
 
-use super::naming::{Side, answer_path, classify};
+use super::naming::{Side, answer_path, classify, is_like_test_data};
 use crate::files;
 use crate::model::{Case, CaseRules, advice};
 use crate::text::Cleaned;
@@ -68,6 +68,11 @@ fn pairs(files: Vec<(String, PathBuf)>) -> BTreeMap<String, Pair> {
             pair.inputs.push(input);
         }
     }
+    // Compilers name their programs `a.out`, and people follow them.
+    for Pair { inputs, outputs } in pairs.values_mut() {
+        let could_be_program = |path: &PathBuf| inputs.is_empty() || path.ends_with("a.out");
+        outputs.retain(|path| !could_be_program(path) || files::system_of(path).is_none());
+    }
     pairs
 }
 
@@ -86,9 +91,22 @@ pub fn refuse_outside_cases(problem: &Path) -> Result<()> {
     }
 }
 
-/// The cases in natural order, samples first, and the outputs that have no input.
-pub fn scan(dir: &Path, rules: &Arc<CaseRules>) -> Result<(Vec<Case>, Vec<PathBuf>)> {
-    let pairs = pairs(files_under(dir)?);
+pub struct Scan {
+    /// In natural order, samples first.
+    pub cases: Vec<Case>,
+    /// Outputs that have no input.
+    pub strays: Vec<PathBuf>,
+    /// Files that look like test data, and whose names put them on neither side.
+    pub unpaired: Vec<PathBuf>,
+}
+
+pub fn scan(dir: &Path, rules: &Arc<CaseRules>) -> Result<Scan> {
+    let all = files_under(dir)?;
+    let is_unpaired = |name: &str| is_like_test_data(name) && classify(name).is_none();
+    let mut unpaired: Vec<_> =
+        all.iter().filter(|it| is_unpaired(&it.0)).map(|it| it.1.clone()).collect();
+    unpaired.sort();
+    let pairs = pairs(all);
     let (mut cases, mut strays) = (Vec::with_capacity(pairs.len()), Vec::new());
     for Pair { inputs, mut outputs } in pairs.into_values() {
         outputs.sort_by(|a, b| b.cmp(a));
@@ -122,7 +140,7 @@ pub fn scan(dir: &Path, rules: &Arc<CaseRules>) -> Result<(Vec<Case>, Vec<PathBu
     cases.sort_by(|a, b| {
         b.sample.cmp(&a.sample).then_with(|| files::natural_order(&a.name, &b.name))
     });
-    Ok((cases, strays))
+    Ok(Scan { cases, strays, unpaired })
 }
 
 fn require_agreement(outputs: &[PathBuf]) -> Result<()> {

@@ -121,7 +121,7 @@ impl Catalog {
         match self.entries()? {
             [] => Err(advice(
                 format!("there are no problems in {}", files::shown(&self.dir)),
-                self.choices()?,
+                "start a workspace with `judge init`, or a problem with `judge new NAME`",
             )),
             entries => Ok(entries.iter().map(|entry| Entry::at(entry.dir.clone())).collect()),
         }

@@ -12,8 +12,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::config::{CompareSettings, LimitSettings, Workspace};
-use crate::files;
 use crate::model::{Expectation, KnownSolution, Layout, Problem, Verdict, advice};
+use crate::{files, text};
 pub use cases::CaseFilter;
 pub use catalog::{Catalog, Entry};
 pub use matching::Named;
@@ -64,11 +64,16 @@ pub fn mark_hidden(problem: &mut Problem) -> Result<()> {
 /// Refuses a problem on whose cases no verdict could be trusted.
 pub fn require_sound_cases(problem: &Problem) -> Result<()> {
     if !problem.strays.is_empty() {
-        let names: Vec<_> = problem.strays.iter().take(5).map(|path| files::shown(path)).collect();
-        return Err(advice(
-            format!("there is no input for {}", names.join(", ")),
-            "add the input, or delete the output",
-        ));
+        let strays = text::some_of(problem.strays.iter().map(|path| files::shown(path)));
+        let fix = match problem.cases.iter().find(|case| !case.has_answer) {
+            Some(lone) => format!(
+                "if it goes with {}, rename it to {}; or else add the input, or delete the output",
+                files::shown(&lone.input),
+                files::name_of(&lone.answer)
+            ),
+            None => "add the input, or delete the output".to_owned(),
+        };
+        return Err(advice(format!("there is no input for {strays}"), fix));
     }
     // A slip here would publish the cases that were meant to stay hidden.
     if let Some(pattern) = CaseFilter::first_unused(&problem.hidden, problem.cases.iter())? {

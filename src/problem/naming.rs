@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use crate::files;
 
-const INPUT_WORDS: [&str; 4] = ["input", "inputs", "in", "inp"];
-const OUTPUT_WORDS: [&str; 7] =
-    ["output", "outputs", "out", "answer", "answers", "ans", "expected"];
+const KOREAN: [&str; 2] = ["입력", "출력"];
+const INPUT_WORDS: &[&str] = &["input", "inputs", "in", "inp", KOREAN[0]];
+const OUTPUT_WORDS: &[&str] =
+    &["output", "outputs", "out", "answer", "answers", "ans", "expected", KOREAN[1]];
 
 pub enum Side<'a> {
     /// With the name of its case.
@@ -45,6 +46,9 @@ pub fn classify(relative: &str) -> Option<(String, Side<'_>)> {
         Some((_, extension)) if is_number(extension) => file,
         // Without a number, `out` is as likely to be someone's program.
         None if file.ends_with(|c: char| c.is_ascii_digit()) => file,
+        None if folders.rsplit('/').nth(1).is_some_and(is_number) && side_of(file).is_some() => {
+            file
+        }
         _ => return None,
     };
     if let Some((bare, side)) =
@@ -54,7 +58,16 @@ pub fn classify(relative: &str) -> Option<(String, Side<'_>)> {
         key.push_str(bare);
     } else if let Some(word) = side_word(stem) {
         is_input = side_of(&stem[word.clone()]);
-        key.extend([&stem[..word.start], "*", &stem[word.end..]]);
+        // `expected_output1` says it twice.
+        let rest = stem[word.end..].trim_start_matches(['_', '-', ' ']);
+        let repeated = side_word(rest).filter(|it| {
+            it.start == 0 && is_input == Some(false) && side_of(&rest[it.clone()]) == is_input
+        });
+        key.extend([
+            &stem[..word.start],
+            "*",
+            repeated.map_or(&stem[word.end..], |it| &rest[it.end..]),
+        ]);
     } else {
         key.push_str(stem);
     }
@@ -66,6 +79,7 @@ pub fn classify(relative: &str) -> Option<(String, Side<'_>)> {
 pub fn answer_path(dir: &Path, name: &str, input: &Path) -> PathBuf {
     let opposite = |word: &str| match word.to_lowercase().as_str() {
         "in" => "out",
+        "입력" => "출력",
         "inputs" => "outputs",
         _ => "output",
     };
@@ -79,15 +93,22 @@ pub fn answer_path(dir: &Path, name: &str, input: &Path) -> PathBuf {
     ) {
         (rest @ ("" | ".txt"), Some(word)) => {
             // A capital may be all that sets the word off, as in `sampleInput1`.
-            let (first, others) = opposite(&stem[word.clone()]).split_at(1);
-            let first = if stem[word.clone()].starts_with('I') { "O" } else { first };
-            [&stem[..word.start], first, others, &stem[word.end..], rest].concat()
+            let first = if stem[word.clone()].starts_with('I') { "O" } else { "o" };
+            let opposite = opposite(&stem[word.clone()]).replacen('o', first, 1);
+            [&stem[..word.start], &opposite, &stem[word.end..], rest].concat()
         }
         (rest @ ("" | ".txt"), None) => format!("{stem}{rest}"),
         (rest, _) if rest.ends_with(".txt") => format!("{stem}.out.txt"),
         _ => format!("{stem}.out"),
     };
     dir.join(folders.collect::<PathBuf>()).join(file)
+}
+
+/// A numbered text file, as opposed to a source or a README.
+pub fn is_like_test_data(relative: &str) -> bool {
+    let stem = relative.strip_suffix(".txt").or_else(|| relative.strip_suffix(".dat"));
+    stem.and_then(|it| it.rsplit('/').next())
+        .is_some_and(|it| it.contains(|c: char| c.is_ascii_digit()))
 }
 
 fn is_number(text: &str) -> bool {
@@ -97,7 +118,7 @@ fn is_number(text: &str) -> bool {
 /// Whether `word` says input or output.
 fn side_of(word: &str) -> Option<bool> {
     let among = |words: &[&str]| words.iter().any(|it| it.eq_ignore_ascii_case(word));
-    among(&INPUT_WORDS).then_some(true).or(among(&OUTPUT_WORDS).then_some(false))
+    among(INPUT_WORDS).then_some(true).or(among(OUTPUT_WORDS).then_some(false))
 }
 
 /// The place of the word in `input1`, `sample_out_2` or `sampleInput3`.
@@ -107,8 +128,11 @@ fn side_word(stem: &str) -> Option<Range<usize>> {
             && !(a.is_ascii_lowercase() && b.is_ascii_uppercase())
     };
     let mut end = 0;
-    stem.as_bytes().chunk_by(is_one_word).find_map(|run| {
+    let english = stem.as_bytes().chunk_by(is_one_word).find_map(|run| {
         end += run.len();
         side_of(str::from_utf8(run).ok()?).map(|_| end - run.len()..end)
-    })
+    });
+    // Korean words run together, as in `예제입력1`. `입출력` is both sides at once.
+    let korean = |word: &&str| stem.find(word).map(|at| at..at + word.len());
+    english.or_else(|| KOREAN.iter().find_map(korean).filter(|_| !stem.contains("입출력")))
 }

@@ -8,11 +8,11 @@ use anyhow::Result;
 
 use super::{Entry, Overrides, cases};
 use crate::config::{CompareSettings, ProblemSettings, Workspace};
-use crate::files;
 use crate::model::{
     CaseRules, Comparison, External, GeneratedGroup, Judging, Layout, Limits, Problem, Spacing,
     StressPlan, Tolerance, advice,
 };
+use crate::{files, text};
 
 pub fn load(
     entry: &Entry,
@@ -39,8 +39,8 @@ pub fn load(
     } else {
         entry.dir.clone()
     };
-    let (cases, strays) = cases::scan(&cases_dir, &rules)?;
-    let [reference, generator, validator] = own_programs(entry)?;
+    let cases::Scan { cases, strays, unpaired } = cases::scan(&cases_dir, &rules)?;
+    let [reference, generator, validator] = own_programs(entry, workspace)?;
 
     let mut seen = HashSet::new();
     let mut generated = Vec::new();
@@ -79,10 +79,16 @@ pub fn load(
         generated,
         stress,
         constants: BTreeMap::new(),
-        notes: Vec::new(),
+        notes: unpaired_note(&unpaired).into_iter().collect(),
         strays,
         hidden: settings.hidden.clone(),
     })
+}
+
+fn unpaired_note(paths: &[PathBuf]) -> Option<String> {
+    let names = text::some_of(paths.iter().map(|path| files::shown(path)));
+    (!paths.is_empty())
+        .then(|| format!("no case uses {names}; a pair is named like 1.in and 1.out"))
 }
 
 /// Each layer that chooses a way to judge replaces the choice of those before it.
@@ -113,35 +119,38 @@ fn judging(layers: &[&CompareSettings]) -> (Judging, Comparison) {
 }
 
 /// The reference, the generator and the validator, in whatever language.
-fn own_programs(entry: &Entry) -> Result<[Option<PathBuf>; 3]> {
-    let mut programs: [Option<PathBuf>; 3] = Default::default();
+fn own_programs(entry: &Entry, workspace: &Workspace) -> Result<[Option<PathBuf>; 3]> {
+    const ROLES: [&str; 3] = ["reference", "generator", "validator"];
     let listing =
         std::fs::read_dir(&entry.dir).map_err(|error| files::failed("read", &entry.dir, error))?;
+    let mut candidates: [Vec<PathBuf>; 3] = Default::default();
     for name in listing.flatten().map(|it| it.file_name()) {
         let lowered = name.to_string_lossy().to_lowercase();
         let (stem, extension) = lowered.split_once('.').unwrap_or((&lowered, ""));
-        let role = ["reference", "generator", "validator"].iter().position(|role| *role == stem);
-        let is_companion = ["md", "txt", "h", "hpp", "class", "o", "in", "out", "ans", "exe"]
-            .contains(&extension)
-            || extension.contains(['.', '~']);
-        let Some(role) = role.filter(|_| !is_companion) else { continue };
-        let path = entry.dir.join(name);
-        match &programs[role] {
-            // A binary beside its source is what someone built by hand.
-            Some(_) if extension.is_empty() => {}
-            Some(other) if other.extension().is_some() => {
-                let cause = format!(
-                    "{} and {} are both the {stem}",
-                    files::shown(other),
-                    files::shown(&path)
-                );
-                return Err(advice(
-                    cause,
-                    "keep one; another solution can go in solutions/accepted/",
-                ));
-            }
-            _ => programs[role] = Some(path),
+        let role = ROLES.iter().position(|role| *role == stem);
+        if let Some(role) = role.filter(|_| !extension.contains(['.', '~'])) {
+            candidates[role].push(entry.dir.join(name));
         }
     }
-    Ok(programs)
+
+    let is_source = |path: &PathBuf| workspace.languages().for_extension(path).is_some();
+    let is_header = |path: &PathBuf| workspace.languages().iter().any(|it| it.is_header(path));
+    for (paths, role) in candidates.iter_mut().zip(ROLES) {
+        paths.retain(|it| is_source(it) || !(files::is_data(it) || is_header(it)));
+        // A binary beside its source is what someone built by hand.
+        let rank = |path: &PathBuf| match path.extension() {
+            Some(_) if is_source(path) || files::is_executable(path) => 0,
+            None => 1,
+            Some(_) => 2,
+        };
+        paths.sort_by_cached_key(|it| (rank(it), it.clone()));
+        if let [first, second, ..] = &paths[..]
+            && rank(first) == rank(second)
+        {
+            let (first, second) = (files::shown(first), files::shown(second));
+            let fix = "keep one; another solution can go in solutions/accepted/";
+            return Err(advice(format!("{first} and {second} are both the {role}"), fix));
+        }
+    }
+    Ok(candidates.map(|paths| paths.into_iter().next()))
 }

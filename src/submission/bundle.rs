@@ -62,7 +62,7 @@ pub struct Bundler {
     facts: HashMap<PathBuf, Rc<Facts>>,
     folders: HashMap<PathBuf, Rc<[PathBuf]>>,
     /// The names by which problems call a solution's function.
-    functions: Vec<String>,
+    pub functions: Vec<String>,
     /// For each language, what a definition of one of them looks like.
     definitions: HashMap<String, Pattern>,
 }
@@ -119,8 +119,13 @@ impl Bundler {
             return is_solution || is_named();
         }
         // What could be run by itself is a part only of a file that is plainly the main one.
+        let is_plainly_main = || {
+            let own_name = main.file_name().unwrap_or_default().as_ref();
+            is_named_main(main)
+                || ((reach.names_problem)(own_name) && !is_named() && !is_named_main(part))
+        };
         is_solution
-            && (!is_named_main(main)
+            && (!is_plainly_main()
                 || (facts.is_program && !is_module)
                 || (!reach.is_personal && is_named()))
     }
@@ -149,14 +154,17 @@ impl Bundler {
         let mut parts = Vec::new();
         for (name, is_module) in &facts.references {
             parts.extend(
-                self.resolve(name, file, language, reach)
+                self.resolve((name, *is_module), file, language, reach)
                     .into_iter()
                     .map(|part| (part, *is_module)),
             );
         }
         if language.is_header(file) {
-            let in_src = dir.with_file_name("src").join(files::name_of(file));
-            for header in [file].into_iter().chain(dir.ends_with("include").then_some(&*in_src)) {
+            let project = dir.ancestors().find(|it| it.ends_with("include")).and_then(Path::parent);
+            let folders = project.into_iter().flat_map(|it| [it.join("src"), it.to_owned()]);
+            for header in
+                [dir.to_owned()].into_iter().chain(folders).map(|it| it.join(files::name_of(file)))
+            {
                 parts.extend(
                     language.extensions.iter().map(|it| (header.with_extension(it), false)),
                 );
@@ -197,18 +205,28 @@ impl Bundler {
     /// The files that `name` could mean, as a path, a module, or a package of them.
     fn resolve(
         &mut self,
-        name: &str,
+        (name, is_module): (&str, bool),
         from: &Path,
         language: &Language,
         reach: &Reach,
     ) -> Vec<PathBuf> {
         let dotted = name.trim_start_matches('.').replace('.', "/");
         let own_folder = from.with_extension("");
+        // Build systems put a project's `include` folder on the compiler's search path.
+        let beside_top = reach.headers.as_ref().map(|_| reach.top.with_file_name("include"));
+        let includes = [Some(reach.top.join("include")), beside_top];
         let bases = from
             .ancestors()
             .skip(1)
             .take_while(|dir| dir.starts_with(reach.top))
-            .chain([&*own_folder]);
+            .chain([&*own_folder])
+            .chain(
+                includes
+                    .iter()
+                    .flatten()
+                    .map(PathBuf::as_path)
+                    .filter(|_| !language.headers.is_empty()),
+            );
         let extensions = language
             .extensions
             .iter()
@@ -222,7 +240,7 @@ impl Bundler {
             // `import a.b.c` also needs the packages that lead to it.
             let modules = Path::new(&dotted)
                 .ancestors()
-                .filter(|it| !name.contains('/') && !it.as_os_str().is_empty());
+                .filter(|it| is_module && !name.contains('/') && !it.as_os_str().is_empty());
             for stem in [Path::new(name)]
                 .into_iter()
                 .chain(modules)

@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 
 use super::bundle::{Bundler, Reach};
 use super::kind::{Kind, executable_kind, is_passed_over, kind_of, reads_as_program};
+use super::leftovers::Seen;
 use crate::config::{Language, Workspace};
 use crate::files;
 use crate::model::{Cancel, Source, advice, closest};
@@ -45,8 +46,8 @@ pub struct Signs<'a> {
 }
 
 pub struct Search<'a> {
-    workspace: &'a Workspace,
-    problems_in: &'a dyn Fn(&Path) -> Vec<usize>,
+    pub(super) workspace: &'a Workspace,
+    pub(super) problems_in: &'a dyn Fn(&Path) -> Vec<usize>,
     name_is_needed: bool,
     /// The real path of the submissions folder.
     submissions: PathBuf,
@@ -54,7 +55,8 @@ pub struct Search<'a> {
     closed: Vec<PathBuf>,
     /// Whether a link may lead out of its owner's folder.
     follow_any_link: bool,
-    bundler: Bundler,
+    pub(super) bundler: Bundler,
+    seen: Seen,
 }
 
 impl<'a> Search<'a> {
@@ -77,6 +79,7 @@ impl<'a> Search<'a> {
             closed,
             follow_any_link,
             bundler,
+            seen: Seen::default(),
         }
     }
 
@@ -127,6 +130,8 @@ impl<'a> Search<'a> {
             }
         }
         found.retain(|it| !parts.contains(&it.path) && parts.insert(it.path.clone()));
+        let seen = std::mem::take(&mut self.seen);
+        remarks.notes.extend(self.sift(&mut found, seen));
         Ok(found)
     }
 
@@ -162,7 +167,12 @@ impl<'a> Search<'a> {
         for entry in WalkDir::new(folder).sort_by(order).into_iter().filter_entry(wanted) {
             cancel.check()?;
             match entry {
-                Ok(entry) if entry.depth() == 0 || entry.file_type().is_dir() => {}
+                Ok(entry) if entry.depth() == 0 => {}
+                Ok(entry) if entry.file_type().is_dir() => {
+                    if entry.path().parent() == Some(&submissions) {
+                        self.seen.owners.push(entry.into_path());
+                    }
+                }
                 Ok(entry) => found.extend(self.examine(entry.path(), Some(folder))),
                 Err(error) => errors.push(format!("{:#}", files::walk_failed(error))),
             }
@@ -174,7 +184,10 @@ impl<'a> Search<'a> {
         let named = searched.is_none();
         let kind =
             match (self.refuse_link(path, searched), kind_of(path, self.workspace.languages())) {
-                (_, Kind::Data) if !named => return None,
+                (refusal, Kind::Data) if !named => {
+                    self.seen.data.extend(refusal.is_none().then(|| path.to_owned()));
+                    return None;
+                }
                 (Some(reason), _) => Kind::Unusable(reason),
                 // What a link to a folder leads to is either found where it lies, or out of reach.
                 _ if path.is_dir() && !self.follow_any_link => return None,
@@ -233,12 +246,12 @@ impl<'a> Search<'a> {
         Some(self.bundler.gather(path, language, &reach))
     }
 
-    fn problems_of(&self, path: &Path) -> Vec<usize> {
+    pub(super) fn problems_of(&self, path: &Path) -> Vec<usize> {
         (self.problems_in)(&self.workspace.relative(path))
     }
 
     /// The folder of the person whose file it is.
-    fn owner_of(&self, path: &Path) -> Option<PathBuf> {
+    pub(super) fn owner_of(&self, path: &Path) -> Option<PathBuf> {
         let submissions = self.workspace.submissions_dir();
         let folder = path.parent()?.strip_prefix(&submissions).ok()?;
         Some(submissions.join(folder.iter().next()?))

@@ -3,29 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use crate::config::{Language, Languages};
-use crate::{files, text};
+use crate::files::{self, OWN_SYSTEM, is_data, is_native, system_of};
+use crate::text;
 
 /// What tools generate. Their files are never someone's solution.
 const BUILD_FOLDERS: &str = "target build dist obj node_modules venv CMakeFiles Debug Release x64";
 const TOOL_FILES: &str = "gradlew build.gradle.kts settings.gradle.kts mvnw __init__.py module-info.java package-info.java Makefile makefile Dockerfile BUILD LICENSE README";
 
-const DATA: &str = "md markdown mdx org adoc tex rtf rst \
-    txt text in out ans inp input output dat log csv tsv json yaml yml toml xml ini \
-    cfg conf lock properties html htm css pdf doc docx hwp ppt pptx xls xlsx png jpg jpeg gif svg bmp webp ico \
-    zip tar gz 7z rar jar class o obj a so dll dylib lib pyc pdb ilk exe d gch iml sln vcxproj filters user \
-    csproj gradle mod sum cmake bat cmd bak orig swp tmp prob ipynb";
-
 /// Known to be code, so that a program in one of them is never passed over in silence.
 const OTHER_LANGUAGES: &str = "rb swift cs ts scala php pl lua hs ml fs vb pas jl nim zig dart ex exs erl clj lisp scm \
     rkt r m sql sh bash asm f90 cob awk tcl groovy cr py2 kts";
-
-const OWN_SYSTEM: &str = if cfg!(windows) {
-    "Windows"
-} else if cfg!(target_os = "macos") {
-    "macOS"
-} else {
-    "Linux"
-};
 
 fn listed(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|item| item == word)
@@ -39,11 +26,6 @@ pub fn is_passed_over(name: &str, is_dir: bool) -> bool {
         listed(TOOL_FILES, name) || name.ends_with("_test.go")
     };
     generated || files::is_litter(name)
-}
-
-pub fn is_data(path: &Path) -> bool {
-    let extension = files::extension_of(path);
-    listed(DATA, &extension) && !(cfg!(windows) && extension == "exe")
 }
 
 pub enum Kind<'a> {
@@ -97,6 +79,19 @@ pub fn reads_as_program(path: &Path, languages: &Languages) -> bool {
     !start.contains(&0) && languages.iter().any(|language| language.entry.is_match(&code))
 }
 
+/// Why a data file that may hold a solution cannot be graded as it is.
+pub fn wrapping(path: &Path, languages: &Languages) -> Option<String> {
+    let reason = match files::extension_of(path).as_str() {
+        "zip" | "7z" | "rar" | "tar" | "gz" | "tgz" => "it is an archive; unpack it",
+        "ipynb" => "it is a notebook; save its code as a .py file",
+        "txt" if reads_as_program(path, languages) => {
+            "it is a program that was saved as text; give it its language's extension"
+        }
+        _ => return None,
+    };
+    Some(reason.to_owned())
+}
+
 /// A `#!` line can choose between languages that share an extension.
 fn code_kind<'a>(path: &Path, language: &'a Language, languages: &'a Languages) -> Kind<'a> {
     let interpreter =
@@ -126,20 +121,6 @@ pub fn executable_kind<'a>(path: &Path) -> Option<Kind<'a>> {
             )),
         }
     })
-}
-
-pub fn is_native(path: &Path) -> bool {
-    system_of(path) == Some(OWN_SYSTEM)
-}
-
-/// The system that a compiled program was built for.
-fn system_of(path: &Path) -> Option<&'static str> {
-    match files::read_start(path, 4).ok()?[..] {
-        [0x7f, b'E', b'L', b'F'] => Some("Linux"),
-        [0xcf, 0xfa, 0xed, 0xfe] | [0xca, 0xfe, 0xba, 0xbe] => Some("macOS"),
-        [b'M', b'Z', ..] => Some("Windows"),
-        _ => None,
-    }
 }
 
 /// The name of the command on a script's `#!` line.

@@ -4,6 +4,7 @@ mod bundle;
 mod discover;
 mod facts;
 mod kind;
+mod leftovers;
 mod own;
 mod syntax;
 
@@ -14,7 +15,7 @@ use anyhow::Result;
 use crate::model::units::MIB;
 use crate::{files, text};
 pub use discover::{Found, Remarks, Search, Signs};
-pub use kind::{Shebang, interpreter_of, is_data, is_native, is_passed_over};
+pub use kind::{Shebang, interpreter_of, is_passed_over};
 pub use own::program_at;
 pub use syntax::{Strings, blank, identifiers};
 

@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use super::LARGEST_SOURCE;
 use super::bundle::{Bundler, Reach, is_named_main};
-use super::kind::{Kind, executable_kind, is_data, kind_of};
+use super::kind::{Kind, executable_kind, kind_of};
 use crate::config::Languages;
 use crate::files;
 use crate::model::Source;
@@ -66,7 +66,8 @@ pub fn program_at(path: &Path, top: &Path, languages: &Languages) -> Result<Sour
     if let Source::Code { language, root, files } = &mut source {
         let language = languages.named(language)?;
         let rest = all.iter().filter(|it| {
-            let is_table = is_data(it) && it.metadata().is_ok_and(|it| it.len() <= LARGEST_SOURCE);
+            let is_table =
+                files::is_data(it) && it.metadata().is_ok_and(|it| it.len() <= LARGEST_SOURCE);
             is_table
                 || language.is_header(it)
                 || (language.is_source(it) && !bundler.is_program(it, language))

@@ -8,6 +8,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::model::Preview;
 
+pub const MOST_NAMED: usize = 3;
 const LINE_WIDTH: usize = 160;
 const PREVIEW_LINES: usize = 12;
 const PREVIEW_WIDTH: usize = 100;
@@ -62,6 +63,13 @@ pub fn width(text: &str) -> usize {
 
 pub fn pad(text: &str, columns: usize) -> String {
     format!("{text}{}", " ".repeat(columns.saturating_sub(width(text))))
+}
+
+/// The first few of `names`, and how many more there are.
+pub fn some_of(names: impl ExactSizeIterator<Item = impl AsRef<str>>) -> String {
+    let more = names.len().saturating_sub(MOST_NAMED);
+    let named: Vec<_> = names.take(MOST_NAMED).map(|name| name.as_ref().to_owned()).collect();
+    if more == 0 { named.join(", ") } else { format!("{} and {more} more", named.join(", ")) }
 }
 
 /// `line` cut to `columns`, at a character boundary.

@@ -302,3 +302,79 @@ fn a_person_who_could_be_a_build_folder_is_not_passed_over_in_silence() {
     workspace.run().gives(&["AC"]).says("submissions/dist is taken for a build folder");
     workspace.run_with("submissions/dist").gives(&["AC"]).never_says("build folder");
 }
+
+#[test]
+fn a_projects_tests_and_unused_files_are_left_out_with_a_note() {
+    needs!("gcc");
+    let program = "#include <stdio.h>\nint main() { puts(\"3\"); }";
+    let workspace = (sum().submit("a/sum/main.c", program))
+        .submit("a/sum/pch.c", "// Made by the IDE\n#include \"pch.h\"")
+        .submit("a/sum/old.c", "int twice(int n) { return 2 * n; }")
+        .submit("a/sum/test/AppTest.java", "import org.junit.Test;\nclass AppTest {}")
+        .submit("a/sum/test_main.py", "import unittest\nunittest.main()")
+        .submit("a/sum/sum.cbp", "<project/>")
+        .submit("a/sum/sum.code-workspace", "{}");
+    workspace.run().gives(&["AC"]).says("left out").says("a/sum/old.c").says("and 1 more");
+    workspace.run_with("submissions/a/sum/old.c").gives(&["CE"]);
+}
+
+#[test]
+fn a_broken_attempt_is_no_unused_file() {
+    needs!("gcc");
+    let (program, part) = ("#include <stdio.h>\nint main() { puts(\"3\"); }", "int one() {}");
+    (sum().submit("a/sum/main.c", program))
+        .submit("a/sum/prose.c", "this is not C")
+        .submit("a/sum/sum2.c", part)
+        .submit("a/sum/test.c", "int main() {}")
+        .submit("a/sum/typo.c", "int one() {}\nint main( {")
+        .submit("b/sum/alone.c", part)
+        .run()
+        .gives(&["AC", "CE", "CE", "WA", "CE", "CE"]);
+}
+
+#[test]
+fn work_that_is_wrapped_up_fails_the_gate_unless_its_source_is_there_too() {
+    for (name, fix) in [("sum.zip", "unpack it"), ("sum.ipynb", "notebook"), ("sum.txt", "as text")]
+    {
+        let workspace = sum().submit("a/sum.sh", SUM).submit(&format!("b/{name}"), "print(3)");
+        workspace.run().exits(2).says(&format!("submissions/b/{name}")).says(fix);
+        workspace.write("submissions/b/sum.sh", SUM).run().gives(&["AC"; 2]);
+    }
+}
+
+#[test]
+fn a_person_with_no_program_is_named() {
+    (sum().submit("a/sum.sh", SUM).submit("b/sum.txt", "1 2").submit("c/build/sum.sh", SUM))
+        .run()
+        .gives(&["AC"])
+        .says("no program was found in submissions/b, submissions/c");
+}
+
+#[test]
+fn headers_are_found_in_a_projects_include_folder() {
+    needs!("g++");
+    let workspace = sum();
+    for (person, sources, header) in
+        [("a", "src", "add.hpp"), ("b", ".", "add.hpp"), ("c", "src", "own/add.hpp")]
+    {
+        let (project, include) =
+            (format!("submissions/{person}/sum"), format!("#include \"{header}\"\n"));
+        let main = "#include <cstdio>\nint main() { printf(\"%d\", Add().sum); }";
+        (workspace.write(format!("{project}/include/{header}"), "struct Add { int sum; Add(); };"))
+            .write(
+                format!("{project}/{sources}/add.cpp"),
+                include.clone() + "Add::Add() : sum(3) {}",
+            )
+            .write(format!("{project}/{sources}/main.cpp"), include + main);
+    }
+    workspace.run().gives(&["AC"; 3]).never_says("left out");
+}
+
+#[test]
+fn a_module_that_tests_itself_is_a_part_of_the_file_that_is_named_for_the_problem() {
+    needs!("python3");
+    (sum().submit("a/sum.py", "import fish\nprint(fish.SIZE)"))
+        .submit("a/fish.py", "SIZE = 3\nif __name__ == '__main__':\n    print(SIZE)")
+        .run()
+        .gives(&["AC"]);
+}

@@ -138,3 +138,52 @@ fn a_pair_outside_the_cases_folder_is_not_left_out_in_silence() {
         outcome.says("problems/sum/neg.in is a case").says("into problems/sum/cases");
     }
 }
+
+#[test]
+fn korean_names_folders_of_cases_and_expected_outputs_are_paired() {
+    let workspace = workspace().submit("sum", SUM).file("problems/sum/reference", SUM);
+    let path = |name| format!("problems/sum/cases/{name}");
+    for (input, output) in [
+        ("예제입력1.txt", "예제출력1.txt"),
+        ("2/in", "2/out"),
+        ("input3.txt", "expected_output3.txt"),
+    ] {
+        workspace.write(path(input), "1 2").write(path(output), "4");
+    }
+    assert_eq!(workspace.run().each_case("verdict"), ["WA"; 3]);
+    workspace.write(path("입력4.txt"), "1 2").judge("regen").exits(0);
+    assert_eq!(workspace.read(path("출력4.txt")), "3\n");
+}
+
+#[test]
+fn files_that_just_miss_being_a_pair_are_named() {
+    let with = |input, output| {
+        let path = |name| format!("problems/sum/cases/{name}");
+        sum().submit("sum", SUM).file(path(input), "1 2").file(path(output), "4").run()
+    };
+    with("q2.txt", "a2.txt").passes().says("no case uses problems/sum/cases/a2.txt");
+    with("Test2.in", "test2.out").exits(2).says("cases/Test2.in, rename it to Test2.out");
+    with("notes.txt", "2.md").passes().never_says("no case uses");
+}
+
+#[test]
+fn a_compilers_a_out_is_no_expected_output() {
+    let workspace = sum().submit("sum", SUM).file("problems/sum/cases/main.out", "\x7fELF");
+    workspace.write("problems/sum/cases/a.out", "\x7fELF").run().passes();
+    workspace.write("problems/sum/cases/a.in", "1 2").run().exits(2).says("no expected output");
+}
+
+#[test]
+fn a_document_is_no_reference_or_validator() {
+    let workspace = sum().submit("sum", SUM).file("problems/sum/reference.sh", SUM);
+    for name in ["reference.pdf", "reference.ctd", "generator.log", "validator.html"] {
+        workspace.write(format!("problems/sum/{name}"), "text");
+    }
+    workspace.run().passes();
+    workspace.judge("regen --check").exits(0);
+    workspace
+        .write("problems/sum/reference.c", "")
+        .judge("regen")
+        .exits(2)
+        .says("both the reference");
+}

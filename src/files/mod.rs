@@ -1,5 +1,7 @@
 //! File access whose errors name the file, and whose writes are all or nothing.
 
+mod kind;
+
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Component, Path, PathBuf};
@@ -9,6 +11,7 @@ use anyhow::{Result, bail};
 use tempfile::NamedTempFile;
 
 use crate::model::{advice, units};
+pub use kind::{OWN_SYSTEM, is_data, is_litter, is_native, system_of};
 
 /// Files with this prefix are unfinished writes, and are safe to delete.
 const UNFINISHED: &str = ".judge-tmp-";
@@ -70,19 +73,12 @@ pub fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// What editors, file managers and version control leave beside the real files.
-pub fn is_litter(name: &str) -> bool {
-    name.starts_with('.')
-        || name.ends_with('~')
-        || (name.starts_with('#') && name.ends_with('#'))
-        || ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&name)
-}
-
 /// The error for a failure to `verb` the file at `path`.
 pub fn failed(verb: &str, path: &Path, error: impl Into<io::Error>) -> anyhow::Error {
     let error = error.into();
     let text = error.to_string();
     let cause = text.split(" (os error").next().unwrap_or_default();
+    let cause = cause.replace("entity not found", "No such file or directory");
     let cause = format!("cannot {verb} {}: {cause}", shown(path));
     match error.kind() {
         io::ErrorKind::PermissionDenied => advice(cause, "check its owner and permissions"),
