@@ -56,6 +56,8 @@ pub struct Language {
     pub prepare: Option<Preparation>,
     pub build: Command,
     pub fallback: Command,
+    /// For each text that a failed build may print, the fix.
+    pub build_help: BTreeMap<String, String>,
     pub run: Command,
 
     #[serde(deserialize_with = "factor")]

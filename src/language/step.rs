@@ -13,6 +13,19 @@ use crate::{files, text};
 
 const SHOWN_LINES: usize = 30;
 
+/// What the build of any language may say, and the fix.
+const HELP: [(&str, &str); 3] = [
+    (
+        "Permission denied",
+        "the sandbox lets a build read only the submission's own files and the toolchain",
+    ),
+    ("relocation truncated to fit", "its static arrays come to more than 2 GiB; make them smaller"),
+    (
+        "No such file or directory",
+        "a file of your own must lie in the main file's folder or below it, and be no program itself",
+    ),
+];
+
 pub(super) struct Failure {
     pub(super) message: String,
     pub(super) broke_limit: bool,
@@ -79,14 +92,11 @@ impl Plan<'_> {
         let names = Names { dir: dir.to_string_lossy().into_owned(), pairs: self.names.clone() };
         let blamed = self.staged.blame.as_ref().and_then(|blame| blame.explain(&failure.message));
         let message = names.restore(&blamed.unwrap_or(failure.message));
+        let own = self.language.into_iter().flat_map(|language| &language.build_help);
+        let mut helps = own.map(|(sign, help)| (sign.as_str(), help.as_str())).chain(HELP);
         let mut message = text::first_lines(&message, SHOWN_LINES);
-        if message.contains("Permission denied") {
-            message.push_str("\n  help: the sandbox lets a build read only the submission's own files and the toolchain");
-        } else if message.contains("relocation truncated to fit") {
-            message
-                .push_str("\n  help: its static arrays come to more than 2 GiB; make them smaller");
-        } else if message.contains("No such file or directory") {
-            message.push_str("\n  help: a file of your own must lie in the main file's folder or below it, and be no program itself");
+        if let Some((_, help)) = helps.find(|(sign, _)| message.contains(sign)) {
+            message = format!("{message}\n  help: {help}");
         }
         BuildError::Compile(message)
     }

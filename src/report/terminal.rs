@@ -284,6 +284,9 @@ fn case_block(result: &SubmissionResult, case: &CaseResult) -> Vec<String> {
     );
     let which = if case.detail.is_some() { "the smallest" } else { "the first" };
     let rank = match (failed, alike) {
+        (1, _) if result.cases.iter().any(|it| it.verdict == Verdict::Skipped) => {
+            ", the first failed case".to_owned()
+        }
         (1, _) => ", the only failed case".to_owned(),
         (_, 1) => format!(", the only {} among {failed} failed cases", case.verdict.code()),
         _ if alike == failed => format!(", {which} of {failed} failed cases"),

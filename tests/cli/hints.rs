@@ -109,3 +109,14 @@ fn a_void_main_and_a_data_file_are_named() {
         .says("write `int main`")
         .says("data files are not copied");
 }
+
+#[test]
+fn a_failed_build_gets_its_languages_fix() {
+    needs!("gcc");
+    let toy = "[languages.toy]\nextensions = ['toy']\nbuild = 'sh {source}'\nrun = 'true'\nbuild_help = { E42 = 'add a semicolon' }";
+    (sum().file("judge.toml", toy).submit("sum.toy", "echo E42; exit 1"))
+        .submit("sum.c", "#include <iostream>\nint main() {}")
+        .run()
+        .says("help: add a semicolon")
+        .says("help: this is C++; rename it");
+}

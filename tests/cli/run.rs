@@ -246,3 +246,10 @@ fn a_build_depends_on_the_headers_that_its_language_opens() {
     workspace.write("include/course.h", "#define ANSWER \"3\"").run().passes();
     workspace.write("include/course.h", "#define ANSWER \"4\"").run().fails_with("WA");
 }
+
+#[test]
+fn a_failure_is_called_the_only_one_only_if_every_case_ran() {
+    let workspace = sum().case("2", "2 2", "4").submit("sum", "#!/bin/sh\necho 4");
+    workspace.run().says("1, the only failed case");
+    workspace.run_with("--fail-fast").says("1, the first failed case");
+}
