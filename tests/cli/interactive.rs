@@ -223,3 +223,13 @@ fn a_program_that_does_not_read_gets_no_second_run_from_a_busy_interactor() {
     workspace.write("submissions/sum", program).run_with("-j 1 --sandbox off").fails_with("TLE");
     assert_eq!(workspace.read("starts"), "\n");
 }
+
+#[test]
+fn a_program_is_repaid_the_interactors_time_and_no_more() {
+    let patient = format!("{SHORT}\ntools.time = '600s'");
+    let thinking = format!("(ulimit -t 2; while :; do :; done) 2>/dev/null; {ASK}");
+    (interactive(PROTOCOLS[0], &patient, &thinking).submit("sum-1", SUM))
+        .submit("sum-2", format!("{SUM}exec sleep 500"))
+        .run()
+        .gives(&["AC", "TLE"]);
+}

@@ -25,6 +25,8 @@ const SHOWN_LINES: usize = 12;
 const KEPT_BYTES: usize = 4096;
 /// A generous price for handing one message on.
 const RELAY_COST: Duration = Duration::from_micros(100);
+/// How many times the borrowed time a second try gets on top of its limit.
+const REPAYMENT: u32 = 3;
 /// An interactor may close its output to end the program's input. One that is merely exiting
 /// closes it too, and must be reaped before the program hears of it.
 const HANG_UP: Duration = Duration::from_millis(500);
@@ -45,20 +47,20 @@ impl Worker<'_> {
         cutoff: Duration,
         cancel: &Cancel,
     ) -> Result<(Run, Option<Failure>)> {
-        let wall = program.limits.wall();
-        let first = self.converse(exam, program, trial, (cutoff, wall), cancel)?;
-        // Time that the interactor or the relay took is not the program's to pay for.
-        if first.deserves_more_time {
-            let second = self.converse(
-                exam,
-                program,
-                trial,
-                (cutoff, wall + exam.problem.tool_limits.time),
-                cancel,
-            )?;
-            return Ok((second.run, second.failure));
+        // Time that the interactor or the relay took is not the program's to pay for. It gets
+        // more for as long as that time keeps growing, which it does not once the talk has stalled.
+        let (wall, most) = (program.limits.wall(), exam.problem.tool_limits.time);
+        let (mut extra, mut to_beat) = (Duration::ZERO, wall / 4);
+        loop {
+            let Conversation { run, failure, borrowed } =
+                self.converse(exam, program, trial, (cutoff, wall + extra), cancel)?;
+            match borrowed.filter(|&borrowed| borrowed > to_beat && extra < most) {
+                Some(borrowed) => {
+                    (extra, to_beat) = (most.min(borrowed * REPAYMENT), borrowed + borrowed / 4)
+                }
+                None => return Ok((run, failure)),
+            }
         }
-        Ok((first.run, first.failure))
     }
 
     fn converse(
@@ -159,19 +161,24 @@ impl Worker<'_> {
             }
         }
         let is_broken = failure.as_ref().is_some_and(|it| it.verdict == Verdict::JudgeError);
-        let borrowed = theirs.outcome.usage.cpu + RELAY_COST * log.messages;
+        // An interactor that was still at work may also have been waiting for a processor.
+        let overtime = theirs.ended.saturating_duration_since(ours.ended);
+        let borrowed = theirs.outcome.usage.cpu + overtime + RELAY_COST * log.messages;
         // A program that has stopped reading would only wait longer.
         let was_cut_short = run.outcome.usage.exceeded == Some(Exceeded::Wall) && !theirs.jammed;
-        let deserves_more_time = !is_broken && was_cut_short && borrowed > wall / 4;
-        Ok(Conversation { run, failure, deserves_more_time })
+        Ok(Conversation {
+            run,
+            failure,
+            borrowed: (!is_broken && was_cut_short).then_some(borrowed),
+        })
     }
 }
 
 struct Conversation {
     run: Run,
     failure: Option<Failure>,
-    /// It ran out of wall time, of which the interactor or the relay took a good part.
-    deserves_more_time: bool,
+    /// If it ran out of wall time, how much of that the interactor and the relay took.
+    borrowed: Option<Duration>,
 }
 
 /// How the program or the interactor ended.
