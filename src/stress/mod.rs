@@ -12,7 +12,9 @@ use anyhow::{Result, anyhow, bail};
 
 use crate::grade::{Data, Exam, Grader, Trial, Validator, Worker, fill_arguments};
 use crate::language::{BuildError, Program};
-use crate::model::{Cancel, Cancelled, CaseResult, Problem, Source, StressPlan, Verdict, advice};
+use crate::model::{
+    Cancel, Cancelled, Case, CaseResult, Problem, Source, StressPlan, Verdict, advice,
+};
 use crate::{files, text};
 use numbers::Random;
 
@@ -101,6 +103,7 @@ pub fn stress(
         Err(BuildError::Judge(error)) => return Err(error),
     };
     let hunt = Hunt::new(grader, exam, submission, options.seed, cancel)?;
+    hunt.try_reference_on_samples(cancel)?;
     let per_size = options
         .runs
         .map_or(RUNS_PER_SIZE, |runs| (runs / 2 / hunt.sizes().len()).clamp(1, RUNS_PER_SIZE));
@@ -164,6 +167,22 @@ impl<'a> Hunt<'a> {
             first_input: OnceLock::new(),
             varied: AtomicBool::new(false),
         })
+    }
+
+    /// A reference that is wrong would put the blame on every right submission.
+    fn try_reference_on_samples(&self, cancel: &Cancel) -> Result<()> {
+        let Some(reference) = &self.reference else { return Ok(()) };
+        let samples = self.exam.problem.cases.iter().filter(|case| case.sample && case.has_answer);
+        let judge = |worker: &mut Worker, case: &&Case, cancel: &Cancel| {
+            let result = worker.judge(self.exam, reference, &Trial::of(case), cancel)?;
+            if result.verdict == Verdict::Accepted {
+                return Ok(());
+            }
+            let (verdict, message) = (result.verdict.code(), result.message.unwrap_or_default());
+            let cause = format!("the reference gets {verdict} on {}: {message}", case.name);
+            Err(advice(cause, format!("mend {}", files::shown(&reference.main_file))))
+        };
+        self.grader.map(&samples.collect::<Vec<_>>(), cancel, judge).map(drop)
     }
 
     /// Every size up to the largest, or a geometric ladder if those are many.

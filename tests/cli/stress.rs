@@ -158,3 +158,12 @@ fn a_generator_that_never_varies_is_pointed_out() {
     workspace.write("problems/sum/generator", "#!/bin/sh\necho 1; echo 5");
     workspace.judge(hunt).passes().says("the same input every time");
 }
+
+#[test]
+fn a_reference_that_fails_a_sample_is_not_believed() {
+    let workspace = lists(":").case("sample/1", "1\n5\n", "5\n");
+    workspace.write("problems/sum/reference", adding("x=0"));
+    let outcome = workspace.judge("stress submissions/sum --seed 1 --save");
+    outcome.exits(2).says("the reference gets WA on sample/1");
+    assert!(!workspace.has("problems/sum/cases/stress"));
+}
