@@ -1,5 +1,6 @@
 //! `judge init` and `judge new`. Neither overwrites anything.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -41,11 +42,19 @@ pub fn init(context: &Context, dir: &Path) -> Result<Status> {
     let root = files::absolute(dir);
     // A folder that the user has made their own gets none of our files mixed into it.
     let unit = |name: &str| Path::new(name).iter().take(2).collect::<PathBuf>();
-    let differs = |(name, bytes): &&(&str, &[u8])| {
-        name.starts_with("problems/")
-            && std::fs::read(root.join(name)).is_ok_and(|own| own != *bytes)
+    let is_foreign = |entry: walkdir::DirEntry| {
+        let is_ours = |(name, bytes): &(&str, &[u8])| {
+            entry.path() == root.join(name)
+                && std::fs::read(entry.path()).is_ok_and(|it| it == *bytes)
+        };
+        let is_litter = files::is_litter(&entry.file_name().to_string_lossy());
+        !entry.file_type().is_dir() && !is_litter && !BUNDLED.iter().any(is_ours)
     };
-    let taken: Vec<_> = BUNDLED.iter().filter(differs).map(|(name, _)| unit(name)).collect();
+    let mut taken: BTreeSet<_> = BUNDLED.iter().map(|(name, _)| unit(name)).collect();
+    taken.retain(|folder| {
+        let entries = walkdir::WalkDir::new(root.join(folder)).min_depth(1).into_iter();
+        folder.starts_with("problems") && entries.flatten().any(is_foreign)
+    });
 
     let mut written = 0;
     for (name, bytes) in BUNDLED.iter().filter(|(name, _)| !taken.contains(&unit(name))) {

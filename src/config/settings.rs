@@ -192,12 +192,12 @@ fn group<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error>
         if name.is_empty() || !Path::new(name).components().all(is_plain) {
             return Err(advice("is not a folder under cases/", "write a name such as \"random\""));
         }
-        if name.to_lowercase().starts_with("sample") {
+        if name.to_lowercase().split('/').any(|part| part.starts_with("sample")) {
             return Err(advice(
                 "would make samples, which are ground truth",
                 "choose another name",
             ));
         }
-        Ok(name.trim_end_matches('/').to_owned())
+        Ok(files::slashed(&Path::new(name).components().collect::<PathBuf>()))
     })
 }

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -155,6 +155,22 @@ pub struct GeneratedGroup {
     pub group: String,
     pub args: Vec<String>,
     pub seeds: Vec<u64>,
+}
+
+impl GeneratedGroup {
+    pub fn case_name(&self, seed: u64) -> String {
+        format!("{}/{seed}", self.group)
+    }
+}
+
+impl Problem {
+    /// The names of the cases that are listed for generating, and that it does not have.
+    pub fn ungenerated(&self) -> Vec<String> {
+        let present: HashSet<_> = self.cases.iter().map(|case| &*case.name).collect();
+        let groups = self.generated.iter();
+        let listed = groups.flat_map(|it| it.seeds.iter().map(|&seed| it.case_name(seed)));
+        listed.filter(|name| !present.contains(name.as_str())).collect()
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -157,7 +157,9 @@ fn require_agreement(outputs: &[PathBuf]) -> Result<()> {
 fn is_sample(name: &str) -> bool {
     let starts =
         |text: &str| text.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("sample"));
-    starts(name) || name.rsplit('/').next().is_some_and(starts)
+    let is_folder =
+        |part: &str| ["sample", "samples"].iter().any(|it| it.eq_ignore_ascii_case(part));
+    starts(name) || name.rsplit('/').next().is_some_and(starts) || name.split('/').any(is_folder)
 }
 
 fn cleaned(path: &Path) -> Result<blake3::Hash> {

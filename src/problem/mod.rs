@@ -17,6 +17,7 @@ use crate::{files, text};
 pub use cases::CaseFilter;
 pub use catalog::{Catalog, Entry};
 pub use matching::Named;
+pub use naming::answers_beside;
 
 /// What flags say, which beats every file.
 #[derive(Clone, Default)]

@@ -104,6 +104,11 @@ pub fn answer_path(dir: &Path, name: &str, input: &Path) -> PathBuf {
     dir.join(folders.collect::<PathBuf>()).join(file)
 }
 
+/// The outputs that exist and differ from `path` only in their extension.
+pub fn answers_beside(path: &Path) -> Vec<PathBuf> {
+    OUTPUT_WORDS.iter().map(|word| path.with_extension(word)).filter(|it| it.is_file()).collect()
+}
+
 /// A numbered text file, as opposed to a source or a README.
 pub fn is_like_test_data(relative: &str) -> bool {
     let stem = relative.strip_suffix(".txt").or_else(|| relative.strip_suffix(".dat"));

@@ -60,7 +60,7 @@ pub fn load(
         max_size: it.max_size.unwrap_or(StressPlan::USUAL_MAX_SIZE),
     });
 
-    Ok(Problem {
+    let mut problem = Problem {
         name: entry.name.clone(),
         dir: entry.dir.clone(),
         layout: Layout::Native,
@@ -79,16 +79,26 @@ pub fn load(
         generated,
         stress,
         constants: BTreeMap::new(),
-        notes: unpaired_note(&unpaired).into_iter().collect(),
+        notes: Vec::new(),
         strays,
         hidden: settings.hidden.clone(),
-    })
+    };
+    problem.notes = notes_on_gaps(&problem, &unpaired);
+    Ok(problem)
 }
 
-fn unpaired_note(paths: &[PathBuf]) -> Option<String> {
-    let names = text::some_of(paths.iter().map(|path| files::shown(path)));
-    (!paths.is_empty())
-        .then(|| format!("no case uses {names}; a pair is named like 1.in and 1.out"))
+/// A pass means less when cases that the setter meant to have are not among those graded.
+fn notes_on_gaps(problem: &Problem, unpaired: &[PathBuf]) -> Vec<String> {
+    let mut notes = Vec::new();
+    if !unpaired.is_empty() {
+        let names = text::some_of(unpaired.iter().map(|path| files::shown(path)));
+        notes.push(format!("no case uses {names}; a pair is named like 1.in and 1.out"));
+    }
+    if let missing @ [_, ..] = &problem.ungenerated()[..] {
+        let names = text::some_of(missing.iter());
+        notes.push(format!("it is graded without {names}, which `judge regen` would generate"));
+    }
+    notes
 }
 
 /// Each layer that chooses a way to judge replaces the choice of those before it.

@@ -27,7 +27,7 @@ pub fn generate(
         let (input, digest) = (path_of(problem, &name, "in"), Data::File(&staged).digest(true)?);
         let known = problem.cases.iter().position(|case| *case.name == *name);
         let is_fresh = input.exists() && Data::File(&input).digest(true)? == digest;
-        if known.is_some() && !is_fresh && !old.owns(&name) {
+        if (known.is_some() || input.exists()) && !is_fresh && !old.owns(&name) {
             let cause = format!(
                 "{} was not made by `judge regen`, and a generated case would replace it",
                 files::shown(&input)
@@ -71,8 +71,8 @@ pub fn generate(
             continue;
         }
         problem.cases.retain(|case| *case.name != **name);
-        for path in [path_of(problem, name, "out"), input].into_iter().filter(|path| path.exists())
-        {
+        let answers = crate::problem::answers_beside(&input);
+        for path in answers.into_iter().chain(input.exists().then_some(input)) {
             problem.strays.retain(|stray| *stray != path);
             plan.changes.push(Change { path, staged: None, detail: None });
         }
@@ -117,6 +117,6 @@ fn run_generator(
             &staged,
             cancel,
         )?;
-        Ok((format!("{}/{seed}", group.group), staged))
+        Ok((group.case_name(*seed), staged))
     })
 }

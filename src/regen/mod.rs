@@ -81,11 +81,9 @@ pub fn regen(
 pub fn missing_files(problem: &Problem) -> impl Iterator<Item = Finding> {
     let needs_answers = !problem.judging.is_interactive();
     let unanswered = problem.cases.iter().filter(move |case| needs_answers && !case.has_answer);
-    let listed = problem.generated.iter().flat_map(|group| {
-        group.seeds.iter().map(|seed| problem.cases_dir.join(format!("{}/{seed}.in", group.group)))
-    });
-    let missing =
-        unanswered.map(|case| case.answer.clone()).chain(listed.filter(|it| !it.exists()));
+    let listed = problem.ungenerated().into_iter();
+    let inputs = listed.map(|name| problem.cases_dir.join(name + ".in"));
+    let missing = unanswered.map(|case| case.answer.clone()).chain(inputs);
     missing.map(|path| Finding::new(Level::Failed, "missing", files::shown(&path)))
 }
 

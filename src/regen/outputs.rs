@@ -45,9 +45,8 @@ pub fn solve(grader: &Grader, problem: Problem, plan: &mut Plan, cancel: &Cancel
             }
             State::Outdated(detail) => {
                 // A second copy of the answer would otherwise contradict the new one.
-                let twin = Some(case.answer.with_extension("ans"))
-                    .filter(|twin| *twin != case.answer && twin.exists());
-                plan.changes.extend(twin.map(|path| Change {
+                let twins = crate::problem::answers_beside(&case.answer).into_iter();
+                plan.changes.extend(twins.filter(|twin| *twin != case.answer).map(|path| Change {
                     path,
                     staged: Some(staged.clone()),
                     detail: None,

@@ -230,3 +230,42 @@ fn a_problem_with_no_reference_is_checked_as_far_as_it_can_be() {
     let outcome = sum().case("2", "2\n", "two\n").settings(function).judge("check").exits(1);
     outcome.says("case 1 does not fit").says("2.out is not a JSON value");
 }
+
+#[test]
+fn a_run_says_which_listed_cases_are_not_there() {
+    let workspace = with_generator().submit("sum", SUM);
+    workspace.run().passes().says("graded without random/1, random/2");
+    workspace.judge("regen").exits(0);
+    workspace.run().passes().never_says("graded without");
+}
+
+#[test]
+fn a_sample_in_a_subfolder_and_a_hand_made_input_are_never_replaced() {
+    with_reference()
+        .case("easy/sample/1", "2 2\n", "5\n")
+        .judge("regen")
+        .exits(2)
+        .says("disagrees");
+    (with_generator().settings("[[generate]]\ngroup = 'big//random'\nseeds = [1]"))
+        .case("big/random/1", "7 7\n", "14\n")
+        .judge("regen")
+        .exits(2)
+        .says("was not made by `judge regen`");
+}
+
+#[test]
+fn outputs_with_other_extensions_are_updated_and_removed_too() {
+    let workspace =
+        with_generator().case("2", "2 2\n", "5\n").file("problems/sum/cases/2.expected", "5\n");
+    workspace.shell("judge regen && cd problems/sum/cases/random && mv 2.out 2.ans").exits(0);
+    workspace.settings(generating("[1]")).shell("judge regen && judge regen --check").exits(0);
+}
+
+#[test]
+fn init_keeps_out_of_a_problem_of_the_same_name() {
+    let workspace = sum().file("problems/surveillance/1.in", "mine");
+    workspace.judge("init").exits(0);
+    assert!(
+        workspace.has("problems/teen-shark/cases") && !workspace.has("problems/surveillance/cases")
+    );
+}
