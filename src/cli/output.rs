@@ -39,14 +39,6 @@ impl<'a> Output<'a> {
         })
     }
 
-    /// If this run is killed, the reports of an earlier one must not stand in for it.
-    pub fn void_old_reports(&self) -> Result<()> {
-        let mut unfinished = Report::default();
-        unfinished.summary.errors.push("the run was killed, or is still going".to_owned());
-        let mut old = self.files.iter().filter(|file| file.path.exists());
-        old.try_for_each(|file| file.write(&unfinished))
-    }
-
     pub fn take(&mut self, event: Event) {
         match &event {
             Event::Planned { cases, .. } => self.console.start_progress(*cases),
@@ -75,4 +67,15 @@ impl<'a> Output<'a> {
         }
         self.report
     }
+}
+
+/// If this run is refused or killed, the reports of an earlier one must not stand in for it.
+pub fn void_old_reports(args: &OutputArgs) -> Result<()> {
+    let mut unfinished = Report::default();
+    unfinished
+        .summary
+        .errors
+        .push("the run was killed, could not start, or is still going".to_owned());
+    let old = args.report.iter().filter(|path| path.exists());
+    old.flat_map(|path| ReportFile::new(path)).try_for_each(|file| file.write(&unfinished))
 }

@@ -8,14 +8,16 @@ use std::time::Instant;
 use anyhow::{Result, anyhow};
 
 use super::args::RunArgs;
-use super::output::Output;
+use super::output::{self, Output};
 use super::session::Session;
 use super::settle::{Loaded, load, settle};
 use super::{Context, shard};
 use crate::files;
 use crate::grade::{Entry, Exam, Grader, Reuse, Stop};
 use crate::model::units::{count, millis};
-use crate::model::{Cancel, Cancelled, Event, Report, SandboxMode, Submission, Summary, advice};
+use crate::model::{
+    Cancel, Cancelled, Event, Problem, Report, SandboxMode, Submission, Summary, advice,
+};
 use crate::problem::{self, CaseFilter};
 use crate::roster::Roster;
 
@@ -30,8 +32,8 @@ pub fn run(
     cancel: &Cancel,
 ) -> Result<Report> {
     let started = Instant::now();
+    output::void_old_reports(&args.output)?;
     let mut output = Output::new(&context.console, &args.output)?;
-    output.void_old_reports()?;
     let mut summary = Summary { skip_unmatched: args.skip_unmatched, ..Summary::default() };
     let outcome = Run { context, args, last_failures, cancel }.grade(&mut summary, &mut output);
     summary.errors.extend(
@@ -76,7 +78,8 @@ impl Run<'_> {
         }
         let mut problems = load(&roster, &session, &args.judging)?;
         let isolation = summary.sandbox.insert(session.isolation(&context.console)?);
-        let grader = session.grader(isolation, &roster.problems, &paths);
+        let (grader, runner) =
+            (session.grader(isolation, &roster.problems, &paths), isolation.runner);
 
         let mut submissions = settle(context, &grader, &mut roster, &problems, cancel)?;
         (summary.skipped, summary.errors) =
@@ -92,19 +95,21 @@ impl Run<'_> {
                 Err(advice(format!("nothing to grade in {}", places.join(", ")), fix))
             };
         }
-        self.select_cases(&mut problems, &mut submissions)?;
+        let filter = self.select_cases(&mut problems, &mut submissions)?;
         if let Some(shard) = args.shard {
             let settings = (
                 self.stop(),
                 args.skip_unmatched,
                 &summary.skipped,
+                &args.case,
                 args.machine.sandbox == SandboxMode::Off,
+                runner,
             );
             summary.shard =
                 Some(shard::take(shard, &mut submissions, &problems, &session.workspace, settings));
         }
 
-        let entries = self.entries(&grader, &roster, problems, submissions, output)?;
+        let entries = self.entries(&grader, &roster, (problems, &filter), submissions, output)?;
         // A class is worth keeping even unasked, so that an interrupted run can be carried on.
         let reuse = match (args.reuse, entries.len() > 1 && !args.watch) {
             (true, _) => Reuse::Yes,
@@ -123,12 +128,12 @@ impl Run<'_> {
         }
     }
 
-    /// Applies `--case`, and leaves out the submissions for which it selects nothing.
+    /// Checks `--case`, and leaves out the submissions for which it selects nothing.
     fn select_cases(
         &self,
         problems: &mut Loaded,
         submissions: &mut Vec<(Submission, usize)>,
-    ) -> Result<()> {
+    ) -> Result<CaseFilter> {
         let filter = CaseFilter::new(&self.args.case)?;
         for loaded in problems.iter_mut() {
             if let Some(error) =
@@ -147,27 +152,23 @@ impl Run<'_> {
             let fix = format!("cases have names such as {example}; `-v` lists them");
             return Err(advice(format!("--case {pattern} selects no case"), fix));
         }
-        for problem in problems.iter_mut().flatten() {
-            problem.cases.retain(|case| filter.selects(&case.name));
-        }
         let all = submissions.len();
-        submissions.retain(|(_, index)| {
-            !problems[*index].as_ref().is_ok_and(|problem| problem.cases.is_empty())
-        });
+        let has_none = |problem: &Problem| !problem.cases.iter().any(|it| filter.selects(&it.name));
+        submissions.retain(|(_, index)| !problems[*index].as_ref().is_ok_and(has_none));
         if submissions.len() < all {
             self.context.console.note(&format!(
                 "--case selects no case for {}",
                 count(all - submissions.len(), "submission")
             ));
         }
-        Ok(())
+        Ok(filter)
     }
 
     fn entries(
         &self,
         grader: &Grader,
         roster: &Roster,
-        problems: Loaded,
+        (problems, filter): (Loaded, &CaseFilter),
         submissions: Vec<(Submission, usize)>,
         output: &mut Output,
     ) -> Result<Vec<Entry>> {
@@ -177,9 +178,12 @@ impl Run<'_> {
             .enumerate()
             .filter(|(index, _)| submissions.iter().any(|it| it.1 == *index))
         {
-            let exam = problem
+            let mut exam = problem
                 .map_err(|error| anyhow!(error))
                 .and_then(|problem| grader.exam(problem, self.cancel));
+            // Only now, because a derived time limit comes from all the cases.
+            exam.iter_mut()
+                .for_each(|it| it.problem.cases.retain(|case| filter.selects(&case.name)));
             self.cancel.check()?;
             let notes = exam.iter().flat_map(|exam| &exam.problem.notes);
             notes.for_each(|note| {

@@ -114,7 +114,7 @@ impl Grader<'_> {
                 let Event::Graded(result) = event else { return };
                 // A solution that fails here, where it should not, says nothing about the limit.
                 let as_known =
-                    result.path.starts_with("accepted/") == (result.verdict == Verdict::Accepted);
+                    result.verdict == Verdict::Accepted || !result.path.starts_with("accepted/");
                 if as_known
                     && ![Verdict::TimeLimit, Verdict::CompileError, Verdict::JudgeError]
                         .contains(&result.verdict)

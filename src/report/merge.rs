@@ -1,6 +1,6 @@
 //! Joins saved reports into the report of one run. A lost job must never look like a pass.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use super::json;
@@ -10,7 +10,7 @@ use crate::model::{Report, ShardStamp, Summary};
 /// Whatever is wrong becomes one of the report's errors, and what can be shown still is.
 pub fn merge(paths: &[PathBuf]) -> Report {
     let mut summary = Summary { complete: true, skip_unmatched: true, ..Summary::default() };
-    let mut placed = Vec::new();
+    let (mut placed, mut read) = (Vec::new(), HashSet::new());
     let mut shards = Shards::default();
     for path in paths {
         let name = files::shown(path);
@@ -23,6 +23,10 @@ pub fn merge(paths: &[PathBuf]) -> Report {
                 continue;
             }
         };
+        if !read.insert(files::real(path)) {
+            summary.errors.push(format!("{name} is given twice\n  help: give each report once"));
+            continue;
+        }
         let Report { submissions, summary: own } = part;
         if !own.complete {
             let shard = own

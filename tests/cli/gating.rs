@@ -212,3 +212,11 @@ fn likely_slips_get_their_own_fix() {
     misspelt.run().exits(2).says("did you mean [languages.python]?");
     workspace().run_with("-p ''").exits(2).says("name is empty");
 }
+
+#[test]
+fn a_refused_report_path_leaves_no_earlier_pass_behind() {
+    let workspace = sum().submit("sum", SUM);
+    workspace.run_with("--report r.json").passes();
+    workspace.judge("run --report missing/r.html --report r.json").exits(2);
+    workspace.judge("report r.json").exits(2);
+}

@@ -181,3 +181,15 @@ fn the_report_of_an_earlier_run_does_not_stand_in_for_a_killed_one() {
     judge.wait().unwrap();
     is_refused(&workspace, "1.json", "1.json graded nothing: the run was killed");
 }
+
+#[test]
+fn shards_of_other_runners_or_cases_and_a_report_given_twice_are_refused() {
+    let workspace = flawless().case("2", "2 2", "4");
+    workspace.run_with("--report whole.json").passes();
+    is_refused(&workspace, "whole.json ./whole.json", "given twice");
+    grade_shards(&workspace, 2);
+    workspace.run_with("--shard 2/2 --case 1 --report some.json").passes();
+    is_refused(&workspace, "1.json some.json", "different inputs");
+    workspace.write("judge.toml", "runner = 'portable'").run_with("--shard 2/2 --report 2.json");
+    is_refused(&workspace, "1.json 2.json", "different inputs");
+}
