@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 
@@ -11,14 +11,16 @@ use super::failure::stderr_to_show;
 use super::{Data, Exam, Trial, Worker, function};
 use crate::files;
 use crate::language::Program;
-use crate::model::{Cancel, CaseResult, Layout, Problem};
-use crate::process::{Ending, Outcome, Request};
+use crate::model::{Cancel, CaseResult, Layout, Limits, Problem};
+use crate::process::{Ending, Input, Launch, Outcome, Request};
 
 pub struct Validator {
     name: String,
     program: Program,
     /// A package's validators must exit with 42, where ours may also exit with 0.
     strict: bool,
+    /// If it is a folder, whose files the package format puts where it starts.
+    folder: Option<PathBuf>,
 }
 
 /// `args` with the seed and the size in their places.
@@ -40,6 +42,7 @@ impl Worker<'_> {
             name: files::stem_of(path),
             program,
             strict: problem.layout != Layout::Native,
+            folder: path.is_dir().then(|| path.to_owned()),
         })
     }
 
@@ -50,7 +53,7 @@ impl Worker<'_> {
         trial: &Trial,
         cancel: &Cancel,
     ) -> Result<Option<String>> {
-        for Validator { name, program, strict } in validators {
+        for Validator { name, program, strict, folder } in validators {
             let by_name = &trial.rules.validator_args;
             let own = by_name
                 .iter()
@@ -59,8 +62,13 @@ impl Worker<'_> {
                 .or(by_name.get(""));
             let args: Vec<_> =
                 own.into_iter().flatten().chain(&trial.rules.program_args).cloned().collect();
+            let workdir = folder.as_deref().map(|it| self.copy_to_desk(it)).transpose()?;
+            let (launch, input) = (
+                Launch { workdir, ..program.launch.clone() },
+                trial.input.to_input(trial.cleans())?,
+            );
             let (outcome, stdout) =
-                self.run_tool(program, &args, trial.input, trial.cleans(), cancel, read_all)?;
+                self.run_tool((&launch, program.limits), &args, input, cancel, read_all)?;
             let usage = &outcome.usage;
             if usage.exceeded.is_none()
                 && (usage.ending == Ending::Exited(42) || (usage.succeeded() && !strict))
@@ -82,6 +90,19 @@ impl Worker<'_> {
             }));
         }
         Ok(None)
+    }
+
+    fn copy_to_desk(&mut self, folder: &Path) -> Result<PathBuf> {
+        let desk = self.clear_desk()?;
+        for entry in walkdir::WalkDir::new(folder).follow_links(true) {
+            let entry = entry.map_err(files::walk_failed)?;
+            let copy = desk.join(entry.path().strip_prefix(folder)?);
+            match entry.file_type().is_dir() {
+                true => files::create_dir(&copy)?,
+                false => Data::File(entry.path()).copy_to(&copy, false)?,
+            }
+        }
+        Ok(desk)
     }
 
     pub fn generate(
@@ -110,8 +131,13 @@ impl Worker<'_> {
         cancel: &Cancel,
         consume: impl FnOnce(&mut dyn Read) -> Result<T>,
     ) -> Result<T> {
-        let (outcome, made) =
-            self.run_tool(generator, args, Data::Bytes(b""), false, cancel, consume)?;
+        let (outcome, made) = self.run_tool(
+            (&generator.launch, generator.limits),
+            args,
+            Data::Bytes(b"").to_input(false)?,
+            cancel,
+            consume,
+        )?;
         if outcome.usage.succeeded() {
             return Ok(made);
         }
@@ -126,19 +152,16 @@ impl Worker<'_> {
 
     fn run_tool<T>(
         &mut self,
-        tool: &Program,
+        (launch, limits): (&Launch, Limits),
         args: &[String],
-        input: Data,
-        clean: bool,
+        input: Input,
         cancel: &Cancel,
         consume: impl FnOnce(&mut dyn Read) -> Result<T>,
     ) -> Result<(Outcome, T)> {
         let _sharing = self.grader.machine.read();
         let args: Vec<_> = args.iter().map(OsString::from).collect();
-        let mut running = self.runner.get()?.start(
-            &Request::new(&tool.launch, &args, tool.limits, cancel),
-            input.to_input(clean)?,
-        )?;
+        let mut running =
+            self.runner.get()?.start(&Request::new(launch, &args, limits, cancel), input)?;
         let consumed = consume(&mut running)?;
         Ok((running.finish()?, consumed))
     }

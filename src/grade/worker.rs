@@ -59,7 +59,7 @@ impl Worker<'_> {
         self.grader.builder.build(plan, self.runner.get()?, cancel)
     }
 
-    /// An empty folder that only the judge can write in.
+    /// An empty folder that no submission can reach.
     pub(super) fn clear_desk(&mut self) -> Result<std::path::PathBuf> {
         let desk = self.desk.take().map_or_else(Scratch::new, Ok)?;
         let desk = self.desk.insert(desk);

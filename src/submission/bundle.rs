@@ -121,7 +121,8 @@ impl Bundler {
         // What could be run by itself is a part only of a file that is plainly the main one.
         let is_plainly_main = || {
             let own_name = main.file_name().unwrap_or_default().as_ref();
-            is_named_main(main)
+            reach.trusted
+                || is_named_main(main)
                 || ((reach.names_problem)(own_name) && !is_named() && !is_named_main(part))
         };
         is_solution

@@ -182,6 +182,16 @@ int main() { int a, b; scanf("%d %d", &a, &b); while (clock() < CLOCKS_PER_SEC /
     }
 
     #[test]
+    fn a_derived_time_comes_from_every_case_and_every_solution_that_must_pass() {
+        let slow_on_secret = "#!/bin/sh\nread a b\n[ $a = 1 ] || (ulimit -t 1; while :; do :; done)\necho $((a + b))";
+        let package = (new_package("limits: {time_multipliers: {ac_to_time_limit: 20}}"))
+            .file("sum/submissions/slow/sum.sh", slow_on_secret)
+            .file("sum/submissions/submissions.yaml", "slow: {permitted: [AC]}");
+        let (time, _) = limits(package.grade(SUM, "--case sample/1"));
+        assert!(time >= 10_000.0, "{time}");
+    }
+
+    #[test]
     fn a_derived_time_is_rounded_up_with_the_multiplier_of_its_version() {
         let accepted = "sum/submissions/accepted/sum.sh";
         package("").file(accepted, SUM).grade(SUM, "").says("× 5");
@@ -567,4 +577,21 @@ fn a_validator_reads_the_data_files_in_its_folder() {
         .file("sum/output_validator/code.txt", "42")
         .grade(WRONG, "")
         .gives(&["AC"]);
+}
+
+#[test]
+fn a_program_that_is_a_folder_has_all_of_its_files() {
+    needs!("python3");
+    let guarded = |body| format!("{body}\nif __name__ == '__main__':\n    exit(9)");
+    let words = "import sys\nsys.exit(int(open('words/code.txt').read()))";
+    (new_package("limits: {time_limit: 20}").file("sum/input_validators/v/__main__.py", words))
+        .file("sum/input_validators/v/words/code.txt", "42")
+        .file("sum/output_validator/validate.py", "import solution\nexit(solution.ACCEPT)")
+        .file("sum/output_validator/solution.py", guarded("ACCEPT = 42"))
+        .file("sum/submissions/accepted/two/go.py", "import solve\nprint(solve.N)")
+        .file("sum/submissions/accepted/two/solve.py", guarded("N = 3"))
+        .file("sum/submissions/submissions.yaml", "accepted/two: {entrypoint: go.py}")
+        .check()
+        .exits(0)
+        .says("2 inputs");
 }
