@@ -46,7 +46,9 @@ pub fn classify(relative: &str) -> Option<(String, Side<'_>)> {
         Some((_, extension)) if is_number(extension) => file,
         // Without a number, `out` is as likely to be someone's program.
         None if file.ends_with(|c: char| c.is_ascii_digit()) => file,
-        None if folders.rsplit('/').nth(1).is_some_and(is_number) && side_of(file).is_some() => {
+        None if folders.trim_end_matches('/').ends_with(|c: char| c.is_ascii_digit())
+            && side_of(file).is_some() =>
+        {
             file
         }
         _ => return None,
@@ -56,18 +58,10 @@ pub fn classify(relative: &str) -> Option<(String, Side<'_>)> {
     {
         (stem, is_input) = (bare, Some(side));
         key.push_str(bare);
-    } else if let Some(word) = side_word(stem) {
-        is_input = side_of(&stem[word.clone()]);
-        // `expected_output1` says it twice.
-        let rest = stem[word.end..].trim_start_matches(['_', '-', ' ']);
-        let repeated = side_word(rest).filter(|it| {
-            it.start == 0 && is_input == Some(false) && side_of(&rest[it.clone()]) == is_input
-        });
-        key.extend([
-            &stem[..word.start],
-            "*",
-            repeated.map_or(&stem[word.end..], |it| &rest[it.end..]),
-        ]);
+    } else if let Some((word, side)) = side_word(stem) {
+        // In `out/maxInput.txt` the word is only a part of the case's name.
+        is_input = is_input.filter(|_| word.start > 0).or(Some(side));
+        key.extend([&stem[..word.start], "*", &stem[word.end..]]);
     } else {
         key.push_str(stem);
     }
@@ -85,19 +79,20 @@ pub fn answer_path(dir: &Path, name: &str, input: &Path) -> PathBuf {
     };
     let mut parts: Vec<&str> = name.split('/').collect();
     let stem = parts.pop().unwrap_or_default();
+    let is_in_side_folder = parts.iter().any(|it| side_of(it).is_some());
     let folders =
         parts.into_iter().map(|it| if side_of(it) == Some(true) { opposite(it) } else { it });
     let file = match (
         files::name_of(input).get(stem.len()..).unwrap_or_default().to_lowercase().as_str(),
         side_word(stem),
     ) {
-        (rest @ ("" | ".txt"), Some(word)) => {
+        (rest @ ("" | ".txt"), Some((word, _))) if !is_in_side_folder || word.start == 0 => {
             // A capital may be all that sets the word off, as in `sampleInput1`.
             let first = if stem[word.clone()].starts_with('I') { "O" } else { "o" };
             let opposite = opposite(&stem[word.clone()]).replacen('o', first, 1);
             [&stem[..word.start], &opposite, &stem[word.end..], rest].concat()
         }
-        (rest @ ("" | ".txt"), None) => format!("{stem}{rest}"),
+        (rest @ ("" | ".txt"), _) => format!("{stem}{rest}"),
         (rest, _) if rest.ends_with(".txt") => format!("{stem}.out.txt"),
         _ => format!("{stem}.out"),
     };
@@ -126,18 +121,30 @@ fn side_of(word: &str) -> Option<bool> {
     among(INPUT_WORDS).then_some(true).or(among(OUTPUT_WORDS).then_some(false))
 }
 
-/// The place of the word in `input1`, `sample_out_2` or `sampleInput3`.
-fn side_word(stem: &str) -> Option<Range<usize>> {
+/// The place and the side of the word in `input1`, `sample_out_2` or `sampleInput3`. Of several it
+/// is the one that starts the name, or else the last, as in `noAnswer_input1`.
+fn side_word(stem: &str) -> Option<(Range<usize>, bool)> {
     let is_one_word = |a: &u8, b: &u8| {
         a.is_ascii_alphabetic() == b.is_ascii_alphabetic()
             && !(a.is_ascii_lowercase() && b.is_ascii_uppercase())
     };
-    let mut end = 0;
-    let english = stem.as_bytes().chunk_by(is_one_word).find_map(|run| {
+    let (mut words, mut end) = (Vec::<(Range<usize>, bool)>::new(), 0);
+    for run in stem.as_bytes().chunk_by(is_one_word) {
+        let start = end;
         end += run.len();
-        side_of(str::from_utf8(run).ok()?).map(|_| end - run.len()..end)
-    });
+        match (side_of(&stem[start..end]), words.last_mut()) {
+            // `expected_output` is one word.
+            (Some(false), Some((last, _)))
+                if start <= last.end + 1 && stem[last.clone()].eq_ignore_ascii_case("expected") =>
+            {
+                last.end = end
+            }
+            (side, _) => words.extend(side.map(|side| (start..end, side))),
+        }
+    }
     // Korean words run together, as in `예제입력1`. `입출력` is both sides at once.
-    let korean = |word: &&str| stem.find(word).map(|at| at..at + word.len());
+    let korean =
+        |word: &&str| Some((stem.find(word).map(|at| at..at + word.len())?, side_of(word)?));
+    let english = words.first().filter(|(word, _)| word.start == 0).or(words.last()).cloned();
     english.or_else(|| KOREAN.iter().find_map(korean).filter(|_| !stem.contains("입출력")))
 }

@@ -187,3 +187,23 @@ fn a_document_is_no_reference_or_validator() {
         .exits(2)
         .says("both the reference");
 }
+
+#[test]
+fn a_cases_own_name_may_hold_the_word_for_a_side() {
+    let workspace = workspace().submit("sum", SUM);
+    let pairs = [
+        ("in/최대입력.txt", "out/최대입력.txt"),
+        ("in/maxInput.txt", "out/maxInput.txt"),
+        ("input/noAnswer.txt", "output/noAnswer.txt"),
+        ("input/input00.txt", "output/output00.txt"),
+        ("noAnswer_input1.txt", "noAnswer_output1.txt"),
+        ("input_no_answer.txt", "output_no_answer.txt"),
+        ("big_input2.txt", "big_expected_output2.txt"),
+        ("test1/in", "test1/out"),
+    ];
+    for (input, output) in pairs {
+        workspace.write(format!("problems/sum/cases/{input}"), "1 2");
+        workspace.write(format!("problems/sum/cases/{output}"), "3");
+    }
+    assert_eq!(workspace.run().each_case("verdict"), ["AC"; 8]);
+}
