@@ -143,6 +143,11 @@ impl Language {
         Pattern::from(template.replace("{name}", name))
     }
 
+    /// Whether a file without an `entry` is surely no program. In a scripting language it may be one.
+    pub fn needs_main(&self) -> bool {
+        !self.defines.is_empty() || self.run.0.first().is_some_and(|word| word == "{exe}")
+    }
+
     pub fn is_source(&self, path: &Path) -> bool {
         let extension = path.extension().unwrap_or_default();
         self.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))

@@ -119,14 +119,17 @@ impl Bundler {
             return is_solution || is_named();
         }
         // What could be run by itself is a part only of a file that is plainly the main one.
-        let is_plainly_main = || {
-            let own_name = main.file_name().unwrap_or_default().as_ref();
-            reach.trusted
-                || is_named_main(main)
-                || ((reach.names_problem)(own_name) && !is_named() && !is_named_main(part))
+        let is_its_module = || {
+            let names_problem =
+                (reach.names_problem)(main.file_name().unwrap_or_default().as_ref());
+            facts.is_guarded
+                && !facts.is_function
+                && names_problem
+                && !is_named()
+                && !is_named_main(part)
         };
         is_solution
-            && (!is_plainly_main()
+            && (!(reach.trusted || is_named_main(main) || is_its_module())
                 || (facts.is_program && !is_module)
                 || (!reach.is_personal && is_named()))
     }
@@ -141,7 +144,9 @@ impl Bundler {
             it != main
                 && (language.is_source(it) || language.is_header(it) || it.extension().is_none())
         };
-        main.parent() == Some(reach.top) && !self.folder(reach.top).iter().any(could_matter)
+        main.parent() == Some(reach.top)
+            && !reach.headers.as_ref().is_some_and(|it| it.is_dir())
+            && !self.folder(reach.top).iter().any(could_matter)
     }
 
     fn parts_of(
@@ -160,11 +165,15 @@ impl Bundler {
                     .map(|part| (part, *is_module)),
             );
         }
+        // What a header in `include` declares is defined with the main file.
+        let mut above = dir.ancestors().take_while(|it| !bundle[0].starts_with(it));
+        let include = above.find(|it| it.ends_with("include"));
+        let home = include.and(bundle[0].parent()).unwrap_or(dir);
         if language.is_header(file) {
-            let project = dir.ancestors().find(|it| it.ends_with("include")).and_then(Path::parent);
-            let folders = project.into_iter().flat_map(|it| [it.join("src"), it.to_owned()]);
+            let mirrored =
+                include.and_then(|it| file.strip_prefix(it).ok()).map(|it| home.join(it));
             for header in
-                [dir.to_owned()].into_iter().chain(folders).map(|it| it.join(files::name_of(file)))
+                [file.to_owned(), home.join(files::name_of(file))].into_iter().chain(mirrored)
             {
                 parts.extend(
                     language.extensions.iter().map(|it| (header.with_extension(it), false)),
@@ -179,7 +188,7 @@ impl Bundler {
         let known: Vec<_> = bundle.iter().map(|member| self.facts(member, language)).collect();
         let is_defined = |name: &String| known.iter().any(|member| member.defines.contains(name));
         let is_wanted = |name: &String| facts.uses.contains(name) && !is_defined(name);
-        let folder = self.folder(dir);
+        let folder = self.folder(home);
         let siblings: Vec<_> =
             folder.iter().filter(|it| language.is_source(it) && !bundle.contains(it)).collect();
         for &sibling in &siblings {
@@ -213,9 +222,9 @@ impl Bundler {
     ) -> Vec<PathBuf> {
         let dotted = name.trim_start_matches('.').replace('.', "/");
         let own_folder = from.with_extension("");
-        // Build systems put a project's `include` folder on the compiler's search path.
+        // Build systems put a project's `include` and `src` folders on the compiler's search path.
         let beside_top = reach.headers.as_ref().map(|_| reach.top.with_file_name("include"));
-        let includes = [Some(reach.top.join("include")), beside_top];
+        let includes = [Some(reach.top.join("include")), beside_top, Some(reach.top.to_owned())];
         let bases = from
             .ancestors()
             .skip(1)

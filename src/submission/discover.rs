@@ -105,6 +105,7 @@ impl<'a> Search<'a> {
             }
         }
 
+        self.seen.unit_tests = self.take_unit_tests(&mut found);
         let bundles = found.iter().filter_map(|it| match &it.source {
             Ok(Source::Code { files, .. }) => Some(&files[..]),
             _ => None,
@@ -202,10 +203,9 @@ impl<'a> Search<'a> {
         let owner = self.owner_of(path);
         // Archives from Korean Windows have names in CP949, and macOS decomposes Hangul.
         let person = owner.as_deref().map(|dir| files::decoded_name(dir).nfc().collect::<String>());
-        let is_unmatched = || !named && self.name_is_needed && self.problems_of(path).is_empty();
         let source = match kind {
             // Most of a repository is for other problems, and need not be read.
-            Kind::Code(language) if is_unmatched() => Ok(Source::Code {
+            Kind::Code(language) if !named && self.is_unmatched(path) => Ok(Source::Code {
                 language: language.name.clone(),
                 root: path.parent()?.to_owned(),
                 files: vec![path.to_owned()],
@@ -244,6 +244,10 @@ impl<'a> Search<'a> {
             names_problem: &|path| !problems_in(path).is_empty(),
         };
         Some(self.bundler.gather(path, language, &reach))
+    }
+
+    pub(super) fn is_unmatched(&self, path: &Path) -> bool {
+        self.name_is_needed && self.problems_of(path).is_empty()
     }
 
     pub(super) fn problems_of(&self, path: &Path) -> Vec<usize> {

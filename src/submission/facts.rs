@@ -11,6 +11,8 @@ pub struct Facts {
     pub is_program: bool,
     /// It defines the function of a function problem, so it can be a solution without a `main`.
     pub is_function: bool,
+    /// It runs its program only when it is not imported, so it is meant as a module too.
+    pub is_guarded: bool,
     pub defines: HashSet<String>,
     pub uses: HashSet<String>,
     /// Names of other files, and whether each is a module rather than included text.
@@ -50,6 +52,7 @@ impl Facts {
         Self {
             is_program: !language.is_header(path) && language.entry.is_match(&code),
             is_function: !language.is_header(path) && definition.is_match(&code),
+            is_guarded: ["if __name__", "require.main"].iter().any(|it| code.contains(it)),
             defines: language.defines.groups(&code).flatten().map(str::to_owned).collect(),
             uses: uses.into_iter().map(str::to_owned).collect(),
             references,

@@ -84,12 +84,18 @@ pub fn wrapping(path: &Path, languages: &Languages) -> Option<String> {
     let reason = match files::extension_of(path).as_str() {
         "zip" | "7z" | "rar" | "tar" | "gz" | "tgz" => "it is an archive; unpack it",
         "ipynb" => "it is a notebook; save its code as a .py file",
-        "txt" if reads_as_program(path, languages) => {
+        "txt" if reads_as_program(path, languages) && prints(path) => {
             "it is a program that was saved as text; give it its language's extension"
         }
         _ => return None,
     };
     Some(reason.to_owned())
+}
+
+/// Notes on a problem can quote a call, and seldom one that prints.
+fn prints(path: &Path) -> bool {
+    let text = text::decode(&files::read_start(path, 64 * 1024).unwrap_or_default());
+    ["print", "Print", "cout", "console.log", "stdout"].iter().any(|word| text.contains(word))
 }
 
 /// A `#!` line can choose between languages that share an extension.

@@ -1,29 +1,18 @@
 //! What a search finds beside the programs: files that only look like one, work that was handed in
 //! wrapped up, and people with nothing to grade.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::bundle::is_named_main;
 use super::discover::{Found, Search};
 use super::kind::wrapping;
+use super::unit_test::is_unit_test;
 use super::{Strings, blank, identifiers, read_source};
 use crate::config::Language;
 use crate::model::Source;
 use crate::{files, text};
-
-const TEST_FRAMEWORKS: [&str; 10] = [
-    "unittest",
-    "pytest",
-    "def test_",
-    "junit",
-    "org.testng",
-    "kotlin.test",
-    "gtest",
-    "catch2",
-    "node:test",
-    "expect(",
-];
 
 /// What was passed over on the way.
 #[derive(Default)]
@@ -31,40 +20,51 @@ pub struct Seen {
     pub data: Vec<PathBuf>,
     /// The folders of people.
     pub owners: Vec<PathBuf>,
+    pub unit_tests: Vec<PathBuf>,
 }
 
 impl Search<'_> {
+    /// Done before parts are assigned, or a test would take the solution that it imports with it.
+    pub(super) fn take_unit_tests(&self, found: &mut Vec<Found>) -> Vec<PathBuf> {
+        let is_test = |file: &mut Found| {
+            let language =
+                self.language_of(file).filter(|_| !file.named && !self.is_unmatched(&file.path));
+            language.is_some_and(|it| is_unit_test(&file.path, it, &self.bundler.functions))
+        };
+        found.extract_if(.., is_test).map(|it| it.path).collect()
+    }
+
     /// Corrects `found`, and returns the notes that keep this from happening in silence.
     pub(super) fn sift(&self, found: &mut Vec<Found>, seen: Seen) -> Vec<String> {
-        let accessories: Vec<_> = (found.iter().filter(|it| self.is_accessory(it, found)))
-            .map(|it| it.path.clone())
-            .collect();
-        found.retain(|it| !accessories.contains(&it.path));
+        let unused: Vec<_> =
+            found.iter().filter(|it| self.is_unused(it, found)).map(|it| it.path.clone()).collect();
+        found.retain(|it| !unused.contains(&it.path));
         let wrapped = self.wrapped_work(found, seen.data);
         found.extend(wrapped);
 
         let programs = found.iter().filter(|it| it.certain);
         let active: HashSet<_> = programs.filter_map(|it| self.owner_of(&it.path)).collect();
         let idle: Vec<_> = seen.owners.into_iter().filter(|it| !active.contains(it)).collect();
-        let note = |words: &str, paths: &[PathBuf]| {
-            let paths = paths.iter().map(|path| files::shown(path));
-            (paths.len() > 0).then(|| format!("{words} {}", text::some_of(paths)))
+        let notes = [
+            ("left out as unit tests:", seen.unit_tests),
+            ("left out, having no main and no use that could be seen:", unused),
+            ("no program was found in", idle),
+        ];
+        let note = |(words, paths): (&str, Vec<PathBuf>)| {
+            format!("{words} {}", text::some_of(paths.iter().map(|path| files::shown(path))))
         };
-        let tests = note("left out as unit tests or as code that no program uses:", &accessories);
-        tests.into_iter().chain(note("no program was found in", &idle)).collect()
+        notes.into_iter().filter(|(_, paths)| !paths.is_empty()).map(note).collect()
     }
 
-    fn is_accessory(&self, file: &Found, all: &[Found]) -> bool {
+    fn is_unused(&self, file: &Found, all: &[Found]) -> bool {
         let Some(language) = self.language_of(file).filter(|_| !file.named) else { return false };
-        is_unit_test(&file.path, language)
-            || self.project_of(&file.path).is_some_and(|project| {
-                self.is_library(&file.path, language)
-                    && all.iter().any(|it| {
-                        it.path.starts_with(project)
-                            && it.path.extension() == file.path.extension()
-                            && self.is_plainly_main(&it.path)
-                    })
-            })
+        let Some(project) = self.project_of(&file.path) else { return false };
+        let is_its_main = |other: &Found| {
+            other.path.starts_with(project)
+                && other.path.extension() == file.path.extension()
+                && self.is_plainly_main(&other.path)
+        };
+        self.is_library(&file.path, language) && all.iter().any(is_its_main)
     }
 
     fn language_of(&self, file: &Found) -> Option<&Language> {
@@ -89,40 +89,34 @@ impl Search<'_> {
         let code = blank(language, &source, Strings::Blank);
         let is_directive = |line: &str| line.trim().is_empty() || line.trim().starts_with('#');
         let is_entry = |word| word == "main" || self.bundler.functions.iter().any(|it| it == word);
-        !language.defines.is_empty()
+        language.needs_main()
             && !identifiers(&code).any(is_entry)
             && (language.defines.is_match(&code) || code.lines().all(is_directive))
     }
 
-    /// Archives and the like that are named for a problem, and are all that their owner has for it.
+    /// Archives and the like that are all that their owner has for the problem in their path.
     fn wrapped_work(&self, found: &[Found], data: Vec<PathBuf>) -> Vec<Found> {
-        let is_solved = |path: &Path| {
-            let (owner, problems) = (self.owner_of(path), self.problems_of(path));
-            let mut own =
-                found.iter().filter(|it| owner.iter().all(|dir| it.path.starts_with(dir)));
-            own.any(|it| it.certain && self.problems_of(&it.path) == problems)
-        };
+        let task = |path: &Path| (self.owner_of(path), self.problems_of(path));
+        let solved: LazyCell<HashSet<_>, _> = LazyCell::new(|| {
+            found.iter().filter(|it| it.certain).map(|it| task(&it.path)).collect()
+        });
         let as_found = |path: PathBuf| {
-            let reason =
-                wrapping(&path, self.workspace.languages()).filter(|_| !is_solved(&path))?;
-            Some(Found { path, source: Err(reason), named: false, certain: true, person: None })
+            let reason = wrapping(&path, self.workspace.languages())?;
+            let is_only_copy = !solved.contains(&task(&path));
+            is_only_copy.then_some(Found {
+                path,
+                source: Err(reason),
+                named: false,
+                certain: true,
+                person: None,
+            })
         };
-        data.into_iter().filter(|it| self.is_named_for_problem(it)).filter_map(as_found).collect()
+        let named = data.into_iter().filter(|it| !self.problems_of(it).is_empty());
+        named.filter_map(as_found).collect()
     }
 
     /// By its own name, whatever folder it lies in.
     fn is_named_for_problem(&self, path: &Path) -> bool {
         !(self.problems_in)(path.file_name().unwrap_or_default().as_ref()).is_empty()
     }
-}
-
-/// A name alone says little: `Test.java` and `sw_test_19236.py` are usually solutions.
-fn is_unit_test(path: &Path, language: &Language) -> bool {
-    let stem = files::stem_of(path).to_lowercase();
-    let uses_framework = |source: String| {
-        let code = blank(language, &source, Strings::Keep).replace(".expect(", "");
-        TEST_FRAMEWORKS.iter().any(|sign| code.contains(sign))
-    };
-    (stem.contains("test") || stem.ends_with(".spec"))
-        && read_source(path).is_ok_and(uses_framework)
 }

@@ -7,6 +7,7 @@ mod kind;
 mod leftovers;
 mod own;
 mod syntax;
+mod unit_test;
 
 use std::path::Path;
 

@@ -314,7 +314,11 @@ fn a_projects_tests_and_unused_files_are_left_out_with_a_note() {
         .submit("a/sum/test_main.py", "import unittest\nunittest.main()")
         .submit("a/sum/sum.cbp", "<project/>")
         .submit("a/sum/sum.code-workspace", "{}");
-    workspace.run().gives(&["AC"]).says("left out").says("a/sum/old.c").says("and 1 more");
+    workspace
+        .run()
+        .gives(&["AC"])
+        .says("unit tests: submissions/a/sum/test/AppTest.java, submissions/a/sum/test_main.py")
+        .says("a/sum/old.c");
     workspace.run_with("submissions/a/sum/old.c").gives(&["CE"]);
 }
 
@@ -334,7 +338,8 @@ fn a_broken_attempt_is_no_unused_file() {
 
 #[test]
 fn work_that_is_wrapped_up_fails_the_gate_unless_its_source_is_there_too() {
-    for (name, fix) in [("sum.zip", "unpack it"), ("sum.ipynb", "notebook"), ("sum.txt", "as text")]
+    for (name, fix) in
+        [("sum.zip", "unpack it"), ("sum/mine.ipynb", "notebook"), ("sum.txt", "as text")]
     {
         let workspace = sum().submit("a/sum.sh", SUM).submit(&format!("b/{name}"), "print(3)");
         workspace.run().exits(2).says(&format!("submissions/b/{name}")).says(fix);
@@ -344,10 +349,13 @@ fn work_that_is_wrapped_up_fails_the_gate_unless_its_source_is_there_too() {
 
 #[test]
 fn a_person_with_no_program_is_named() {
-    (sum().submit("a/sum.sh", SUM).submit("b/sum.txt", "1 2").submit("c/build/sum.sh", SUM))
-        .run()
-        .gives(&["AC"])
-        .says("no program was found in submissions/b, submissions/c");
+    (sum()
+        .submit("a/sum.sh", SUM)
+        .submit("b/sum.txt", "dfs(x, y) is enough")
+        .submit("c/build/sum.sh", SUM))
+    .run()
+    .gives(&["AC"])
+    .says("no program was found in submissions/b, submissions/c");
 }
 
 #[test]
@@ -377,4 +385,56 @@ fn a_module_that_tests_itself_is_a_part_of_the_file_that_is_named_for_the_proble
         .submit("a/fish.py", "SIZE = 3\nif __name__ == '__main__':\n    print(SIZE)")
         .run()
         .gives(&["AC"]);
+}
+
+#[test]
+fn no_solution_is_left_out_as_a_test_or_along_with_one() {
+    needs!("python3", "g++");
+    (sum().settings("[function]\nname = 'three'\nparams = []\nreturns = 'int'").case("1", "", "3"))
+        .submit("a/sum/conftest.py", "")
+        .submit("a/sum/mine.py", "def three():\n    return 4")
+        .submit(
+            "a/sum/test_sum.py",
+            "from mine import three\ndef test_it():\n    assert three() == 3",
+        )
+        .submit("b/codingtest_sum.py", "def three():\n    return 4\ndef test_it():\n    pass")
+        .submit("b/contest_sum.py", "def test_case():\n    print(4)\ntest_case()")
+        .submit("b/sum_fastest.cpp", "int unittest;\nint main() {}")
+        .run()
+        .gives(&["WA"; 4]);
+}
+
+#[test]
+fn a_practice_program_named_like_a_library_is_no_part() {
+    needs!("javac", "python3");
+    let java = "import java.util.Stack;\nclass Sum { public static void main(String[] args) { new Stack<Long>(); System.out.print(3); } }";
+    (sum().submit("a/Sum.java", java))
+        .submit("a/Stack.java", "class Stack { public static void main(String[] args) {")
+        .submit("a/sum.py", "import heapq\nprint(3)")
+        .submit("a/heapq.py", "print('notes')")
+        .run_with("--skip-unmatched")
+        .gives(&["AC"; 2]);
+}
+
+#[test]
+fn what_an_include_folder_declares_is_found_in_src() {
+    needs!("gcc");
+    let main = |header| {
+        format!(
+            "#include <stdio.h>\n#include \"{header}\"\nint main() {{ printf(\"%d\", three()); }}"
+        )
+    };
+    let (declared, defined) = ("int three(void);", "int three(void) { return 3; }");
+    (sum().submit("a/sum/src/main.c", main("all.h")).submit("a/sum/include/all.h", defined))
+        .submit("b/sum/src/main.c", main("all.h"))
+        .submit("b/sum/include/all.h", declared)
+        .submit("b/sum/src/move.c", defined)
+        .submit("c/sum/src/main.c", main("game/all.h"))
+        .submit("c/sum/include/game/all.h", declared)
+        .submit("c/sum/src/game/all.c", defined)
+        .submit("d/sum/src/main.c", main("all.h"))
+        .submit("d/sum/include/all.h", "#include \"util.h\"")
+        .submit("d/sum/src/util.h", defined)
+        .run()
+        .gives(&["AC"; 4]);
 }
