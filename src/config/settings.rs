@@ -10,7 +10,9 @@ use serde::{Deserialize, Deserializer};
 
 use super::Language;
 use crate::files;
-use crate::model::{Limits, Protocol, RunnerChoice, Signature, Spacing, StressPlan, advice, units};
+use crate::model::{
+    Limits, Protocol, RunnerChoice, Signature, Spacing, StressPlan, advice, is_sample, units,
+};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -192,7 +194,7 @@ fn group<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error>
         if name.is_empty() || !Path::new(name).components().all(is_plain) {
             return Err(advice("is not a folder under cases/", "write a name such as \"random\""));
         }
-        if name.to_lowercase().split('/').any(|part| part.starts_with("sample")) {
+        if is_sample(&format!("{name}/1")) {
             return Err(advice(
                 "would make samples, which are ground truth",
                 "choose another name",

@@ -19,7 +19,7 @@ pub use isolation::{Isolation, Protection, RunnerChoice, RunnerKind, SandboxMode
 pub use limits::Limits;
 pub use problem::{
     Case, CaseRules, Comparison, Expectation, External, GeneratedGroup, Judging, KnownSolution,
-    Layout, Problem, Protocol, Spacing, StressPlan, TimeRule, Tolerance,
+    Layout, Problem, Protocol, Spacing, StressPlan, TimeRule, Tolerance, is_sample,
 };
 pub use result::{CaseResult, Change, Detail, DiffLine, Preview, ReportedLimits, SubmissionResult};
 pub use signature::{Scalar, Signature, Type};

@@ -211,3 +211,11 @@ impl KnownSolution {
         self.name.starts_with("accepted/")
     }
 }
+
+/// Whether the case of this name is ground truth.
+pub fn is_sample(name: &str) -> bool {
+    let starts = |text: &str| text.get(..6).is_some_and(|it| it.eq_ignore_ascii_case("sample"));
+    let is_folder =
+        |part: &str| ["sample", "samples"].iter().any(|it| it.eq_ignore_ascii_case(part));
+    starts(name) || name.rsplit('/').next().is_some_and(starts) || name.split('/').any(is_folder)
+}

@@ -1,6 +1,6 @@
 //! Pairs the inputs in a folder with their expected outputs, however they are named.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,9 +9,9 @@ use anyhow::{Result, anyhow};
 use globset::{Glob, GlobSet, GlobSetBuilder};
 use walkdir::WalkDir;
 
-use super::naming::{Side, answer_path, classify, is_like_test_data};
+use super::naming::{Reading, Side, answer_path, classify, is_like_test_data};
 use crate::files;
-use crate::model::{Case, CaseRules, advice};
+use crate::model::{Case, CaseRules, advice, is_sample};
 use crate::text::Cleaned;
 
 /// Every file under `dir`, by its path below it.
@@ -51,10 +51,36 @@ struct Pair {
     outputs: Vec<PathBuf>,
 }
 
-fn pairs(files: Vec<(String, PathBuf)>) -> BTreeMap<String, Pair> {
+impl Pair {
+    fn is_whole(&self) -> bool {
+        self.inputs.len() == 1 && !self.outputs.is_empty()
+    }
+
+    fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.inputs.iter().map(|(_, path)| path).chain(&self.outputs)
+    }
+}
+
+/// Files that find no partner by the usual reading of their names are tried by the other.
+fn pairs(mut files: Vec<(String, PathBuf)>) -> Vec<Pair> {
+    let (mut whole, broken): (Vec<_>, Vec<_>) =
+        pairs_by(&files, Reading::First).partition(Pair::is_whole);
+    let mut left: HashSet<_> = broken.iter().flat_map(Pair::paths).collect();
+    files.retain(|(_, path)| left.contains(path));
+    for pair in pairs_by(&files, Reading::Last).filter(Pair::is_whole) {
+        pair.paths().for_each(|path| _ = left.remove(path));
+        whole.push(pair);
+    }
+    files.retain(|(_, path)| left.contains(path));
+    whole.extend(pairs_by(&files, Reading::First));
+    whole
+}
+
+fn pairs_by(files: &[(String, PathBuf)], reading: Reading) -> impl Iterator<Item = Pair> + use<> {
     let (mut pairs, mut numbered) = (BTreeMap::<_, Pair>::new(), Vec::new());
     for (relative, path) in files {
-        match classify(&relative) {
+        let path = path.clone();
+        match classify(relative, reading) {
             Some((key, Side::Input(name))) => {
                 pairs.entry(key).or_default().inputs.push((name.to_owned(), path))
             }
@@ -73,13 +99,13 @@ fn pairs(files: Vec<(String, PathBuf)>) -> BTreeMap<String, Pair> {
         let could_be_program = |path: &PathBuf| inputs.is_empty() || path.ends_with("a.out");
         outputs.retain(|path| !could_be_program(path) || files::system_of(path).is_none());
     }
-    pairs
+    pairs.into_values()
 }
 
 /// A problem with a `cases` folder is graded on that alone, so a pair elsewhere would be lost.
 pub fn refuse_outside_cases(problem: &Path) -> Result<()> {
     let pairs = pairs(files_outside(problem, &["cases", "solutions"]).unwrap_or_default());
-    match pairs.values().find_map(|pair| pair.outputs.first().and(pair.inputs.first())) {
+    match pairs.iter().find_map(|pair| pair.outputs.first().and(pair.inputs.first())) {
         None => Ok(()),
         Some((_, input)) => Err(advice(
             format!("{} is a case, and would be left out", files::shown(input)),
@@ -102,13 +128,14 @@ pub struct Scan {
 
 pub fn scan(dir: &Path, rules: &Arc<CaseRules>) -> Result<Scan> {
     let all = files_under(dir)?;
-    let is_unpaired = |name: &str| is_like_test_data(name) && classify(name).is_none();
+    let is_unpaired =
+        |name: &str| is_like_test_data(name) && classify(name, Reading::First).is_none();
     let mut unpaired: Vec<_> =
         all.iter().filter(|it| is_unpaired(&it.0)).map(|it| it.1.clone()).collect();
     unpaired.sort();
     let pairs = pairs(all);
     let (mut cases, mut strays) = (Vec::with_capacity(pairs.len()), Vec::new());
-    for Pair { inputs, mut outputs } in pairs.into_values() {
+    for Pair { inputs, mut outputs } in pairs {
         outputs.sort_by(|a, b| b.cmp(a));
         require_agreement(&outputs)?;
         if let [(_, first), (_, second), ..] = &inputs[..] {
@@ -152,14 +179,6 @@ fn require_agreement(outputs: &[PathBuf]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn is_sample(name: &str) -> bool {
-    let starts =
-        |text: &str| text.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("sample"));
-    let is_folder =
-        |part: &str| ["sample", "samples"].iter().any(|it| it.eq_ignore_ascii_case(part));
-    starts(name) || name.rsplit('/').next().is_some_and(starts) || name.split('/').any(is_folder)
 }
 
 fn cleaned(path: &Path) -> Result<blake3::Hash> {

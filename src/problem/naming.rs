@@ -18,8 +18,17 @@ pub enum Side<'a> {
     Output,
 }
 
+/// Which word tells the side, in a path with several.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reading {
+    /// The first in the file's name, as in `test_input_no_answer.txt`.
+    First,
+    /// A folder's, or else the last, as in `out/maxInput.txt` and `noAnswer_input1.txt`.
+    Last,
+}
+
 /// Which side of a case a file is, and a key that the other side shares.
-pub fn classify(relative: &str) -> Option<(String, Side<'_>)> {
+pub fn classify(relative: &str, reading: Reading) -> Option<(String, Side<'_>)> {
     let (folders, file) = relative.split_at(relative.rfind('/').map_or(0, |at| at + 1));
     // Some archives keep the two sides in folders of their own.
     let mut is_input = None;
@@ -58,9 +67,8 @@ pub fn classify(relative: &str) -> Option<(String, Side<'_>)> {
     {
         (stem, is_input) = (bare, Some(side));
         key.push_str(bare);
-    } else if let Some((word, side)) = side_word(stem) {
-        // In `out/maxInput.txt` the word is only a part of the case's name.
-        is_input = is_input.filter(|_| word.start > 0).or(Some(side));
+    } else if let Some((word, side)) = side_word(stem, reading) {
+        is_input = is_input.filter(|_| reading == Reading::Last).or(Some(side));
         key.extend([&stem[..word.start], "*", &stem[word.end..]]);
     } else {
         key.push_str(stem);
@@ -84,7 +92,7 @@ pub fn answer_path(dir: &Path, name: &str, input: &Path) -> PathBuf {
         parts.into_iter().map(|it| if side_of(it) == Some(true) { opposite(it) } else { it });
     let file = match (
         files::name_of(input).get(stem.len()..).unwrap_or_default().to_lowercase().as_str(),
-        side_word(stem),
+        side_word(stem, Reading::First),
     ) {
         (rest @ ("" | ".txt"), Some((word, _))) if !is_in_side_folder || word.start == 0 => {
             // A capital may be all that sets the word off, as in `sampleInput1`.
@@ -101,7 +109,8 @@ pub fn answer_path(dir: &Path, name: &str, input: &Path) -> PathBuf {
 
 /// The outputs that exist and differ from `path` only in their extension.
 pub fn answers_beside(path: &Path) -> Vec<PathBuf> {
-    OUTPUT_WORDS.iter().map(|word| path.with_extension(word)).filter(|it| it.is_file()).collect()
+    let paths = OUTPUT_WORDS.iter().map(|word| path.with_extension(word));
+    paths.filter(|it| it.is_file() && files::system_of(it).is_none()).collect()
 }
 
 /// A numbered text file, as opposed to a source or a README.
@@ -121,9 +130,8 @@ fn side_of(word: &str) -> Option<bool> {
     among(INPUT_WORDS).then_some(true).or(among(OUTPUT_WORDS).then_some(false))
 }
 
-/// The place and the side of the word in `input1`, `sample_out_2` or `sampleInput3`. Of several it
-/// is the one that starts the name, or else the last, as in `noAnswer_input1`.
-fn side_word(stem: &str) -> Option<(Range<usize>, bool)> {
+/// The place and the side of the word in `input1`, `sample_out_2` or `sampleInput3`.
+fn side_word(stem: &str, reading: Reading) -> Option<(Range<usize>, bool)> {
     let is_one_word = |a: &u8, b: &u8| {
         a.is_ascii_alphabetic() == b.is_ascii_alphabetic()
             && !(a.is_ascii_lowercase() && b.is_ascii_uppercase())
@@ -142,9 +150,13 @@ fn side_word(stem: &str) -> Option<(Range<usize>, bool)> {
             (side, _) => words.extend(side.map(|side| (start..end, side))),
         }
     }
-    // Korean words run together, as in `예제입력1`. `입출력` is both sides at once.
-    let korean =
-        |word: &&str| Some((stem.find(word).map(|at| at..at + word.len())?, side_of(word)?));
-    let english = words.first().filter(|(word, _)| word.start == 0).or(words.last()).cloned();
-    english.or_else(|| KOREAN.iter().find_map(korean).filter(|_| !stem.contains("입출력")))
+    // Korean words run together, as in `예제입력1`. `입력형식` is a note, and `입출력` both sides.
+    let korean = |word: &&str| {
+        let at = stem.find(word).map(|at| at..at + word.len())?;
+        let stands_alone =
+            !stem[at.end..].starts_with(char::is_alphabetic) && !stem.contains("입출력");
+        stands_alone.then_some(at).zip(side_of(word))
+    };
+    let english = if reading == Reading::First { words.first() } else { words.last() };
+    english.cloned().or_else(|| KOREAN.iter().find_map(korean))
 }

@@ -200,10 +200,14 @@ fn a_cases_own_name_may_hold_the_word_for_a_side() {
         ("input_no_answer.txt", "output_no_answer.txt"),
         ("big_input2.txt", "big_expected_output2.txt"),
         ("test1/in", "test1/out"),
+        ("test_input_zoom_in.txt", "test_output_zoom_in.txt"),
+        ("inputs/case_in_1.txt", "inputs/case_out_1.txt"),
+        ("in/출력없음.txt", "out/출력없음.txt"),
     ];
     for (input, output) in pairs {
         workspace.write(format!("problems/sum/cases/{input}"), "1 2");
         workspace.write(format!("problems/sum/cases/{output}"), "3");
     }
-    assert_eq!(workspace.run().each_case("verdict"), ["AC"; 8]);
+    workspace.write("problems/sum/cases/입력형식.txt", "a note");
+    assert_eq!(workspace.run().each_case("verdict"), ["AC"; 11]);
 }
