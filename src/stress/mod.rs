@@ -175,11 +175,12 @@ impl<'a> Hunt<'a> {
         let samples = self.exam.problem.cases.iter().filter(|case| case.sample && case.has_answer);
         let judge = |worker: &mut Worker, case: &&Case, cancel: &Cancel| {
             let result = worker.judge(self.exam, reference, &Trial::of(case), cancel)?;
-            if result.verdict == Verdict::Accepted {
+            // A brute force may be fit for the generator's small inputs only.
+            if result.verdict != Verdict::WrongAnswer {
                 return Ok(());
             }
-            let (verdict, message) = (result.verdict.code(), result.message.unwrap_or_default());
-            let cause = format!("the reference gets {verdict} on {}: {message}", case.name);
+            let message = result.message.unwrap_or_default();
+            let cause = format!("the reference gets WA on {}: {message}", case.name);
             Err(advice(cause, format!("mend {}", files::shown(&reference.main_file))))
         };
         self.grader.map(&samples.collect::<Vec<_>>(), cancel, judge).map(drop)

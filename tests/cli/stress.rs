@@ -166,4 +166,9 @@ fn a_reference_that_fails_a_sample_is_not_believed() {
     let outcome = workspace.judge("stress submissions/sum --seed 1 --save");
     outcome.exits(2).says("the reference gets WA on sample/1");
     assert!(!workspace.has("problems/sum/cases/stress"));
+
+    let for_small_inputs = adding("[ $x -lt 100 ] || exit 1");
+    let workspace = lists(":").case("sample/1", "1\n500\n", "500\n");
+    workspace.write("problems/sum/reference", for_small_inputs);
+    workspace.judge("stress submissions/sum --runs 5").passes();
 }
