@@ -120,16 +120,12 @@ impl Bundler {
         }
         // What could be run by itself is a part only of a file that is plainly the main one.
         let is_its_module = || {
-            let names_problem =
-                (reach.names_problem)(main.file_name().unwrap_or_default().as_ref());
-            facts.is_guarded
-                && !facts.is_function
-                && names_problem
-                && !is_named()
-                && !is_named_main(part)
+            let own_name = main.file_name().unwrap_or_default().as_ref();
+            let leads = reach.trusted || ((reach.names_problem)(own_name) && !is_named_main(part));
+            facts.is_guarded && !facts.is_function && leads && !is_named()
         };
         is_solution
-            && (!(reach.trusted || is_named_main(main) || is_its_module())
+            && (!(is_named_main(main) || is_its_module())
                 || (facts.is_program && !is_module)
                 || (!reach.is_personal && is_named()))
     }
@@ -165,16 +161,21 @@ impl Bundler {
                     .map(|part| (part, *is_module)),
             );
         }
-        // What a header in `include` declares is defined with the main file.
-        let mut above = dir.ancestors().take_while(|it| !bundle[0].starts_with(it));
-        let include = above.find(|it| it.ends_with("include"));
-        let home = include.and(bundle[0].parent()).unwrap_or(dir);
+        // What a header in `include` declares may be defined in `src`, or with the main file.
+        let include = dir
+            .ancestors()
+            .take_while(|it| !bundle[0].starts_with(it))
+            .find(|it| it.ends_with("include"));
+        let mut homes = vec![dir.to_owned()];
+        if let Some(include) = include {
+            let (src, below) =
+                (include.with_file_name("src"), dir.strip_prefix(include).unwrap_or(dir));
+            for home in [src.join(below), src, bundle[0].with_file_name("")] {
+                homes.extend((!homes.contains(&home)).then_some(home));
+            }
+        }
         if language.is_header(file) {
-            let mirrored =
-                include.and_then(|it| file.strip_prefix(it).ok()).map(|it| home.join(it));
-            for header in
-                [file.to_owned(), home.join(files::name_of(file))].into_iter().chain(mirrored)
-            {
+            for header in homes.iter().map(|home| home.join(files::name_of(file))) {
                 parts.extend(
                     language.extensions.iter().map(|it| (header.with_extension(it), false)),
                 );
@@ -188,9 +189,12 @@ impl Bundler {
         let known: Vec<_> = bundle.iter().map(|member| self.facts(member, language)).collect();
         let is_defined = |name: &String| known.iter().any(|member| member.defines.contains(name));
         let is_wanted = |name: &String| facts.uses.contains(name) && !is_defined(name);
-        let folder = self.folder(home);
-        let siblings: Vec<_> =
-            folder.iter().filter(|it| language.is_source(it) && !bundle.contains(it)).collect();
+        let folders: Vec<_> = homes.iter().map(|home| self.folder(home)).collect();
+        let siblings: Vec<_> = folders
+            .iter()
+            .flat_map(|it| it.iter())
+            .filter(|it| language.is_source(it) && !bundle.contains(it))
+            .collect();
         for &sibling in &siblings {
             let stem = files::stem_of(sibling);
             if language.classes

@@ -48,7 +48,7 @@ pub struct Signs<'a> {
 pub struct Search<'a> {
     pub(super) workspace: &'a Workspace,
     pub(super) problems_in: &'a dyn Fn(&Path) -> Vec<usize>,
-    name_is_needed: bool,
+    pub(super) name_is_needed: bool,
     /// The real path of the submissions folder.
     submissions: PathBuf,
     /// The real paths of the problems' folders.
@@ -130,6 +130,7 @@ impl<'a> Search<'a> {
                 parts.extend(files[1..].iter().filter(is_part).cloned());
             }
         }
+        self.seen.unit_tests.retain(|path| !parts.contains(path));
         found.retain(|it| !parts.contains(&it.path) && parts.insert(it.path.clone()));
         let seen = std::mem::take(&mut self.seen);
         remarks.notes.extend(self.sift(&mut found, seen));

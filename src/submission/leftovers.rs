@@ -102,7 +102,10 @@ impl Search<'_> {
         });
         let as_found = |path: PathBuf| {
             let reason = wrapping(&path, self.workspace.languages())?;
-            let is_only_copy = !solved.contains(&task(&path));
+            let (owner, problems) = task(&path);
+            // With `--problem`, a program need not name its problem.
+            let is_given = !self.name_is_needed && solved.contains(&(owner.clone(), Vec::new()));
+            let is_only_copy = !is_given && !solved.contains(&(owner, problems));
             is_only_copy.then_some(Found {
                 path,
                 source: Err(reason),

@@ -1,6 +1,5 @@
 //! The programs that come with a problem, which are trusted and may be whole folders.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Result, bail};
@@ -12,6 +11,9 @@ use super::kind::{Kind, executable_kind, kind_of};
 use crate::config::Languages;
 use crate::files;
 use crate::model::Source;
+
+/// How the main file of a checker, a validator or an interactor tends to be named.
+const ROLES: [&str; 3] = ["check", "validat", "interact"];
 
 /// One of a problem's own programs: a file whose parts lie anywhere under `top`, or a folder.
 pub fn program_at(path: &Path, top: &Path, languages: &Languages) -> Result<Source> {
@@ -52,24 +54,12 @@ pub fn program_at(path: &Path, top: &Path, languages: &Languages) -> Result<Sour
         .map(|it| it.map(walkdir::DirEntry::into_path))
         .collect::<Result<_, _>>()
         .map_err(files::walk_failed)?;
-    let sources: Vec<_> =
-        all.iter().filter_map(|file| Some((file, languages.for_extension(file)?))).collect();
-    let mut imported = HashSet::new();
-    for (file, language) in &sources {
-        if let Source::Code { files, .. } = bundler.gather(file, language, &reach)
-            && bundler.is_program(file, language)
-        {
-            imported.extend(files.into_iter().skip(1));
-        }
-    }
-    let likeliest = sources.into_iter().min_by_key(|(file, language)| {
-        let is_main = files::stem_of(file).trim_matches('_').eq_ignore_ascii_case("main");
-        (
-            !is_main,
-            imported.contains(*file),
-            !is_named_main(file),
-            !bundler.is_program(file, language),
-        )
+    let sources = all.iter().filter_map(|file| Some((file, languages.for_extension(file)?)));
+    let likeliest = sources.min_by_key(|(file, language)| {
+        let (stem, is_program) =
+            (files::stem_of(file).to_lowercase(), bundler.is_program(file, language));
+        let has_role = is_program && ROLES.iter().any(|role| stem.starts_with(role));
+        (stem.trim_matches('_') != "main", !has_role, !is_named_main(file), !is_program)
     });
     let Some((main, _)) = likeliest else {
         // A script has no language, and a package may keep even one file in a folder.

@@ -343,6 +343,8 @@ fn work_that_is_wrapped_up_fails_the_gate_unless_its_source_is_there_too() {
     {
         let workspace = sum().submit("a/sum.sh", SUM).submit(&format!("b/{name}"), "print(3)");
         workspace.run().exits(2).says(&format!("submissions/b/{name}")).says(fix);
+        workspace.write("submissions/b/mine.sh", SUM).run_with("-p sum").gives(&["AC"; 2]);
+        std::fs::remove_file(workspace.path("submissions/b/mine.sh")).unwrap();
         workspace.write("submissions/b/sum.sh", SUM).run().gives(&["AC"; 2]);
     }
 }
@@ -435,6 +437,12 @@ fn what_an_include_folder_declares_is_found_in_src() {
         .submit("d/sum/src/main.c", main("all.h"))
         .submit("d/sum/include/all.h", "#include \"util.h\"")
         .submit("d/sum/src/util.h", defined)
+        .submit("e/sum/main.c", main("include/all.h"))
+        .submit("e/sum/include/all.h", declared)
+        .submit("e/sum/src/all.c", defined)
+        .submit("f/sum/main.c", main("all.h"))
+        .submit("f/sum/include/all.h", declared)
+        .submit("f/sum/include/impl.c", defined)
         .run()
-        .gives(&["AC"; 4]);
+        .gives(&["AC"; 6]);
 }
