@@ -84,11 +84,21 @@ impl Cache {
         if let Some(dir) = self.folder("files", &key) {
             return Ok(dir);
         }
+        self.publish("files", &key, self.draft_with(texts)?)
+    }
+
+    /// A draft that holds `contents`.
+    pub fn draft_with<'c>(
+        &self,
+        contents: impl IntoIterator<Item = (&'c PathBuf, impl AsRef<[u8]>)>,
+    ) -> Result<TempDir> {
         let draft = self.draft()?;
-        for (name, text) in texts {
-            files::create_new(&draft.path().join(name), text.as_bytes())?;
+        for (name, bytes) in contents {
+            let path = draft.path().join(name);
+            files::create_dir(path.parent().unwrap_or(draft.path()))?;
+            fs::write(&path, bytes).map_err(|error| files::failed("write", &path, error))?;
         }
-        self.publish("files", &key, draft)
+        Ok(draft)
     }
 
     /// An empty folder to fill and then `publish`.

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -113,12 +112,7 @@ impl<'a> Builder<'a> {
         if let Some(dir) = self.cache.folder(kind, key) {
             return Ok(dir);
         }
-        let draft = self.cache.draft()?;
-        for (name, bytes) in contents {
-            let path = draft.path().join(name);
-            files::create_dir(path.parent().unwrap_or(draft.path()))?;
-            fs::write(&path, bytes).map_err(|error| files::failed("write", &path, error))?;
-        }
+        let draft = self.cache.draft_with(contents.iter().map(|(name, bytes)| (name, bytes)))?;
         set_modes(draft.path())?;
         make(draft.path())?;
         set_modes(draft.path())?;
