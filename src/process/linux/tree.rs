@@ -25,6 +25,7 @@ struct Process {
     resident: u64,
     /// Its start time, which tells it from a later process with the same id.
     born: u64,
+    stopped: bool,
 }
 
 impl Process {
@@ -43,6 +44,7 @@ impl Process {
         let stat = fs::read(entry.join("stat")).ok()?;
         // The program chooses its name, so the fields are counted from the last parenthesis.
         let fields = str::from_utf8(&stat[memchr::memrchr(b')', &stat)? + 1..]).ok()?;
+        let stopped = fields.starts_with(" T");
         let fields: Vec<u64> =
             fields.split_ascii_whitespace().map(|it| it.parse().unwrap_or(0)).collect();
         let field = |number: usize| fields.get(number - 3).copied();
@@ -54,6 +56,7 @@ impl Process {
             reaped_ticks: field(16)? + field(17)?,
             threads: field(20)?,
             born: field(22)?,
+            stopped,
             resident: field(24)? * rustix::param::page_size() as u64,
         })
     }
@@ -218,7 +221,5 @@ fn proc_size(pid: i32, file: &str, label: &str) -> Option<u64> {
 }
 
 pub fn is_parent_stopped() -> bool {
-    let stat = fs::read(format!("/proc/{}/stat", std::os::unix::process::parent_id()));
-    let stat = stat.unwrap_or_default();
-    memchr::memrchr(b')', &stat).is_some_and(|end| stat[end..].starts_with(b") T"))
+    Process::read(std::os::unix::process::parent_id() as i32).is_some_and(|it| it.stopped)
 }
