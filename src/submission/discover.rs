@@ -28,7 +28,7 @@ pub struct Found {
     pub person: Option<String>,
 }
 
-/// What there is to say about folders that were not searched.
+/// What there is to say about what was not searched, or was left out.
 #[derive(Default)]
 pub struct Remarks {
     pub errors: Vec<String>,
@@ -105,7 +105,7 @@ impl<'a> Search<'a> {
             }
         }
 
-        self.seen.unit_tests = self.take_unit_tests(&mut found);
+        let mut unit_tests = self.take_unit_tests(&mut found);
         let bundles = found.iter().filter_map(|it| match &it.source {
             Ok(Source::Code { files, .. }) => Some(&files[..]),
             _ => None,
@@ -130,10 +130,10 @@ impl<'a> Search<'a> {
                 parts.extend(files[1..].iter().filter(is_part).cloned());
             }
         }
-        self.seen.unit_tests.retain(|path| !parts.contains(path));
+        unit_tests.retain(|path| !parts.contains(path));
         found.retain(|it| !parts.contains(&it.path) && parts.insert(it.path.clone()));
         let seen = std::mem::take(&mut self.seen);
-        remarks.notes.extend(self.sift(&mut found, seen));
+        remarks.notes.extend(self.sift(&mut found, seen, unit_tests));
         Ok(found)
     }
 

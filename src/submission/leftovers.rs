@@ -20,22 +20,26 @@ pub struct Seen {
     pub data: Vec<PathBuf>,
     /// The folders of people.
     pub owners: Vec<PathBuf>,
-    pub unit_tests: Vec<PathBuf>,
 }
 
 impl Search<'_> {
     /// Done before parts are assigned, or a test would take the solution that it imports with it.
     pub(super) fn take_unit_tests(&self, found: &mut Vec<Found>) -> Vec<PathBuf> {
         let is_test = |file: &mut Found| {
-            let language =
-                self.language_of(file).filter(|_| !file.named && !self.is_unmatched(&file.path));
+            let language = self.language_of(file).filter(|_| !file.named);
             language.is_some_and(|it| is_unit_test(&file.path, it, &self.bundler.functions))
+                && !self.is_unmatched(&file.path)
         };
         found.extract_if(.., is_test).map(|it| it.path).collect()
     }
 
     /// Corrects `found`, and returns the notes that keep this from happening in silence.
-    pub(super) fn sift(&self, found: &mut Vec<Found>, seen: Seen) -> Vec<String> {
+    pub(super) fn sift(
+        &self,
+        found: &mut Vec<Found>,
+        seen: Seen,
+        unit_tests: Vec<PathBuf>,
+    ) -> Vec<String> {
         let unused: Vec<_> =
             found.iter().filter(|it| self.is_unused(it, found)).map(|it| it.path.clone()).collect();
         found.retain(|it| !unused.contains(&it.path));
@@ -46,7 +50,7 @@ impl Search<'_> {
         let active: HashSet<_> = programs.filter_map(|it| self.owner_of(&it.path)).collect();
         let idle: Vec<_> = seen.owners.into_iter().filter(|it| !active.contains(it)).collect();
         let notes = [
-            ("left out as unit tests:", seen.unit_tests),
+            ("left out as unit tests:", unit_tests),
             ("left out, having no main and no use that could be seen:", unused),
             ("no program was found in", idle),
         ];
@@ -57,7 +61,9 @@ impl Search<'_> {
     }
 
     fn is_unused(&self, file: &Found, all: &[Found]) -> bool {
-        let Some(language) = self.language_of(file).filter(|_| !file.named) else { return false };
+        // Only where a program needs a `main` can it be told that a file was never meant to be one.
+        let language = self.language_of(file).filter(|it| !file.named && it.needs_main());
+        let Some(language) = language else { return false };
         let Some(project) = self.project_of(&file.path) else { return false };
         let is_its_main = |other: &Found| {
             other.path.starts_with(project)
@@ -83,14 +89,12 @@ impl Search<'_> {
         path.ancestors().nth(steps).filter(|_| !self.is_plainly_main(path))
     }
 
-    /// Only where a program needs a `main` can it be told that a file was never meant to be one.
     fn is_library(&self, path: &Path, language: &Language) -> bool {
         let Ok(source) = read_source(path) else { return false };
         let code = blank(language, &source, Strings::Blank);
         let is_directive = |line: &str| line.trim().is_empty() || line.trim().starts_with('#');
         let is_entry = |word| word == "main" || self.bundler.functions.iter().any(|it| it == word);
-        language.needs_main()
-            && !identifiers(&code).any(is_entry)
+        !identifiers(&code).any(is_entry)
             && (language.defines.is_match(&code) || code.lines().all(is_directive))
     }
 
