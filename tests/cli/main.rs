@@ -14,6 +14,7 @@ mod limits;
 mod packages;
 mod plain_folders;
 mod regen;
+mod released;
 mod reports;
 mod repositories;
 mod reuse;
