@@ -7,19 +7,17 @@ use std::{env, fs};
 
 use walkdir::WalkDir;
 
-const BUNDLED: [&str; 7] = [
-    "judge.toml",
-    "problems/teen-shark",
-    "problems/surveillance",
-    "problems/moving-carts",
-    "submissions/example",
-    "submissions/polyglot",
-    "submissions/mistakes",
-];
+const EXAMPLES: [&str; 4] =
+    ["judge.toml", "submissions/example", "submissions/polyglot", "submissions/mistakes"];
+
+/// A problem is bundled if its folder holds this file. The checkout is a workspace too, and the
+/// problems that a user adds there, with their hidden cases, must not end up in the executable.
+const MARKER: &str = ".bundled";
 
 fn main() {
     let mut table = String::from("&[\n");
-    for path in BUNDLED.into_iter().flat_map(files_under) {
+    let roots = bundled_problems().into_iter().chain(EXAMPLES.map(PathBuf::from));
+    for path in roots.flat_map(|root| files_under(&root)) {
         let name = path.to_string_lossy().replace('\\', "/");
         let whole = std::path::absolute(&path).expect("the current folder is known");
         writeln!(table, "({name:?}, include_bytes!({whole:?})),").expect("a String takes writes");
@@ -29,15 +27,23 @@ fn main() {
 
     // Two builds of one version can judge differently, so they must not share cached results.
     let mut digest = DefaultHasher::new();
-    for path in files_under("src") {
+    for path in files_under(Path::new("src")) {
         fs::read(path).expect("the sources can be read").hash(&mut digest);
     }
     println!("cargo::rustc-env=JUDGE_SOURCE_DIGEST={:016x}", digest.finish());
 }
 
-fn files_under(root: &str) -> Vec<PathBuf> {
-    println!("cargo::rerun-if-changed={root}");
-    (WalkDir::new(Path::new(root)).sort_by_file_name().into_iter())
+fn bundled_problems() -> Vec<PathBuf> {
+    let folders = WalkDir::new("problems").min_depth(1).max_depth(1).sort_by_file_name();
+    let paths = folders.into_iter().flatten().map(walkdir::DirEntry::into_path);
+    paths.filter(|folder| folder.join(MARKER).exists()).collect()
+}
+
+fn files_under(root: &Path) -> Vec<PathBuf> {
+    println!("cargo::rerun-if-changed={}", root.display());
+    WalkDir::new(root)
+        .sort_by_file_name()
+        .into_iter()
         .filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
         .map(|entry| entry.expect("the package's files can be listed"))
         .filter(|entry| entry.file_type().is_file())

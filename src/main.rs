@@ -6,24 +6,28 @@ mod cli;
 mod compare;
 mod config;
 mod diff;
+mod error;
 mod files;
 mod grade;
 mod language;
 mod model;
+mod plan;
 mod problem;
 mod process;
 mod regen;
 mod report;
-mod roster;
+mod scaffold;
+mod session;
 mod stress;
 mod submission;
 mod text;
+mod watch;
 
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
     #[cfg(target_os = "linux")]
-    if process::serve_if_starter() {
+    if process::serve_if_supervisor() {
         return ExitCode::SUCCESS;
     }
     cli::main()

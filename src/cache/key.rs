@@ -5,11 +5,15 @@ use std::fs;
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
-use anyhow::Result;
+use walkdir::WalkDir;
 
+use crate::error::Result;
 use crate::files;
+use crate::model::units::MIB;
 
 const DIGITS: usize = 32;
+/// A tree is hashed on every run, and may hold gigabytes of data.
+const LARGEST_HASHED: u64 = MIB;
 
 /// A digest of everything that an entry depends on.
 #[derive(Clone)]
@@ -35,6 +39,23 @@ impl Key {
 
     pub fn file(self, path: &Path) -> Result<Self> {
         Ok(self.bytes(digest_file(path)?))
+    }
+
+    /// Everything at or under `path`. A file that is large, or cannot be read, counts by its stamp.
+    pub fn tree(mut self, path: &Path) -> Self {
+        for entry in WalkDir::new(path).sort_by_file_name().into_iter().flatten() {
+            let file = entry.path();
+            self = self.value(file.strip_prefix(path));
+            if entry.file_type().is_file() {
+                let stamp = stamp(file);
+                let is_small = stamp.is_some_and(|(size, _)| size <= LARGEST_HASHED);
+                self = match is_small.then(|| digest_file(file)) {
+                    Some(Ok(digest)) => self.bytes(digest),
+                    _ => self.value(stamp),
+                };
+            }
+        }
+        self
     }
 
     /// Whether a key could be written as `name`.

@@ -10,18 +10,19 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
+use crate::error::{Error, Result};
 use crate::files;
 pub use key::{Key, digest_file, stamp};
 
 const MANIFEST: &str = ".judge-manifest";
 const DRAFT: &str = "judge-draft-";
 
+/// One file in the manifest of a stored folder.
 #[derive(Serialize, Deserialize)]
 struct Listed {
     path: PathBuf,
@@ -38,7 +39,8 @@ pub struct Cache {
 impl Cache {
     /// The user's cache. Nothing is created until something is stored.
     pub fn locate() -> Result<Self> {
-        let variable = |name| std::env::var_os(name).filter(|it| !it.is_empty()).map(PathBuf::from);
+        let variable =
+            |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let under_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
         let shared = || {
             (variable("XDG_CACHE_HOME").or_else(|| variable("LOCALAPPDATA")))
@@ -46,10 +48,7 @@ impl Cache {
                 .map(|dir| dir.join("judge"))
         };
         let root = variable("JUDGE_CACHE_DIR").or_else(shared).ok_or_else(|| {
-            crate::model::advice(
-                "there is no home folder to keep a cache in",
-                "set JUDGE_CACHE_DIR",
-            )
+            Error::new("there is no home folder to keep a cache in").help("set JUDGE_CACHE_DIR")
         })?;
         Ok(Self { root: files::absolute(&root) })
     }
@@ -63,7 +62,7 @@ impl Cache {
     }
 
     pub fn store<T: Serialize>(&self, kind: &str, key: &Key, value: &T) -> Result<()> {
-        write_sealed(&self.shelf(kind)?.join(key.to_string()), value)
+        write_sealed(&self.folder_for(kind)?.join(key.to_string()), value)
     }
 
     /// The folder stored under `key`, if every file in it is intact.
@@ -72,7 +71,8 @@ impl Cache {
         let intact = |listed: &Listed| {
             let path = dir.join(&listed.path);
             // A cache that CI restored has new times and the same content.
-            (stamp(&path) == listed.stamp || digest_file(&path).is_ok_and(|it| it == listed.digest))
+            (stamp(&path) == listed.stamp
+                || digest_file(&path).is_ok_and(|digest| digest == listed.digest))
                 && files::is_executable(&path) == listed.executable
         };
         read_sealed::<Vec<Listed>>(&dir.join(MANIFEST))?.iter().all(intact).then_some(dir)
@@ -103,7 +103,7 @@ impl Cache {
 
     /// An empty folder to fill and then `publish`.
     pub fn draft(&self) -> Result<TempDir> {
-        let drafts = self.shelf("drafts")?;
+        let drafts = self.folder_for("drafts")?;
         let mut builder = tempfile::Builder::new();
         builder.prefix(DRAFT).rand_bytes(12);
         // A build holds a copy of someone's source, which other users have no business reading.
@@ -129,12 +129,12 @@ impl Cache {
         }
         write_sealed(&draft.path().join(MANIFEST), &manifest)?;
 
-        let shelf = self.shelf(kind)?;
-        let dir = shelf.join(key.to_string());
+        let parent = self.folder_for(kind)?;
+        let dir = parent.join(key.to_string());
         if fs::rename(draft.path(), &dir).is_err() {
             // The place is taken, by a damaged entry or by a quicker process. The lock keeps two
             // repairs from removing each other's work; not every file system offers one.
-            let _lock = fs::File::create(shelf.join(".lock")).inspect(|file| drop(file.lock()));
+            let _lock = fs::File::create(parent.join(".lock")).inspect(|file| drop(file.lock()));
             if let Some(theirs) = self.folder(kind, key) {
                 return Ok(theirs);
             }
@@ -147,7 +147,8 @@ impl Cache {
         Ok(dir)
     }
 
-    fn shelf(&self, kind: &str) -> Result<PathBuf> {
+    /// The folder that holds the entries of one kind.
+    fn folder_for(&self, kind: &str) -> Result<PathBuf> {
         let dir = self.root.join(kind);
         files::create_dir(&dir).map_err(unwritable)?;
         sweep::when_due(&dir);
@@ -155,8 +156,8 @@ impl Cache {
     }
 }
 
-fn unwritable(error: anyhow::Error) -> anyhow::Error {
-    anyhow!("{error:#}\n  help: JUDGE_CACHE_DIR moves the cache to another folder")
+fn unwritable(error: Error) -> Error {
+    error.help("JUDGE_CACHE_DIR moves the cache to another folder")
 }
 
 /// JSON behind its own digest, so that damage which still parses is noticed too.
@@ -169,5 +170,8 @@ fn read_sealed<T: DeserializeOwned>(path: &Path) -> Option<T> {
     sweep::keep(path);
     let bytes = files::read(path, crate::model::units::GIB).ok()?;
     let (digest, json) = (bytes.get(..64)?, bytes.get(65..)?);
-    (digest == blake3::hash(json).to_hex().as_bytes()).then(|| serde_json::from_slice(json).ok())?
+    if digest != blake3::hash(json).to_hex().as_bytes() {
+        return None;
+    }
+    serde_json::from_slice(json).ok()
 }

@@ -21,13 +21,13 @@ pub fn keep(path: &Path) {
     }
 }
 
-/// Sweeps a shelf, unless that was done within a day.
-pub fn when_due(shelf: &Path) {
-    let mark = shelf.join(LAST_SWEEP);
+/// Sweeps the entries in `dir`, unless that was done within a day.
+pub fn when_due(dir: &Path) {
+    let mark = dir.join(LAST_SWEEP);
     if (mark.exists() && !is_older(&mark, DAY)) || File::create(mark).is_err() {
         return;
     }
-    for path in fs::read_dir(shelf).into_iter().flatten().flatten().map(|entry| entry.path()) {
+    for path in fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path()) {
         let name = files::name_of(&path);
         let _ = match path.is_dir() {
             // No build takes a day, so such a draft belongs to a run that was killed.

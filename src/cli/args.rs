@@ -1,16 +1,21 @@
 //! The command line.
 
+use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
 use clap::{Args, ColorChoice, Parser, Subcommand};
 
 use crate::config::{CompareSettings, LimitSettings};
-use crate::files;
-use crate::model::{Protocol, SandboxMode, Shard, advice, units};
+use crate::error::{Error, Result};
+use crate::grade::Stop;
+use crate::model::{Protocol, SandboxMode, Shard, units};
 use crate::problem::Overrides;
+use crate::stress::HuntOptions;
+use crate::{files, text};
+
+const USUAL_HUNT: Duration = Duration::from_secs(10);
 
 /// An online-judge style grader for solutions on your own machine and in CI
 #[derive(Parser)]
@@ -220,10 +225,10 @@ pub struct JudgingArgs {
 #[derive(Args)]
 pub struct LimitArgs {
     /// CPU time for each case, such as 2s or 500ms, before allowances
-    #[arg(long, value_name = "TIME", value_parser = |text: &str| about(units::parse_time_limit(text)))]
+    #[arg(long, value_name = "TIME", value_parser = time_limit)]
     pub time_limit: Option<Duration>,
     /// Peak memory, such as 256MiB, before allowances
-    #[arg(long, value_name = "SIZE", value_parser = |text: &str| about(units::parse_memory_limit(text)))]
+    #[arg(long, value_name = "SIZE", value_parser = memory_limit)]
     pub memory_limit: Option<u64>,
 }
 
@@ -247,6 +252,53 @@ pub struct OutputArgs {
     pub report: Vec<PathBuf>,
 }
 
+impl Command {
+    /// Whether standard output is kept for JSON.
+    pub fn prints_json(&self) -> bool {
+        match self {
+            Self::Run(RunArgs { output, .. }) | Self::Report { output, .. } => output.json,
+            Self::Stress(stress) => stress.json,
+            _ => false,
+        }
+    }
+}
+
+impl RunArgs {
+    pub fn stop(&self) -> Stop {
+        if self.fail_fast {
+            Stop::AtFailure
+        } else if self.all {
+            Stop::Never
+        } else {
+            Stop::AtTimeout
+        }
+    }
+}
+
+impl StressArgs {
+    /// Without `--seed`, each call draws a new one.
+    pub fn hunt_options(&self) -> HuntOptions {
+        HuntOptions {
+            seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000),
+            runs: self.runs.map(usize::from),
+            time: self.seconds.or(self.runs.is_none().then_some(USUAL_HUNT)),
+            shrink_time: self.shrink_seconds,
+        }
+    }
+
+    /// The flags that repeat the hunt with this seed.
+    pub fn repeated(&self, seed: u64) -> String {
+        let mut flags = format!("{} --seed {seed}", self.judging.repeated(&self.machine));
+        if let Some(runs) = self.runs {
+            flags += &format!(" --runs {runs}");
+        }
+        if let Some(time) = self.seconds {
+            flags += &format!(" --seconds {}", time.as_secs_f64());
+        }
+        flags
+    }
+}
+
 impl LimitArgs {
     pub fn overrides(&self) -> Overrides {
         let limits = LimitSettings {
@@ -262,10 +314,8 @@ impl JudgingArgs {
     pub fn overrides(&self) -> Result<Overrides> {
         let checker = self.checker.as_deref().map(files::absolute);
         if let Some(path) = checker.as_deref().filter(|path| !path.exists()) {
-            return Err(advice(
-                format!("the checker {} does not exist", files::shown(path)),
-                "check the path",
-            ));
+            return Err(Error::new(format!("the checker {} does not exist", files::shown(path)))
+                .help("check the path"));
         }
         let compare = CompareSettings {
             checker,
@@ -289,29 +339,38 @@ impl JudgingArgs {
                     .map(|bytes| format!("{}MiB", bytes as f64 / units::MIB as f64)),
             ),
             ("checker", self.checker.as_deref().map(files::slashed)),
-            ("protocol", self.protocol.map(|it| format!("{it:?}").to_lowercase())),
-            ("tolerance", self.tolerance.map(|it| format!("{it:e}"))),
+            ("protocol", self.protocol.map(|protocol| format!("{protocol:?}").to_lowercase())),
+            ("tolerance", self.tolerance.map(|bound| format!("{bound:e}"))),
             ("sandbox", (machine.sandbox == SandboxMode::Off).then(|| "off".to_owned())),
         ];
-        flags
-            .iter()
-            .filter_map(|(name, value)| {
-                Some(format!(" --{name} {}", crate::text::shell_word(value.as_ref()?)))
-            })
-            .collect()
+        let mut typed = String::new();
+        for (name, value) in flags {
+            if let Some(value) = value {
+                typed += &format!(" --{name} {}", text::shell_word(&value));
+            }
+        }
+        typed
     }
 }
 
-fn about<T>(parsed: Result<T>) -> Result<T> {
-    parsed.map_err(|error| anyhow!("it {error}"))
+fn time_limit(text: &str) -> Result<Duration, String> {
+    units::parse_time_limit(text).map_err(for_clap)
 }
 
-fn seconds(text: &str) -> Result<Duration> {
-    let seconds =
-        text.trim_end_matches('s').parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
-    seconds.ok_or_else(|| anyhow!("write a number of seconds, such as 30"))
+fn memory_limit(text: &str) -> Result<u64, String> {
+    units::parse_memory_limit(text).map_err(for_clap)
 }
 
-fn tolerance(text: &str) -> Result<f64> {
-    about(units::check_tolerance(text.parse().unwrap_or(f64::NAN)))
+fn tolerance(text: &str) -> Result<f64, String> {
+    units::check_tolerance(text.parse().unwrap_or(f64::NAN)).map_err(for_clap)
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let number = text.trim_end_matches('s').parse().unwrap_or(f64::NAN);
+    Duration::try_from_secs_f64(number).map_err(|_| "write a number of seconds, such as 30")
+}
+
+/// clap names the flag and the value just before these words.
+fn for_clap(error: Error) -> String {
+    error.about("it").to_string()
 }

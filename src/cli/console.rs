@@ -3,13 +3,14 @@
 use std::cell::RefCell;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
-use anyhow::Result;
 use clap::ColorChoice;
 use colored::{ColoredString, Colorize};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::Cli;
+use crate::error::{Error, Result};
 use crate::files;
+use crate::model::Event;
 use crate::report::terminal::{Verbosity, write_message};
 
 pub struct Console {
@@ -17,11 +18,13 @@ pub struct Console {
     /// Whether standard output is kept for JSON.
     json: bool,
     bar: RefCell<Option<ProgressBar>>,
+    /// The first write that failed.
     failure: RefCell<Option<io::Error>>,
 }
 
 impl Console {
-    pub fn new(cli: &Cli, json: bool) -> Self {
+    pub fn new(cli: &Cli) -> Self {
+        let json = cli.command.prints_json();
         let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
         let is_terminal =
             if json { io::stderr().is_terminal() } else { io::stdout().is_terminal() };
@@ -53,12 +56,12 @@ impl Console {
         self.write_to(io::stdout(), write);
     }
 
-    pub fn error(&self, error: &anyhow::Error) {
-        self.remark("error:".red(), &format!("{error:#}"));
+    pub fn error(&self, error: &Error) {
+        self.complain("error:".red(), &error.to_string());
     }
 
     pub fn warning(&self, message: &str) {
-        self.remark("warning:".yellow(), message);
+        self.complain("warning:".yellow(), message);
     }
 
     pub fn note(&self, message: &str) {
@@ -67,7 +70,16 @@ impl Console {
         }
     }
 
-    fn remark(&self, label: ColoredString, message: &str) {
+    /// Shows an event that is a line of text, and passes over any other.
+    pub fn tell(&self, event: &Event) {
+        match event {
+            Event::Note(text) | Event::Remark(text) => self.note(text),
+            Event::Warning(text) => self.warning(text),
+            _ => {}
+        }
+    }
+
+    fn complain(&self, label: ColoredString, message: &str) {
         self.write_to(io::stderr(), |out| write_message(out, label, message));
     }
 

@@ -1,4 +1,4 @@
-//! Arguments, signals and exit codes. The only place that prints or exits.
+//! Parses the command line, calls the other modules, and prints. Nothing else prints or exits.
 
 mod args;
 mod console;
@@ -7,11 +7,7 @@ mod output;
 mod problems;
 mod run;
 mod scaffold;
-mod session;
-mod settle;
-mod shard;
 mod stress;
-mod watch;
 
 use std::cell::Cell;
 use std::path::PathBuf;
@@ -19,67 +15,92 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::Result;
 use clap::{CommandFactory, Parser};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::model::{Cancel, Cancelled, Status, advice};
-use crate::process::Spare;
+use crate::error::{Error, Result};
+use crate::model::{Cancel, Status};
+use crate::plan::CommandLine;
+use crate::process::EarlySupervisor;
+use crate::session::{Session, SessionOptions};
 use crate::{files, report, text};
-use args::{Cli, Command};
+use args::{Cli, Command, MachineArgs, OutputArgs};
 use console::Console;
+use output::Output;
 
 /// What every command is given.
 struct Context {
     console: Console,
     /// Requested by a signal.
     cancel: Cancel,
-    /// How `judge` must be typed to start in the same folder again.
-    program: String,
-    spare: Cell<Spare>,
+    /// `-C`.
+    start_dir: Option<PathBuf>,
+    /// Taken by the first session.
+    early_supervisor: Cell<EarlySupervisor>,
+}
+
+impl Context {
+    fn open_session(&self, machine: &MachineArgs, language: Option<&str>) -> Result<Session> {
+        let options = SessionOptions {
+            sandbox: machine.sandbox,
+            threads: machine.jobs.map(usize::from),
+            language,
+        };
+        Session::open(&options, self.early_supervisor.take())
+    }
+
+    /// How to type `command` again, from the folder that the user is in.
+    fn command_line(&self, command: &str, flags: String) -> CommandLine {
+        let start = match &self.start_dir {
+            Some(dir) => format!("judge -C {} {command}", text::shell_word(&files::slashed(dir))),
+            None => format!("judge {command}"),
+        };
+        CommandLine { start, flags }
+    }
 }
 
 pub fn main() -> ExitCode {
-    let spare = Spare::start();
+    let early_supervisor = EarlySupervisor::start();
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) => {
-            drop(spare);
+            // `exit` drops nothing, and the supervisor must be waited for.
+            drop(early_supervisor);
             error.exit()
         }
     };
-    let json = match &cli.command {
-        Command::Run(run) => run.output.json,
-        Command::Stress(stress) => stress.json,
-        Command::Report { output, .. } => output.json,
-        _ => false,
-    };
-    let start =
-        cli.start.as_deref().map(|dir| format!(" -C {}", text::shell_word(&files::slashed(dir))));
     let context = Context {
-        console: Console::new(&cli, json),
+        console: Console::new(&cli),
         cancel: Cancel::default(),
-        program: format!("judge{}", start.unwrap_or_default()),
-        spare: spare.into(),
+        start_dir: cli.start,
+        early_supervisor: early_supervisor.into(),
     };
 
     let signal = Arc::new(AtomicUsize::new(0));
-    let outcome = listen(&context.cancel, &signal).and_then(|()| dispatch(cli, &context));
-    let status = outcome
-        .and_then(|status| context.console.finish().map(|()| status))
-        .unwrap_or_else(|error| {
-            if !error.is::<Cancelled>() {
-                context.console.error(&error);
-            }
-            Status::Broken
-        });
-    ExitCode::from(match signal.load(Ordering::SeqCst) {
-        0 => status as u8,
-        signal => 128 + signal as u8,
-    })
+    let status = execute(cli.command, &context, &signal).unwrap_or_else(|error| {
+        if !error.is_cancelled() {
+            context.console.error(&error);
+        }
+        Status::Broken
+    });
+    match signal.load(Ordering::SeqCst) {
+        0 => ExitCode::from(status as u8),
+        signal => ExitCode::from(128 + signal as u8),
+    }
 }
 
-fn listen(cancel: &Cancel, received: &Arc<AtomicUsize>) -> Result<()> {
+fn execute(command: Command, context: &Context, signal: &Arc<AtomicUsize>) -> Result<Status> {
+    handle_signals(&context.cancel, signal)?;
+    if let Some(dir) = &context.start_dir {
+        std::env::set_current_dir(dir).map_err(|error| files::failed("start in", dir, error))?;
+    }
+    let status = dispatch(command, context)?;
+    context.console.finish()?;
+    Ok(status)
+}
+
+/// SIGINT and SIGTERM request `cancel`, and leave their number in `received`.
+fn handle_signals(cancel: &Cancel, received: &Arc<AtomicUsize>) -> Result<()> {
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register_usize(signal, Arc::clone(received), signal as usize)?;
         signal_hook::flag::register(signal, cancel.flag())?;
@@ -93,27 +114,14 @@ fn listen(cancel: &Cancel, received: &Arc<AtomicUsize>) -> Result<()> {
     Ok(())
 }
 
-fn dispatch(cli: Cli, context: &Context) -> Result<Status> {
-    if let Some(dir) = &cli.start {
-        std::env::set_current_dir(dir).map_err(|error| files::failed("start in", dir, error))?;
-    }
-    match cli.command {
-        Command::Run(args) if args.watch => watch::watch(context, &args),
+fn dispatch(command: Command, context: &Context) -> Result<Status> {
+    match command {
+        Command::Run(args) if args.watch => run::watch(context, &args),
         Command::Run(args) => Ok(run::run(context, &args, &[], &context.cancel)?.status()),
         Command::Regen { problems, check } => problems::regen(context, &problems, check),
         Command::Check(problems) => problems::check(context, &problems),
         Command::Stress(args) => stress::stress(context, &args),
-        Command::Report { files, output } => {
-            let is_input =
-                |path: &&PathBuf| files.iter().any(|it| files::real(it) == files::real(path));
-            if let Some(path) = output.report.iter().find(is_input) {
-                let cause = format!("{} is both read and written", files::shown(path));
-                return Err(advice(cause, "give --report another name"));
-            }
-            let mut output = output::Output::new(&context.console, &output)?;
-            report::replay(report::merge(&files)).for_each(|event| output.take(event));
-            Ok(output.finish().status())
-        }
+        Command::Report { files, output } => report(context, &files, &output),
         Command::Init { dir } => scaffold::init(context, &dir),
         Command::New { solution: Some(problem), language, .. } => {
             scaffold::solution(context, &problem, &language)
@@ -130,4 +138,18 @@ fn dispatch(cli: Cli, context: &Context) -> Result<Status> {
             Ok(Status::Passed)
         }
     }
+}
+
+fn report(context: &Context, saved: &[PathBuf], args: &OutputArgs) -> Result<Status> {
+    for written in &args.report {
+        if saved.iter().any(|read| files::real(read) == files::real(written)) {
+            let cause = format!("{} is both read and written", files::shown(written));
+            return Err(Error::new(cause).help("give --report another name"));
+        }
+    }
+    let mut output = Output::new(&context.console, args)?;
+    for event in report::replay(report::merge(saved)) {
+        output.take(event);
+    }
+    Ok(output.finish().status())
 }

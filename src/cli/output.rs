@@ -3,14 +3,13 @@
 use std::io;
 use std::path::PathBuf;
 
-use anyhow::Result;
-
 use super::args::OutputArgs;
 use super::console::{Console, Forgiving};
+use crate::error::Result;
 use crate::files;
 use crate::model::{Event, Report};
 use crate::report::terminal::Terminal;
-use crate::report::{self, ReportFile, github, json};
+use crate::report::{self, ReportFile, github};
 
 pub struct Output<'a> {
     console: &'a Console,
@@ -27,7 +26,7 @@ impl<'a> Output<'a> {
         let on_github = std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
         let checkout = || {
             std::env::var_os("GITHUB_WORKSPACE")
-                .map_or_else(|| files::current_dir().to_owned(), |it| files::real(it.as_ref()))
+                .map_or_else(|| files::current_dir().to_owned(), |dir| files::real(dir.as_ref()))
         };
         Ok(Self {
             console,
@@ -43,7 +42,7 @@ impl<'a> Output<'a> {
         match &event {
             Event::Planned { cases, .. } => self.console.start_progress(*cases),
             Event::Progress(cases) => return self.console.advance(*cases),
-            Event::Note(note) => self.console.note(note),
+            Event::Note(_) | Event::Remark(_) | Event::Warning(_) => self.console.tell(&event),
             Event::Graded(_) => {}
             Event::Finished(_) => self.console.end_progress(),
         }
@@ -59,11 +58,11 @@ impl<'a> Output<'a> {
         for file in &self.files {
             if let Err(error) = file.write(&self.report) {
                 self.console.error(&error);
-                self.report.summary.errors.push(format!("{error:#}"));
+                self.report.summary.errors.push(error.to_string());
             }
         }
         if self.json {
-            self.console.data(|out| json::write(&self.report, out));
+            self.console.data(|out| report::write_json(&self.report, out));
         }
         self.report
     }
@@ -76,6 +75,11 @@ pub fn void_old_reports(args: &OutputArgs) -> Result<()> {
         .summary
         .errors
         .push("the run was killed, could not start, or is still going".to_owned());
-    let old = args.report.iter().filter(|path| path.exists());
-    old.flat_map(|path| ReportFile::new(path)).try_for_each(|file| file.write(&unfinished))
+    for path in args.report.iter().filter(|path| path.exists()) {
+        // A path that is no report is left alone here, and refused when the run starts.
+        if let Ok(file) = ReportFile::new(path) {
+            file.write(&unfinished)?;
+        }
+    }
+    Ok(())
 }

@@ -1,22 +1,38 @@
 //! The workspace and its settings.
 
+mod command;
+mod constants;
 mod language;
-mod parse;
+mod languages;
+mod pattern;
 mod settings;
+mod toml_file;
+mod toml_value;
+mod yaml_file;
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use anyhow::{Result, bail};
-
-use crate::files;
+use crate::error::{Error, Result};
+use crate::model::units::MIB;
 use crate::model::{Limits, RunnerChoice};
-pub use language::{Command, FunctionSupport, Language, Languages, Pattern};
-pub use parse::{fill_constants, read_text, read_toml, read_yaml, read_yaml_with};
+use crate::{files, text};
+pub use command::Command;
+pub use constants::{Constants, fill_constants};
+pub use language::{FunctionSupport, Language};
+pub use languages::Languages;
+pub use pattern::Pattern;
 use settings::WorkspaceSettings;
 pub use settings::{CompareSettings, LimitSettings, ProblemSettings};
+pub use toml_file::read_toml;
+pub use yaml_file::{read_yaml, read_yaml_with};
 
 pub const WORKSPACE_FILE: &str = "judge.toml";
+const LARGEST_SETTINGS_FILE: u64 = MIB;
+
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(text::decode(&files::read(path, LARGEST_SETTINGS_FILE)?))
+}
 
 pub struct Workspace {
     pub root: PathBuf,
@@ -30,21 +46,26 @@ pub struct Workspace {
 impl Workspace {
     /// The nearest folder with a judge.toml, from `start` upward, or else `start` itself.
     pub fn find(start: &Path) -> Result<Self> {
-        let file = start.ancestors().map(|dir| dir.join(WORKSPACE_FILE)).find(|file| file.exists());
-        let root = file.as_deref().and_then(Path::parent).unwrap_or(start).to_owned();
+        let found = start.ancestors().find(|dir| dir.join(WORKSPACE_FILE).exists());
+        let root = found.unwrap_or(start).to_owned();
+        let file = root.join(WORKSPACE_FILE);
         let settings: WorkspaceSettings =
-            file.as_deref().map(read_toml).transpose()?.unwrap_or_default();
-        let languages = match file.as_deref().filter(|_| !settings.languages.is_empty()) {
-            Some(file) => Languages::extended(file)?.into(),
-            None => OnceLock::new(),
+            if found.is_some() { read_toml(&file)? } else { WorkspaceSettings::default() };
+        let languages = if settings.languages.is_empty() {
+            OnceLock::new()
+        } else {
+            Languages::extended(&file)?.into()
         };
         let runner = match std::env::var("JUDGE_RUNNER").unwrap_or_default().as_str() {
             "" => settings.runner,
             "auto" => RunnerChoice::Auto,
             "portable" => RunnerChoice::Portable,
-            other => bail!("JUDGE_RUNNER is `{other}`\n  help: set it to auto or portable"),
+            other => {
+                let error = Error::new(format!("JUDGE_RUNNER is `{other}`"));
+                return Err(error.help("set it to auto or portable"));
+            }
         };
-        let compare = settings.compare.located(&root.join(WORKSPACE_FILE))?;
+        let compare = settings.compare.located(&file)?;
         let build_limits = settings.build.apply(Limits::BUILD);
         Ok(Self { root, limits: settings.limits, compare, build_limits, runner, languages })
     }
@@ -69,13 +90,31 @@ impl Workspace {
         self.root.join("submissions")
     }
 
+    /// `paths` made absolute, or submissions/ if there are none.
+    pub fn paths_or_submissions(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
+        if paths.is_empty() {
+            vec![self.submissions_dir()]
+        } else {
+            paths.iter().map(|path| files::absolute(path)).collect()
+        }
+    }
+
+    /// The top-level folder of submissions/ that holds the file at `path`.
+    pub fn person_dir_of(&self, path: &Path) -> Option<PathBuf> {
+        let submissions = self.submissions_dir();
+        let folder = path.parent()?.strip_prefix(&submissions).ok()?;
+        Some(submissions.join(folder.iter().next()?))
+    }
+
     /// `path` by way of the root, if it reaches the workspace through a symbolic link.
     pub fn through_root(&self, path: &Path) -> PathBuf {
-        let mut links = path.ancestors().filter(|_| !path.starts_with(&self.root));
-        let inside = links
-            .find(|dir| files::real(dir) == self.root)
-            .and_then(|dir| path.strip_prefix(dir).ok());
-        inside.map_or_else(|| path.to_owned(), |inside| self.root.iter().chain(inside).collect())
+        if !path.starts_with(&self.root)
+            && let Some(link) = path.ancestors().find(|dir| files::real(dir) == self.root)
+            && let Ok(inside) = path.strip_prefix(link)
+        {
+            return files::join(&self.root, inside);
+        }
+        path.to_owned()
     }
 
     /// `path` below the root when it is inside the workspace, and whole otherwise.

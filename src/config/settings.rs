@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
-use serde::de::Error;
+use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
 use super::Language;
+use crate::error::{Error, Result};
 use crate::files;
 use crate::model::{
-    Limits, Protocol, RunnerChoice, Signature, Spacing, StressPlan, advice, is_sample, units,
+    Limits, Protocol, RunnerChoice, Signature, Spacing, StressInputs, is_sample, units,
 };
 
 #[derive(Default, Deserialize)]
@@ -40,6 +40,12 @@ pub struct ProblemSettings {
     pub stress: Option<StressSettings>,
 }
 
+impl ProblemSettings {
+    pub fn title_and_aliases(&self) -> Vec<String> {
+        self.title.iter().chain(&self.aliases).cloned().collect()
+    }
+}
+
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GenerateSettings {
@@ -53,7 +59,7 @@ pub struct GenerateSettings {
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StressSettings {
-    #[serde(default = "StressPlan::usual_args", deserialize_with = "words")]
+    #[serde(default = "seed_and_size", deserialize_with = "words")]
     pub args: Vec<String>,
     #[serde(default, deserialize_with = "count")]
     pub max_size: Option<u64>,
@@ -90,7 +96,7 @@ impl LimitSettings {
     }
 }
 
-#[derive(Clone, Default, Deserialize)]
+#[derive(Clone, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CompareSettings {
     pub mode: Option<Spacing>,
@@ -105,7 +111,7 @@ impl CompareSettings {
     /// Checks that the keys agree, and makes paths relative to the `file` that they came from.
     pub fn located(mut self, file: &Path) -> Result<Self> {
         let refuse =
-            |cause: &str, fix: &str| Err(advice(format!("{}: {cause}", files::shown(file)), fix));
+            |cause: &str, fix: &str| Err(Error::new(cause).at(files::shown(file)).help(fix));
         if self.checker.is_some()
             && self.interactor.is_some()
             && self.protocol == Some(Protocol::Kattis)
@@ -135,7 +141,7 @@ pub(super) fn with_unit<'de, D: Deserializer<'de>, T>(
     parse: fn(&str) -> Result<T>,
 ) -> Result<T, D::Error> {
     parse(&scalar(toml::Value::deserialize(deserializer)?).unwrap_or_default())
-        .map_err(Error::custom)
+        .map_err(D::Error::custom)
 }
 
 fn scalar(value: toml::Value) -> Option<String> {
@@ -167,7 +173,7 @@ fn tolerance<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, 
 fn count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::Error> {
     with_unit(deserializer, |text| match text.parse() {
         Ok(number @ 1..=1_000_000_000) => Ok(Some(number)),
-        _ => Err(advice("is out of range", "write a whole number from 1 to 1000000000")),
+        _ => Err(Error::new("is out of range").help("write a whole number from 1 to 1000000000")),
     })
 }
 
@@ -178,10 +184,13 @@ fn words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::E
         .map(scalar)
         .collect::<Option<_>>();
     words.ok_or_else(|| {
-        Error::custom(
-            "holds something that is not a word\n  help: write a list such as [\"a\", \"b\"]",
-        )
+        let error = Error::new("holds something that is not a word");
+        D::Error::custom(error.help("write a list such as [\"a\", \"b\"]"))
     })
+}
+
+fn seed_and_size() -> Vec<String> {
+    StressInputs::default().args
 }
 
 fn seed_alone() -> Vec<String> {
@@ -192,13 +201,13 @@ fn group<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error>
     with_unit(deserializer, |name| {
         let is_plain = |part| matches!(part, Component::Normal(name) if !files::is_litter(&name.to_string_lossy()));
         if name.is_empty() || !Path::new(name).components().all(is_plain) {
-            return Err(advice("is not a folder under cases/", "write a name such as \"random\""));
+            return Err(
+                Error::new("is not a folder under cases/").help("write a name such as \"random\"")
+            );
         }
         if is_sample(&format!("{name}/1")) {
-            return Err(advice(
-                "would make samples, which are ground truth",
-                "choose another name",
-            ));
+            return Err(Error::new("would make samples, which are ground truth")
+                .help("choose another name"));
         }
         Ok(files::slashed(&Path::new(name).components().collect::<PathBuf>()))
     })

@@ -33,7 +33,8 @@ pub fn is_litter(name: &str) -> bool {
 /// Documents, tables, project files and what compilers make.
 pub fn is_data(path: &Path) -> bool {
     let extension = extension_of(path);
-    DATA.split_whitespace().any(|it| it == extension) && !(cfg!(windows) && extension == "exe")
+    DATA.split_whitespace().any(|known| known == extension)
+        && !(cfg!(windows) && extension == "exe")
 }
 
 pub fn is_native(path: &Path) -> bool {

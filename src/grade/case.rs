@@ -1,225 +1,180 @@
 //! Runs one program on one case, and gives the verdict.
 
-use std::ffi::OsString;
 use std::io::Read;
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use super::checker::OUTPUT_FILE;
+use super::failure::{Execution, Failure};
+use super::{PreparedProblem, Worker, function, hint};
+use crate::error::{Cancelled, Error, Result};
+use crate::language::{Calling, Program};
+use crate::model::{Cancel, Case, CaseResult, Data, Detail, Message, Problem, Task, Verdict};
+use crate::process::{Budget, Input, Request};
+use crate::{compare, diff, files};
 
-use super::data::{Data, spool};
-use super::failure::{Failure, Run};
-use super::{Exam, Worker, function, hints};
-use crate::language::Program;
-use crate::model::{
-    Cancel, Cancelled, Case, CaseResult, CaseRules, Comparison, Detail, Layout, Spacing, Verdict,
-};
-use crate::process::{Input, Request};
-use crate::text::shell_word;
-use crate::{compare, diff};
-
-/// A case, or a generated stand-in for one.
-#[derive(Clone)]
-pub struct Trial<'a> {
-    pub name: Arc<str>,
-    pub input: Data<'a>,
-    pub answer: Option<Data<'a>>,
-    pub rules: &'a CaseRules,
-    pub hidden: bool,
+/// One program on one case.
+#[derive(Clone, Copy)]
+pub(super) struct Attempt<'a> {
+    pub prepared: &'a PreparedProblem,
+    pub program: &'a Program,
+    pub case: &'a Case,
+    pub cancel: &'a Cancel,
 }
 
-impl<'a> Trial<'a> {
-    pub fn of(case: &'a Case) -> Self {
-        let answer = case.has_answer.then_some(Data::File(&case.answer));
-        Self {
-            name: Arc::clone(&case.name),
-            input: Data::File(&case.input),
-            answer,
-            rules: &case.rules,
-            hidden: case.hidden,
-        }
+impl<'a> Attempt<'a> {
+    pub fn request(&self, budget: Budget) -> Request<'a> {
+        Request::new(&self.program.launch, budget, self.cancel)
+            .with_args(&self.case.rules.program_args)
     }
-
-    pub fn cleans(&self) -> bool {
-        self.rules.comparison.spacing != Spacing::Exact
-    }
-
-    pub(super) fn args(&self) -> Vec<OsString> {
-        self.rules.program_args.iter().map(OsString::from).collect()
-    }
-
-    pub(super) fn required_answer(&self, exam: &Exam) -> Result<Data<'a>> {
-        self.answer.ok_or_else(|| {
-            let name = shell_word(&exam.problem.name);
-            let fix = match exam.problem.layout {
-                Layout::Native => format!("run `judge regen {name}`, or write the file by hand"),
-                Layout::Package { .. } => {
-                    "add its .ans file, which `judge regen` does not write for a package".to_owned()
-                }
-            };
-            anyhow::anyhow!("case {} has no expected output: {fix}", self.name)
-        })
-    }
-
-    pub(super) fn stdin(&self, exam: &Exam, program: &Program) -> Result<Input> {
-        match &exam.problem.function {
-            Some(signature) => function::stdin(signature, program, self),
-            None => self.input.to_input(self.cleans()),
-        }
-    }
-}
-
-/// What was made of an output while it was read.
-enum Examined {
-    Decided(Option<Failure>),
-    /// It is on this desk, for the checkers.
-    OnDesk(PathBuf),
 }
 
 impl Worker<'_> {
     /// The judge's own failure is a JE here, like any other verdict.
     pub fn judge(
         &mut self,
-        exam: &Exam,
+        prepared: &PreparedProblem,
         program: &Program,
-        trial: &Trial,
+        case: &Case,
         cancel: &Cancel,
     ) -> Result<CaseResult, Cancelled> {
-        let judged = self.fairly(&program.limits, |worker, cutoff| {
-            let (run, failure) = match exam.is_interactive() {
-                true => worker.interact(exam, program, trial, cutoff, cancel)?,
-                false => worker.attempt(exam, program, trial, cutoff, cancel)?,
+        let attempt = Attempt { prepared, program, case, cancel };
+        let judged = self.run_fairly(program.limits, |worker, budget| {
+            let (execution, failure) = match &prepared.interactor {
+                Some(interactor) => worker.interact(attempt, interactor, budget)?,
+                None => worker.run_and_judge(attempt, budget)?,
             };
-            Ok((run.result(program, trial, failure, worker.grader.sandboxed), run.outcome.usage))
+            let result = execution.result(attempt, failure, worker.grader.is_sandboxed());
+            Ok((result, execution.outcome.usage))
         });
         cancel.check()?;
-        let mut result = judged.unwrap_or_else(|error| {
-            CaseResult::unmeasured(
-                Arc::clone(&trial.name),
-                Verdict::JudgeError,
-                Some(format!("{error:#}")),
-            )
+        let mut result = judged.unwrap_or_else(|error| CaseResult {
+            message: Some(Message::Text(error.to_string())),
+            ..CaseResult::unmeasured(case, Verdict::JudgeError)
         });
-        if trial.hidden {
+        if case.hidden {
             result.conceal();
         }
         Ok(result)
     }
 
-    fn attempt(
+    fn run_and_judge(
         &mut self,
-        exam: &Exam,
-        program: &Program,
-        trial: &Trial,
-        cutoff: Duration,
-        cancel: &Cancel,
-    ) -> Result<(Run, Option<Failure>)> {
-        let answer = trial.required_answer(exam)?;
-        let desk = (!exam.externals.is_empty()).then(|| self.clear_desk()).transpose()?;
-        let (run, examined) = self.run(exam, program, trial, cutoff, cancel, |output| {
-            examine(exam, trial, answer, desk.clone(), output)
+        attempt: Attempt,
+        budget: Budget,
+    ) -> Result<(Execution, Option<Failure>)> {
+        let Attempt { prepared, program, case, cancel } = attempt;
+        let answer = required_answer(&prepared.problem, case)?;
+        let checker_dir = self.dir_for_checkers(prepared)?;
+        let (execution, mismatch) = self.execute(attempt, budget, |output| {
+            take_output(&prepared.problem, case, answer, checker_dir.as_deref(), output)
         })?;
         // A program that broke a limit or crashed is judged on that, whatever it printed.
-        let failure = match (run.failure(program)?, examined) {
+        let failure = match (execution.failure(program)?, &checker_dir) {
             (Some(failure), _) => Some(failure),
-            (None, Examined::Decided(failure)) => failure,
-            (None, Examined::OnDesk(desk)) => self.check(exam, trial, answer, &desk, cancel)?,
+            (None, Some(dir)) => self.run_checkers(prepared, case, dir, cancel)?,
+            (None, None) => mismatch,
         };
-        Ok((run, failure))
+        Ok((execution, failure))
     }
 
     /// Runs a solution, and hands `consume` its output or the value that its function returned.
-    pub(super) fn run<T>(
+    pub(super) fn execute<T>(
         &mut self,
-        exam: &Exam,
-        program: &Program,
-        trial: &Trial,
-        cutoff: Duration,
-        cancel: &Cancel,
+        attempt: Attempt,
+        budget: Budget,
         consume: impl FnOnce(&mut dyn Read) -> Result<T>,
-    ) -> Result<(Run, T)> {
-        let (args, stdin) = (trial.args(), trial.stdin(exam, program)?);
-        let request =
-            Request { cutoff, ..Request::new(&program.launch, &args, program.limits, cancel) };
-        let mut running = self.runner.get()?.start(&request, stdin)?;
-        let (consumed, printed) = match function::split_output(program, &mut running)? {
-            Some((value, printed)) => (consume(&mut &value[..])?, printed),
-            None => (consume(&mut running)?, String::new()),
+    ) -> Result<(Execution, T)> {
+        let Attempt { prepared, program, case, .. } = attempt;
+        let stdin = match &prepared.problem.task {
+            Task::Function(signature) => function::stdin(signature, program, case)?,
+            Task::Batch | Task::Interactive(_) => Input::of(&case.input, case.rules.clean)?,
         };
-        Ok((Run { outcome: running.finish()?, printed }, consumed))
+        let mut running = self.runner.get()?.start(&attempt.request(budget), stdin)?;
+        let (consumed, printed) = if program.calling == Calling::Whole {
+            (consume(&mut running)?, String::new())
+        } else {
+            let output = function::read_driver_output(&mut running)?;
+            (consume(&mut &output.value[..])?, output.printed)
+        };
+        Ok((Execution { outcome: running.finish()?, printed }, consumed))
     }
 
     /// Judges an output that is already at hand, as if a submission had printed it.
     pub fn judge_output(
         &mut self,
-        exam: &Exam,
-        trial: &Trial,
-        output: Data,
+        prepared: &PreparedProblem,
+        case: &Case,
+        output: &Data,
         cancel: &Cancel,
-    ) -> Result<Option<(String, Detail)>> {
+    ) -> Result<Option<(Message, Detail)>> {
         let _sharing = self.grader.machine.read();
-        let answer = trial.required_answer(exam)?;
-        let desk = (!exam.externals.is_empty()).then(|| self.clear_desk()).transpose()?;
-        let failure = match examine(exam, trial, answer, desk, &mut output.open(false)?)? {
-            Examined::Decided(failure) => failure,
-            Examined::OnDesk(desk) => self.check(exam, trial, answer, &desk, cancel)?,
+        let answer = required_answer(&prepared.problem, case)?;
+        let checker_dir = self.dir_for_checkers(prepared)?;
+        let mut output = output.open(false)?;
+        let mismatch =
+            take_output(&prepared.problem, case, answer, checker_dir.as_deref(), &mut output)?;
+        let failure = match &checker_dir {
+            Some(dir) => self.run_checkers(prepared, case, dir, cancel)?,
+            None => mismatch,
         };
         Ok(failure.map(|failure| {
-            (failure.message, Detail { input: trial.input.preview(), ..failure.detail })
+            (failure.message, Detail { input: case.input.preview(), ..failure.detail })
         }))
     }
-}
 
-impl Exam {
-    /// How `output` differs from the trial's answer, leaving any checker out of it.
-    pub fn difference(&self, trial: &Trial, output: Data) -> Result<Option<Detail>> {
-        let failure = compare_output(
-            self,
-            trial,
-            trial.required_answer(self)?,
-            &mut output.open(trial.cleans())?,
-        )?;
-        Ok(failure.map(|failure| failure.detail))
+    fn dir_for_checkers(&mut self, prepared: &PreparedProblem) -> Result<Option<PathBuf>> {
+        if prepared.checkers.is_empty() { Ok(None) } else { self.empty_jury_dir().map(Some) }
     }
 }
 
-fn examine(
-    exam: &Exam,
-    trial: &Trial,
-    answer: Data,
-    desk: Option<PathBuf>,
+/// How `output` differs from the case's answer, leaving any checker out of it.
+pub fn difference(problem: &Problem, case: &Case, output: &Data) -> Result<Option<Detail>> {
+    let answer = required_answer(problem, case)?;
+    let failure = compare_output(problem, case, answer, &mut output.open(case.rules.clean)?)?;
+    Ok(failure.map(|failure| failure.detail))
+}
+
+fn required_answer<'c>(problem: &Problem, case: &'c Case) -> Result<&'c Data> {
+    case.answer.as_ref().ok_or_else(|| {
+        // On one line, which is all that a hidden case shows.
+        let fix = &problem.policy.help_for_no_answer;
+        Error::new(format!("case {} has no expected output: {fix}", case.name))
+    })
+}
+
+/// Saves the output for the checkers, or where there are none compares it as it streams by.
+fn take_output(
+    problem: &Problem,
+    case: &Case,
+    answer: &Data,
+    checker_dir: Option<&Path>,
     output: &mut dyn Read,
-) -> Result<Examined> {
-    match desk {
-        Some(desk) => {
-            spool(output, &desk.join(super::checker::OUTPUT)).map(|()| Examined::OnDesk(desk))
-        }
-        None => compare_output(exam, trial, answer, output).map(Examined::Decided),
-    }
+) -> Result<Option<Failure>> {
+    let Some(dir) = checker_dir else { return compare_output(problem, case, answer, output) };
+    files::spool(output, &dir.join(OUTPUT_FILE))?;
+    Ok(None)
 }
 
 fn compare_output(
-    exam: &Exam,
-    trial: &Trial,
-    answer: Data,
+    problem: &Problem,
+    case: &Case,
+    answer: &Data,
     output: &mut dyn Read,
 ) -> Result<Option<Failure>> {
-    let rules: &Comparison = &trial.rules.comparison;
-    if let Some(signature) = &exam.problem.function {
+    let rules = &case.rules.comparison;
+    if let Task::Function(signature) = &problem.task {
         return function::compare(signature, rules, answer, output);
     }
-    let mismatch = compare::compare(rules, &mut answer.open(trial.cleans())?, output)
-        .map_err(|error| answer.failed(error))?;
-    Ok(mismatch.map(|mismatch| {
-        let line = mismatch.got.line();
-        let mut failure = Failure::wrong(format!("the output differs at line {line}"));
-        failure.detail.diff = diff::render(rules, &mismatch);
-        failure.hint = mismatch
-            .expected
-            .whole()
-            .zip(mismatch.got.whole())
-            .and_then(|(expected, got)| hints::for_output(expected, got));
-        failure
+    let compared = compare::compare(rules, &mut answer.open(case.rules.clean)?, output);
+    let Some(mismatch) = compared.map_err(|error| answer.failed(error))? else { return Ok(None) };
+    let hint = match (mismatch.expected.whole(), mismatch.got.whole()) {
+        (Some(expected), Some(got)) => hint::for_output(expected, got),
+        _ => None,
+    };
+    Ok(Some(Failure {
+        verdict: Verdict::WrongAnswer,
+        message: Message::OutputDiffers { line: mismatch.got.line() },
+        hint,
+        detail: Detail { diff: diff::render(rules, &mismatch), ..Detail::default() },
     }))
 }

@@ -1,86 +1,116 @@
 //! Checkers, and the two protocols that they and interactors speak.
 
 use std::ffi::OsString;
-use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-
 use super::failure::{Failure, stderr_to_show};
-use super::{Data, Exam, Trial, Worker};
+use super::hint::Hint;
+use super::{PreparedProblem, Worker};
+use crate::error::{Error, Result};
 use crate::language::Program;
-use crate::model::{Cancel, Protocol, advice};
-use crate::process::{Ending, Exceeded, Input, Launch, Outcome, Request};
+use crate::model::{Cancel, Case, Data, Protocol};
+use crate::process::{Budget, Ending, Exceeded, Input, Launch, Outcome, Request};
 use crate::{files, text};
 
-pub const OUTPUT: &str = "output";
+const INPUT_FILE: &str = "input";
+const ANSWER_FILE: &str = "answer";
+pub const OUTPUT_FILE: &str = "output";
 const MESSAGE_LINES: usize = 8;
 
-/// One run of a checker or an interactor.
-pub(super) struct Referee<'a> {
-    pub role: &'static str,
-    pub program: &'a Program,
-    pub protocol: Protocol,
-    pub launch: Launch,
-    pub args: Vec<OsString>,
-    feedback: PathBuf,
+#[derive(Clone, Copy)]
+pub enum Role {
+    Checker,
+    Interactor,
 }
 
-impl<'a> Referee<'a> {
-    /// `output` is the file that a testlib program is told to read or write.
+impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Checker => "checker",
+            Self::Interactor => "interactor",
+        }
+    }
+}
+
+/// A checker or an interactor that is ready to run.
+pub struct BuiltChecker {
+    pub role: Role,
+    pub program: Program,
+    pub protocol: Protocol,
+}
+
+/// One run of a checker or an interactor.
+pub struct CheckerCall<'a> {
+    checker: &'a BuiltChecker,
+    launch: Launch,
+    args: Vec<OsString>,
+    feedback_dir: PathBuf,
+}
+
+impl<'a> CheckerCall<'a> {
+    /// `dir` holds the case's files, and `output` is the file that testlib reads or writes.
     pub fn new(
-        role: &'static str,
-        external: &'a (Program, Protocol),
-        trial: &Trial,
-        (desk, output): (&Path, &Path),
-        feedback: &Path,
+        checker: &'a BuiltChecker,
+        case: &Case,
+        dir: &Path,
+        output: &Path,
+        feedback_dir: &Path,
     ) -> Self {
-        let (program, protocol) = (&external.0, external.1);
-        let paths = match protocol {
-            Protocol::Testlib => [desk.join("input"), output.to_owned(), desk.join("answer")],
-            Protocol::Kattis => [desk.join("input"), desk.join("answer"), feedback.join("")],
+        let (input, answer) = (dir.join(INPUT_FILE), dir.join(ANSWER_FILE));
+        let paths = match checker.protocol {
+            Protocol::Testlib => [input, output.to_owned(), answer],
+            // Validators append a file's name to the folder's, so it must end in a slash.
+            Protocol::Kattis => [input, answer, feedback_dir.join("")],
         };
-        let args = paths
-            .into_iter()
-            .map(OsString::from)
-            .chain(trial.rules.checker_args.iter().map(OsString::from))
-            .collect();
-        let mut launch = program.launch.clone();
-        launch.readable.push(desk.to_owned());
-        Self { role, program, protocol, launch, args, feedback: feedback.to_owned() }
+        let mut args = Vec::from(paths.map(OsString::from));
+        args.extend(case.rules.checker_args.iter().map(OsString::from));
+        let mut launch = checker.program.launch.clone();
+        launch.readable.push(dir.to_owned());
+        Self { checker, launch, args, feedback_dir: feedback_dir.to_owned() }
+    }
+
+    pub fn request<'r>(&'r self, cancel: &'r Cancel) -> Request<'r> {
+        Request::new(&self.launch, Budget::new(self.checker.program.limits), cancel)
+            .with_args(&self.args)
     }
 
     /// `None` when it accepts. Its own failure is the judge's, and never the submission's.
-    pub fn ruling(&self, outcome: &Outcome, stdout: &str) -> Result<Option<Failure>> {
-        let file = |name| {
-            text::escape_invalid(
-                &files::read_start(&self.feedback.join(name), 8192).unwrap_or_default(),
-            )
-        };
-        let stderr = stderr_to_show(self.program, &outcome.stderr.text());
-        let message = first_said([
-            file("judgemessage.txt"),
-            file("teammessage.txt"),
-            stderr.clone(),
-            stdout.to_owned(),
-        ]);
-        let said = text::first_lines(&message, MESSAGE_LINES);
+    pub fn rejection(&self, outcome: &Outcome, stdout: &str) -> Result<Option<Failure>> {
+        let BuiltChecker { role, program, protocol } = self.checker;
+        let code = self.deliberate_exit_code(outcome);
+        if matches!((protocol, code), (Protocol::Testlib, Some(0)) | (Protocol::Kattis, Some(42))) {
+            return Ok(None);
+        }
+        let stderr = stderr_to_show(program, &outcome.stderr.text());
+        let messages = [self.feedback("judgemessage.txt"), self.feedback("teammessage.txt")];
+        let message = first_with_text([&messages[0], &messages[1], &stderr, stdout]);
+        let message = text::first_lines(message, MESSAGE_LINES);
+        if matches!(
+            (protocol, code),
+            (Protocol::Testlib, Some(1 | 2)) | (Protocol::Kattis, Some(43))
+        ) {
+            let why = if message.is_empty() { "it rejected the answer" } else { &message };
+            return Ok(Some(Failure::wrong(format!("{}: {why}", role.name()))));
+        }
+        // The last words of a crash say more than a message that was written before it.
+        let judge_error = text::first_lines(&self.feedback("judgeerror.txt"), MESSAGE_LINES);
+        Err(self.malfunction(outcome, code).quoting(first_with_text([
+            &judge_error,
+            &stderr,
+            &message,
+        ])))
+    }
 
-        let usage = &outcome.usage;
-        let code = match usage.ending {
-            Ending::Exited(code)
-                if usage.exceeded.is_none() && !self.crashed(&outcome.stderr.text()) =>
-            {
-                Some(code)
-            }
-            _ => None,
+    /// The error for an ending that is no verdict in its protocol.
+    fn malfunction(&self, outcome: &Outcome, code: Option<i32>) -> Error {
+        let BuiltChecker { role, program, protocol } = self.checker;
+        let (role, path) = (role.name(), files::shown(&program.main_file));
+        let ending = match outcome.usage.exceeded {
+            // An interactor's wall limit depends on the program's, so the usual figure is not it.
+            Some(Exceeded::Wall) => "did not end within its wall time limit".to_owned(),
+            _ => outcome.usage.describe(&program.limits),
         };
-        let rule = match (self.protocol, code) {
-            (Protocol::Testlib, Some(0)) | (Protocol::Kattis, Some(42)) => return Ok(None),
-            (Protocol::Testlib, Some(1 | 2)) | (Protocol::Kattis, Some(43)) => {
-                let said = if said.is_empty() { "it rejected the answer" } else { &said };
-                return Ok(Some(Failure::wrong(format!("{}: {said}", self.role))));
-            }
+        let convention = match (protocol, code) {
             (Protocol::Testlib, Some(7)) => "; points are not supported",
             (Protocol::Testlib, Some(42 | 43)) => {
                 "; for that convention set protocol = \"kattis\", or give --protocol kattis"
@@ -88,82 +118,84 @@ impl<'a> Referee<'a> {
             (Protocol::Kattis, Some(_)) => "; 42 accepts and 43 rejects",
             _ => "",
         };
-        let ending = match usage.exceeded {
-            // An interactor's wall limit depends on the program's, so the usual figure is not it.
-            Some(Exceeded::Wall) => "did not end within its wall time limit".to_owned(),
-            _ => usage.describe(&self.program.limits),
-        };
-        // The last words of a crash say more than a message that was written before it.
-        let said =
-            first_said([text::first_lines(&file("judgeerror.txt"), MESSAGE_LINES), stderr, said]);
-        let (role, path) = (self.role, files::shown(&self.program.main_file));
-        let fix = match usage.exceeded {
+        let fix = match outcome.usage.exceeded {
             Some(_) => {
                 format!("mend the {role}, or raise its limits under [tools] in problem.toml")
             }
             None => format!("mend the {role}; the submission could not be judged"),
         };
-        Err(advice(format!("the {role} {path} {ending}{rule}\n{said}").trim_end(), fix))
+        Error::new(format!("the {role} {path} {ending}{convention}")).help(fix)
     }
 
-    /// A crash exits with 1 or 2, or in a Java thread with 0, and by testlib's protocol each of
-    /// those would be a verdict.
-    fn crashed(&self, stderr: &str) -> bool {
-        // With two parts, a sign is seldom met by a checker that only quotes the output.
-        const CRASHES: [[&str; 2]; 6] = [
-            ["Traceback (most recent call last):\n", "  File \""],
-            ["Exception in thread \"", "java."],
-            ["Error: Main method ", "public static void main"],
-            ["\n\nNode.js v", "^\n"],
-            ["\ngoroutine ", "[running]:"],
-            ["Exception in thread \"", "\n\tat "],
-        ];
-        let script = format!("{}: ", files::name_of(&self.program.main_file));
-        let is_misspelt = |line: &str| {
-            line.starts_with('/') && line.contains(&script) && line.contains("yntax error")
-        };
-        self.protocol == Protocol::Testlib
-            && (CRASHES.iter().any(|sign| sign.iter().all(|part| stderr.contains(part)))
-                || stderr.lines().any(is_misspelt))
+    fn feedback(&self, file: &str) -> String {
+        text::escape_invalid(
+            &files::read_start(&self.feedback_dir.join(file), 8192).unwrap_or_default(),
+        )
+    }
+
+    /// `None` if it broke a limit or crashed.
+    fn deliberate_exit_code(&self, outcome: &Outcome) -> Option<i32> {
+        let Ending::Exited(code) = outcome.usage.ending else { return None };
+        // A crash exits with 1 or 2, or in a Java thread with 0, and to testlib each is a verdict.
+        let has_crashed = self.checker.protocol == Protocol::Testlib
+            && shows_a_crash(&outcome.stderr.text(), &self.checker.program.main_file);
+        (outcome.usage.exceeded.is_none() && !has_crashed).then_some(code)
     }
 }
 
-fn first_said(texts: impl IntoIterator<Item = String>) -> String {
-    texts.into_iter().map(|it| it.trim().to_owned()).find(|it| !it.is_empty()).unwrap_or_default()
+fn shows_a_crash(stderr: &str, main_file: &Path) -> bool {
+    // With two parts, a sign is seldom met by a checker that only quotes the output.
+    const SIGNS: [[&str; 2]; 6] = [
+        ["Traceback (most recent call last):\n", "  File \""],
+        ["Exception in thread \"", "java."],
+        ["Error: Main method ", "public static void main"],
+        ["\n\nNode.js v", "^\n"],
+        ["\ngoroutine ", "[running]:"],
+        ["Exception in thread \"", "\n\tat "],
+    ];
+    let script = format!("{}: ", files::name_of(main_file));
+    let is_shell_syntax_error = |line: &str| {
+        line.starts_with('/') && line.contains(&script) && line.contains("yntax error")
+    };
+    SIGNS.iter().any(|sign| sign.iter().all(|part| stderr.contains(part)))
+        || stderr.lines().any(is_shell_syntax_error)
 }
 
-pub(super) fn lay_out(trial: &Trial, answer: Data, desk: &Path) -> Result<()> {
-    trial.input.copy_to(&desk.join("input"), trial.cleans())?;
-    answer.copy_to(&desk.join("answer"), trial.cleans())
+fn first_with_text<const N: usize>(texts: [&str; N]) -> &str {
+    texts.into_iter().map(str::trim).find(|text| !text.is_empty()).unwrap_or_default()
+}
+
+/// Puts a case's input and answer where a checker or an interactor is told to look.
+pub fn lay_out(case: &Case, dir: &Path) -> Result<()> {
+    case.input.copy_to(&dir.join(INPUT_FILE), case.rules.clean)?;
+    // An interactive case needs no answer.
+    let answer = case.answer.clone().unwrap_or_else(|| Data::of(b""));
+    answer.copy_to(&dir.join(ANSWER_FILE), case.rules.clean)
 }
 
 impl Worker<'_> {
-    /// Has every checker rule on the output that is on the desk.
-    pub(super) fn check(
+    /// Has every checker judge the output that is in `dir`.
+    pub(super) fn run_checkers(
         &mut self,
-        exam: &Exam,
-        trial: &Trial,
-        answer: Data,
-        desk: &Path,
+        prepared: &PreparedProblem,
+        case: &Case,
+        dir: &Path,
         cancel: &Cancel,
     ) -> Result<Option<Failure>> {
-        lay_out(trial, answer, desk)?;
-        let output = desk.join(OUTPUT);
-        for external in exam.externals.iter().skip(usize::from(exam.is_interactive())) {
-            let runner = self.assistant.get()?;
-            let referee =
-                Referee::new("checker", external, trial, (desk, &output), runner.scratch());
-            let request =
-                Request::new(&referee.launch, &referee.args, referee.program.limits, cancel);
-            let stdin = match referee.protocol {
+        lay_out(case, dir)?;
+        let output = dir.join(OUTPUT_FILE);
+        for checker in &prepared.checkers {
+            let runner = self.checker_runner.get()?;
+            let call = CheckerCall::new(checker, case, dir, &output, runner.scratch());
+            let stdin = match checker.protocol {
                 Protocol::Kattis => Input::File(files::open(&output)?),
-                Protocol::Testlib => Input::copy_of(&mut io::empty())?,
+                Protocol::Testlib => Input::empty()?,
             };
-            let (outcome, stdout) = runner.start(&request, stdin)?.capture()?;
-            if let Some(mut failure) = referee.ruling(&outcome, &stdout.text())? {
-                failure.detail.output = Data::File(&output).preview();
+            let (outcome, stdout) = runner.start(&call.request(cancel), stdin)?.capture()?;
+            if let Some(mut failure) = call.rejection(&outcome, &stdout.text())? {
+                failure.detail.output = Data::File(output).preview();
                 if failure.detail.output.bytes == 0 {
-                    failure.hint = super::hints::for_output(b"something", b"");
+                    failure.hint = Some(Hint::NoOutput);
                 }
                 return Ok(Some(failure));
             }

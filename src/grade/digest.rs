@@ -1,10 +1,10 @@
 //! Digests of content, the same in any checkout on any machine.
 
-use anyhow::Result;
+use walkdir::WalkDir;
 
-use super::Data;
 use crate::cache::Key;
 use crate::config::Workspace;
+use crate::error::Result;
 use crate::model::{Problem, Source};
 use crate::{files, submission};
 
@@ -13,67 +13,64 @@ pub fn problem_digest(problem: &Problem, workspace: &Workspace) -> Result<Key> {
     // Taken apart in full, so that a new field cannot be forgotten here.
     let Problem {
         name,
+        task,
+        checkers,
+        policy,
         limits,
         time_rule,
         allowances,
         tool_limits,
-        judging,
-        function,
         cases,
         constants,
-        dir,
-        layout: _,
+        other_names: _,
+        dir: _,
+        groups: _,
         cases_dir: _,
         rules: _,
+        hidden: _,
+        stray_answers: _,
         reference: _,
         generator: _,
         validators: _,
+        known_solutions: _,
         generated: _,
         stress: _,
         notes: _,
-        strays: _,
-        hidden: _,
+        unchecked: _,
     } = problem;
-    let mut key =
-        Key::new().value((name, limits, time_rule, allowances, tool_limits, function, constants));
-    for external in judging.externals() {
-        let source = submission::program_at(&external.path, dir, workspace.languages())?;
-        key = key.value((
-            judging.is_interactive(),
-            external.protocol,
-            source_digest(&source)?.to_string(),
-        ));
+    let mut key = Key::new()
+        .value((name, task.signature(), task.is_interactive(), policy, constants))
+        .value((limits, time_rule, allowances, tool_limits));
+    for checker in task.interactor().into_iter().chain(checkers) {
+        let source = submission::jury_source(&checker.program, workspace.languages())?;
+        key = key.value(checker.protocol).bytes(source_digest(&source)?.to_string());
     }
     for case in cases {
-        let answer = case.has_answer.then(|| Data::File(&case.answer).digest(false)).transpose()?;
-        key = key.value((
-            &case.name,
-            case.hidden,
-            &case.rules,
-            Data::File(&case.input).digest(false)?,
-            answer,
-        ));
+        let answer = case.answer.as_ref().map(|answer| answer.digest(false)).transpose()?;
+        key = key.value((&case.name, case.hidden, &case.rules, case.input.digest(false)?, answer));
     }
     Ok(key)
 }
 
+/// Covers every file that the program can read of its own.
 pub fn source_digest(source: &Source) -> Result<Key> {
-    let paths = match source {
-        Source::Executable(path) => vec![path.clone()],
-        Source::Code { files, .. } => files.clone(),
-        Source::Scripted(dir) => {
-            let entries = walkdir::WalkDir::new(dir)
-                .follow_links(true)
-                .sort_by_file_name()
-                .into_iter()
-                .flatten();
-            entries
-                .filter(|entry| entry.file_type().is_file())
-                .map(walkdir::DirEntry::into_path)
-                .collect()
+    let mut key = Key::new().bytes(source.language());
+    match source {
+        Source::Executable(path) => key = key.bytes(files::name_of(path)).file(path)?,
+        Source::Code(code) => {
+            for file in code.files() {
+                key = key.value(&file.name).file(&file.path)?;
+            }
         }
-    };
-    paths.iter().try_fold(Key::new().bytes(source.language()), |key, path| {
-        key.bytes(files::name_of(path)).file(path)
-    })
+        Source::Scripted(dir) => {
+            for entry in
+                WalkDir::new(dir).follow_links(true).sort_by_file_name().into_iter().flatten()
+            {
+                if entry.file_type().is_file() {
+                    key = key.value(entry.path().strip_prefix(dir)).file(entry.path())?;
+                }
+            }
+        }
+    }
+    Ok(key)
 }

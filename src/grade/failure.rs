@@ -1,14 +1,14 @@
 //! From how a program ended to a verdict, and from a verdict to what the user is shown.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
-use anyhow::Result;
-
-use super::{Trial, hints};
+use super::case::Attempt;
+use super::diagnose::Evidence;
+use super::hint::Hint;
+use crate::error::{Error, Result};
 use crate::language::Program;
 use crate::model::units::{KIB, millis, show_size};
-use crate::model::{CaseResult, Detail, Verdict, advice};
+use crate::model::{CaseResult, Detail, Message, Verdict};
 use crate::process::{self, Ending, Exceeded, Outcome};
 use crate::{files, text};
 
@@ -17,16 +17,19 @@ const STDERR_LINES: usize = 12;
 /// Frames that belong to a driver or to a runtime's loader.
 const NOISE: [&str; 3] = ["judge_driver", "node:internal/", "note: run with `RUST_BACKTRACE"];
 
-pub(super) struct Failure {
+const LIKELY_DENIED: &str = "the sandbox probably denied it something: it has no network, and no \
+                             files but its own (`--sandbox off` to compare)";
+
+pub struct Failure {
     pub verdict: Verdict,
-    pub message: String,
-    pub hint: Option<&'static str>,
+    pub message: Message,
+    pub hint: Option<Hint>,
     pub detail: Detail,
 }
 
 impl Failure {
     pub fn new(verdict: Verdict, message: String) -> Self {
-        Self { verdict, message, hint: None, detail: Detail::default() }
+        Self { verdict, message: Message::Text(message), hint: None, detail: Detail::default() }
     }
 
     pub fn wrong(message: String) -> Self {
@@ -35,98 +38,114 @@ impl Failure {
 }
 
 /// A solution's finished run.
-pub(super) struct Run {
+pub struct Execution {
     pub outcome: Outcome,
     /// What a function printed, which is not its answer.
     pub printed: String,
 }
 
-impl Run {
+impl Execution {
     /// `None` when it ended well, whatever it printed.
     pub fn failure(&self, program: &Program) -> Result<Option<Failure>> {
-        let (usage, limits) = (&self.outcome.usage, &program.limits);
-        let verdict = match (usage.exceeded, usage.ending) {
-            (_, Ending::NotStarted(_)) => {
-                let cause =
-                    format!("{} {}", files::shown(&program.main_file), usage.describe(limits));
-                return Err(advice(
-                    cause,
-                    "check that it, or its #! line, is meant for this system; `--sandbox off` shows whether the sandbox is the cause",
-                ));
-            }
-            (Some(Exceeded::Output | Exceeded::Scratch), _) => Verdict::OutputLimit,
-            (Some(Exceeded::Memory), _) => Verdict::MemoryLimit,
-            (Some(Exceeded::Processes), _) => Verdict::RuntimeError,
-            (None, Ending::Exited(0)) => return Ok(None),
-            (Some(Exceeded::Cpu | Exceeded::Wall), _) => Verdict::TimeLimit,
-            (None, Ending::SEGMENTATION_FAULT) => {
-                match process::unloadable_size(&program.launch.program) {
-                    Some(size) if size > limits.memory => {
-                        let (size, limit) = (show_size(size), show_size(limits.memory));
-                        let message = format!(
-                            "its static arrays take {size}, far more than the memory limit of {limit}"
-                        );
-                        return Ok(Some(Failure::new(Verdict::MemoryLimit, message)));
-                    }
-                    _ => Verdict::RuntimeError,
-                }
-            }
-            (None, _) => Verdict::RuntimeError,
+        let usage = &self.outcome.usage;
+        if usage.succeeded() {
+            return Ok(None);
+        }
+        let ending = usage.describe(&program.limits);
+        if let Ending::NotStarted(_) = usage.ending {
+            return Err(Error::new(ending).about(files::shown(&program.main_file)).help(
+                "check that it, or its #! line, is meant for this system; `--sandbox off` shows \
+                 whether the sandbox is the cause",
+            ));
+        }
+        let verdict = match usage.exceeded {
+            Some(Exceeded::Output | Exceeded::Scratch) => Verdict::OutputLimit,
+            Some(Exceeded::Memory) => Verdict::MemoryLimit,
+            Some(Exceeded::Cpu | Exceeded::Wall) => Verdict::TimeLimit,
+            Some(Exceeded::Processes) | None => Verdict::RuntimeError,
         };
-        Ok(Some(Failure::new(verdict, format!("it {}", usage.describe(limits)))))
+        let failure = self.too_large_to_load(program);
+        Ok(Some(failure.unwrap_or_else(|| Failure::new(verdict, format!("it {ending}")))))
     }
 
-    pub fn result(
-        &self,
-        program: &Program,
-        trial: &Trial,
-        failure: Option<Failure>,
-        sandboxed: bool,
-    ) -> CaseResult {
+    fn too_large_to_load(&self, program: &Program) -> Option<Failure> {
         let usage = &self.outcome.usage;
-        let mut result = CaseResult {
+        if usage.exceeded.is_some() || usage.ending != Ending::SEGMENTATION_FAULT {
+            return None;
+        }
+        let limit = program.limits.memory;
+        let size =
+            process::unloadable_size(&program.launch.program).filter(|&size| size > limit)?;
+        let (size, limit) = (show_size(size), show_size(limit));
+        let message =
+            format!("its static arrays take {size}, far more than the memory limit of {limit}");
+        Some(Failure::new(Verdict::MemoryLimit, message))
+    }
+
+    pub(super) fn result(
+        &self,
+        attempt: Attempt,
+        failure: Option<Failure>,
+        is_sandboxed: bool,
+    ) -> CaseResult {
+        let Attempt { program, case, .. } = attempt;
+        let usage = &self.outcome.usage;
+        let accepted = CaseResult {
             cpu_ms: millis(usage.cpu),
             wall_ms: millis(usage.wall),
             memory_kib: usage.memory / KIB,
-            ..CaseResult::unmeasured(Arc::clone(&trial.name), Verdict::Accepted, None)
+            ..CaseResult::unmeasured(case, Verdict::Accepted)
         };
-        if let Some(mut failure) = failure {
-            let stderr = self.outcome.stderr.text();
-            // A runtime with a heap of its own gives up just short of the limit. If it does so in a
-            // thread, the program still ends well.
-            let is_lesser = matches!(
-                failure.verdict,
-                Verdict::TimeLimit | Verdict::RuntimeError | Verdict::WrongAnswer
-            );
-            let is_lesser = is_lesser && usage.exceeded != Some(Exceeded::Processes);
-            if is_lesser && program.out_of_memory.iter().any(|sign| stderr.contains(sign)) {
-                let limit = show_size(program.limits.memory);
-                let message = format!("it ran out of memory under the limit of {limit}");
-                failure = Failure { verdict: Verdict::MemoryLimit, message, hint: None, ..failure };
-            }
-            result.hint = hints::explain(&mut failure, program, usage, &stderr, sandboxed);
-            let Failure { verdict, message, detail, .. } = failure;
-            let (stderr, debug) =
-                (stderr_to_show(program, &stderr), text::last_lines(&self.printed, STDERR_LINES));
-            result.detail =
-                Some(Box::new(Detail { input: trial.input.preview(), stderr, debug, ..detail }));
-            (result.verdict, result.message) = (verdict, Some(message));
+        let Some(mut failure) = failure else { return accepted };
+
+        let stderr = self.outcome.stderr.text();
+        if self.ran_out_of_memory(program, failure.verdict, &stderr) {
+            let limit = show_size(program.limits.memory);
+            let message = format!("it ran out of memory under the limit of {limit}");
+            failure =
+                Failure { detail: failure.detail, ..Failure::new(Verdict::MemoryLimit, message) };
         }
-        result
+        let evidence = Evidence::new(&failure, program, usage, &stderr);
+        let (message, hint) = if is_sandboxed && evidence.was_likely_denied() {
+            (Message::Text(format!("{}; {LIKELY_DENIED}", failure.message)), None)
+        } else {
+            (failure.message.clone(), evidence.hint())
+        };
+        let detail = Detail {
+            input: case.input.preview(),
+            stderr: stderr_to_show(program, &stderr),
+            debug: text::last_lines(&self.printed, STDERR_LINES),
+            ..failure.detail
+        };
+        CaseResult {
+            verdict: failure.verdict,
+            message: Some(message),
+            hint: hint.as_ref().map(Hint::to_string),
+            detail: Some(Box::new(detail)),
+            ..accepted
+        }
+    }
+
+    /// A runtime with a heap of its own gives up just short of the limit. If it does so in a
+    /// thread, the program still ends well, or hangs.
+    fn ran_out_of_memory(&self, program: &Program, verdict: Verdict, stderr: &str) -> bool {
+        matches!(verdict, Verdict::TimeLimit | Verdict::RuntimeError | Verdict::WrongAnswer)
+            && self.outcome.usage.exceeded != Some(Exceeded::Processes)
+            && program.out_of_memory.iter().any(|sign| stderr.contains(sign))
     }
 }
 
 /// The end of standard error, in terms of the user's own files.
-pub(super) fn stderr_to_show(program: &Program, stderr: &str) -> String {
-    // A runaway recursion repeats its frames, which would push the error itself off the screen.
+pub fn stderr_to_show(program: &Program, stderr: &str) -> String {
     let mut frames = HashSet::new();
-    let is_news =
-        |line: &&str| !line.trim_start().starts_with("at ") || frames.insert(line.to_string());
-    let lines: Vec<_> = stderr
-        .lines()
-        .filter(|line| !NOISE.iter().any(|it| line.contains(it)))
-        .filter(is_news)
-        .collect();
+    let mut lines = Vec::new();
+    for line in stderr.lines() {
+        // A runaway recursion repeats its frames, which would push the error itself off the screen.
+        let is_repeated_frame = line.trim_start().starts_with("at ") && !frames.insert(line);
+        if !is_repeated_frame && !NOISE.iter().any(|noise| line.contains(noise)) {
+            lines.push(line);
+        }
+    }
     let end = lines[lines.len().saturating_sub(2 * STDERR_LINES)..].join("\n");
     text::last_lines(&program.names.restore(&end), STDERR_LINES)
 }

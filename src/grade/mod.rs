@@ -4,18 +4,21 @@
 
 mod case;
 mod checker;
-mod data;
+mod diagnose;
 mod digest;
-mod exam;
 mod failure;
 mod function;
-mod guess;
-mod hints;
+mod hint;
 mod interactive;
+mod job;
+mod jury;
 mod parallel;
+mod pending;
 mod pool;
+mod prepare;
 mod produce;
-mod sheet;
+mod time_limit;
+mod validate;
 mod worker;
 
 use std::sync::RwLock;
@@ -25,22 +28,23 @@ use crate::config::Workspace;
 use crate::language::Builder;
 use crate::model::{Isolation, Protection};
 use crate::process::{Access, Host};
-pub use case::Trial;
-pub use data::Data;
+pub use case::difference;
 pub use digest::{problem_digest, source_digest};
-pub use exam::Exam;
-pub use guess::MOST_CANDIDATES;
-pub use pool::{Entry, Reuse, Stop};
-pub use produce::{Validator, fill_arguments};
+pub use function::require_fit;
+pub use job::{Job, Reuse, Stop};
+pub use prepare::PreparedProblem;
+pub use produce::fill_arguments;
+pub use validate::Validator;
 pub use worker::Worker;
 
 pub struct Grader<'a> {
     pub workspace: &'a Workspace,
+    pub isolation: Isolation,
     host: &'a Host,
     cache: &'a Cache,
     builder: Builder<'a>,
-    jobs: usize,
-    sandboxed: bool,
+    /// How many programs may run at once.
+    threads: usize,
     /// Every run holds this for reading, so that one which must be alone can hold it for writing.
     machine: RwLock<()>,
 }
@@ -51,13 +55,16 @@ impl<'a> Grader<'a> {
         host: &'a Host,
         cache: &'a Cache,
         access: Access,
-        isolation: &Isolation,
-        jobs: usize,
+        isolation: Isolation,
+        threads: usize,
     ) -> Self {
-        let builder = Builder::new(workspace, cache, access, isolation);
-        let sandboxed = [Protection::Read, Protection::Network]
-            .iter()
-            .any(|it| isolation.in_force.contains(it));
-        Self { workspace, host, cache, builder, jobs, sandboxed, machine: RwLock::default() }
+        let builder = Builder::new(workspace, cache, access, &isolation);
+        Self { workspace, isolation, host, cache, builder, threads, machine: RwLock::default() }
+    }
+
+    /// Whether the sandbox could be why a program failed.
+    fn is_sandboxed(&self) -> bool {
+        let in_force = &self.isolation.in_force;
+        in_force.contains(&Protection::Read) || in_force.contains(&Protection::Network)
     }
 }

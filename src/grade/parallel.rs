@@ -2,16 +2,41 @@
 
 use std::sync::Mutex;
 
-use anyhow::Result;
-
 use super::{Grader, Worker};
+use crate::error::Result;
 use crate::model::Cancel;
 
-struct Progress<T> {
+/// The state of a search for the lowest number that gives something.
+struct Race<T> {
     next: usize,
     running: Vec<(usize, Cancel)>,
     /// The lowest number so far that gave something, or failed.
-    found: Option<(usize, Result<T>)>,
+    winner: Option<(usize, Result<T>)>,
+}
+
+impl<T> Race<T> {
+    fn start_next(&mut self, count: usize, cancel: &Cancel) -> Option<(usize, Cancel)> {
+        if self.next >= count || self.winner.is_some() || cancel.is_requested() {
+            return None;
+        }
+        let started = (self.next, cancel.child());
+        self.next += 1;
+        self.running.push(started.clone());
+        Some(started)
+    }
+
+    /// A number above the winner's has been cancelled, so any other outcome is a new winner.
+    fn record(&mut self, number: usize, cancel: &Cancel, outcome: Option<Result<T>>) {
+        self.running.retain(|(other, _)| *other != number);
+        if let Some(outcome) = outcome
+            && !cancel.is_requested()
+        {
+            for (_, later) in self.running.iter().filter(|(other, _)| *other > number) {
+                later.request();
+            }
+            self.winner = Some((number, outcome));
+        }
+    }
 }
 
 impl Grader<'_> {
@@ -23,40 +48,21 @@ impl Grader<'_> {
         cancel: &Cancel,
         work: impl Fn(&mut Worker, usize, &Cancel) -> Result<Option<T>> + Sync,
     ) -> Result<Option<(usize, T)>> {
-        let progress = Mutex::new(Progress { next: 0, running: Vec::new(), found: None });
-        let lock = || progress.lock().expect("no holder of the lock panics");
-        let take = || {
-            let mut progress = lock();
-            let (index, own) = (progress.next, cancel.child());
-            (index < count && progress.found.is_none() && !cancel.is_requested()).then(|| {
-                progress.next += 1;
-                progress.running.push((index, own.clone()));
-                (index, own)
-            })
+        let race = Mutex::new(Race { next: 0, running: Vec::new(), winner: None });
+        let lock = || race.lock().expect("no holder of the lock panics");
+        let start_next = || lock().start_next(count, cancel);
+        let take_part = |worker: &mut Worker| {
+            while let Some((number, cancel)) = start_next() {
+                let outcome = work(worker, number, &cancel).transpose();
+                lock().record(number, &cancel, outcome);
+            }
         };
-        self.on_workers(
-            count,
-            || (),
-            |worker| {
-                while let Some((index, own)) = take() {
-                    let outcome = work(worker, index, &own).transpose();
-                    let mut progress = lock();
-                    progress.running.retain(|(other, _)| *other != index);
-                    if let Some(outcome) = outcome.filter(|_| !own.is_requested()) {
-                        progress
-                            .running
-                            .iter()
-                            .filter(|(other, _)| *other > index)
-                            .for_each(|(_, later)| later.request());
-                        progress.found = Some((index, outcome));
-                    }
-                }
-            },
-        );
-        match lock().found.take() {
-            Some((index, outcome)) => Ok(Some((index, outcome?))),
-            None => Ok(cancel.check().map(|()| None)?),
-        }
+        self.on_workers(count, || (), take_part);
+        let Some((number, outcome)) = lock().winner.take() else {
+            cancel.check()?;
+            return Ok(None);
+        };
+        Ok(Some((number, outcome?)))
     }
 
     /// Does `work` on every item, and returns the results in order, or the first error.
@@ -77,23 +83,23 @@ impl Grader<'_> {
         Ok(results.into_iter().map(|(_, result)| result).collect())
     }
 
-    pub(super) fn workers_for(&self, tasks: usize) -> usize {
-        self.jobs.min(tasks).max(1)
+    pub(super) fn workers_for(&self, runs: usize) -> usize {
+        self.threads.min(runs).max(1)
     }
 
-    /// Runs `work` on up to one thread for each job, while this thread does `meanwhile`.
+    /// Runs `work` on as many threads as `runs` can keep busy, while this thread does `meanwhile`.
     pub(super) fn on_workers(
         &self,
-        tasks: usize,
+        runs: usize,
         meanwhile: impl FnOnce(),
         work: impl Fn(&mut Worker) + Sync,
     ) {
-        let workers = self.workers_for(tasks);
-        // A single task has no progress to show, and a thread costs as much as a tiny case.
-        if tasks <= 1 {
+        // A single run has no progress to show, and a thread costs as much as a tiny case.
+        if runs <= 1 {
             work(&mut self.worker());
             return meanwhile();
         }
+        let workers = self.workers_for(runs);
         std::thread::scope(|scope| {
             for _ in 0..workers {
                 scope.spawn(|| work(&mut self.worker_among(workers)));

@@ -1,265 +1,311 @@
-//! Grades many submissions on all cores, and emits their results in order.
+//! Grades many jobs on all cores, and emits their results in order.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, mpsc};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::Duration;
 
-use super::sheet::Sheet;
-use super::{Exam, Grader, Trial, Worker, problem_digest};
+use super::pending::{PendingResult, StartedCase, never_ran};
+use super::{Grader, Job, PreparedProblem, Reuse, Worker};
 use crate::cache::Key;
-use crate::language::{BuildError, Plan, Program};
-use crate::model::{Cancel, Event, Submission, SubmissionResult, Verdict};
+use crate::error::Cancelled;
+use crate::language::{BuildError, BuildSpec, Program};
+use crate::model::{Cancel, Event, PlannedJob, Status, SubmissionResult, Verdict};
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 
-/// A submission, and what to grade it on.
-pub struct Entry {
-    pub submission: Submission,
-    pub problem: String,
-    /// Or why the problem cannot be graded on.
-    pub exam: Result<Arc<Exam>, String>,
-    pub stop: Stop,
-    /// Whether it is one of the problem's own solutions.
-    pub is_own: bool,
-}
+impl Grader<'_> {
+    /// When it is cancelled, it emits the results of the jobs that were finished.
+    pub fn grade(&self, jobs: &[Job], reuse: Reuse, cancel: &Cancel, emit: &mut dyn FnMut(Event)) {
+        let cases = jobs.iter().map(|job| job.cases().len()).sum();
+        let planned = |job: &Job| PlannedJob {
+            problem: job.problem_name.clone(),
+            path: job.submission.path.clone(),
+        };
+        emit(Event::Planned { jobs: jobs.iter().map(planned).collect(), cases });
 
-/// After which result the later cases of a submission are skipped.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Stop {
-    Never,
-    AtTimeout,
-    AtFailure,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Reuse {
-    No,
-    /// Keep the results for a later run.
-    Record,
-    Yes,
-}
-
-impl Entry {
-    pub(super) fn cases(&self) -> &[crate::model::Case] {
-        self.exam.as_ref().map_or(&[], |exam| &exam.problem.cases)
+        let (sender, receiver) = mpsc::channel();
+        let pool = Pool {
+            grader: self,
+            jobs,
+            reuse,
+            cancel,
+            sender,
+            queue: Mutex::default(),
+            build_ended: Condvar::new(),
+            cases_done: AtomicUsize::new(0),
+        };
+        let emit_in_order = || pool.emit_in_order(receiver, self.workers_for(cases), emit);
+        self.on_workers(cases, emit_in_order, |worker| pool.work(worker));
     }
-}
 
-#[derive(Default)]
-struct Queue<'a> {
-    next_entry: usize,
-    building: usize,
-    /// The submissions that are built and not finished, by their place in the run.
-    open: BTreeMap<usize, Open<'a>>,
-}
-
-struct Open<'a> {
-    exam: &'a Exam,
-    program: Arc<Program>,
-    sheet: Sheet<'a>,
-    key: Option<Key>,
-}
-
-enum Task<'a> {
-    Build(usize),
-    Case { entry: usize, case: usize, exam: &'a Exam, program: Arc<Program>, cancel: Cancel },
+    /// One result for each job, in order.
+    pub fn results_of(
+        &self,
+        jobs: &[Job],
+        cancel: &Cancel,
+    ) -> Result<Vec<SubmissionResult>, Cancelled> {
+        let mut results = Vec::new();
+        self.grade(jobs, Reuse::No, cancel, &mut |event| {
+            if let Event::Graded(result) = event {
+                results.push(result);
+            }
+        });
+        cancel.check()?;
+        Ok(results)
+    }
 }
 
 struct Pool<'a> {
     grader: &'a Grader<'a>,
-    entries: &'a [Entry],
+    jobs: &'a [Job],
     reuse: Reuse,
-    /// By the address of each exam.
-    digests: HashMap<usize, Option<Key>>,
     cancel: &'a Cancel,
+    sender: Sender<FromWorker>,
     queue: Mutex<Queue<'a>>,
-    built: Condvar,
+    build_ended: Condvar,
+    /// Since the last `Event::Progress`.
     cases_done: AtomicUsize,
 }
 
-impl Grader<'_> {
-    /// When it is cancelled, it emits the results of the submissions that were finished.
-    pub fn grade(
-        &self,
-        entries: &[Entry],
-        reuse: Reuse,
-        cancel: &Cancel,
-        emit: &mut dyn FnMut(Event),
-    ) {
-        let cases = entries.iter().map(|entry| entry.cases().len()).sum();
-        let submissions =
-            entries.iter().map(|it| (it.problem.clone(), it.submission.path.clone())).collect();
-        emit(Event::Planned { submissions, cases });
-
-        let mut digests = HashMap::new();
-        for exam in entries
-            .iter()
-            .filter(|_| reuse != Reuse::No)
-            .filter_map(|entry| entry.exam.as_deref().ok())
-        {
-            digests.entry(address(exam)).or_insert_with(|| {
-                let checkers: Vec<_> =
-                    exam.externals.iter().map(|(program, _)| &program.identity).collect();
-                problem_digest(&exam.problem, self.workspace).ok().map(|key| key.value(checkers))
-            });
-        }
-        let (queue, built, cases_done) = Default::default();
-        let pool = Pool { grader: self, entries, reuse, digests, cancel, queue, built, cases_done };
-
-        // Each worker says `None` when it leaves.
-        let (sender, receiver) = mpsc::channel();
-        let in_order = || {
-            let (mut waiting, mut next, mut workers) =
-                (BTreeMap::new(), 0, self.workers_for(cases));
-            while workers > 0 {
-                match receiver.recv_timeout(PROGRESS_EVERY) {
-                    Ok(Some((index, result))) => drop(waiting.insert(index, result)),
-                    Ok(None) => workers -= 1,
-                    Err(_) => {}
-                }
-                emit(Event::Progress(pool.cases_done.swap(0, Ordering::Relaxed)));
-                while let Some(result) = waiting.remove(&next) {
-                    emit(Event::Graded(result));
-                    next += 1;
-                }
-            }
-            waiting.into_values().for_each(|result| emit(Event::Graded(result)));
-        };
-        self.on_workers(cases, in_order, |worker| {
-            let _leaving = Leaving(&sender, &pool);
-            while let Some(task) = pool.take() {
-                if let Some(finished) = pool.perform(worker, task) {
-                    let _ = sender.send(Some(finished));
-                }
-            }
-        });
-    }
+/// A job is known by its position in the run, which is also the order of the results.
+#[derive(Default)]
+struct Queue<'a> {
+    next_to_build: usize,
+    building: usize,
+    built: BTreeMap<usize, BuiltJob<'a>>,
 }
 
-/// Reports a worker's end even if it panics, so that a bug is a crash and not a hang.
-struct Leaving<'a, 'p>(&'a mpsc::Sender<Option<(usize, SubmissionResult)>>, &'a Pool<'p>);
-
-impl Drop for Leaving<'_, '_> {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            self.1.cancel.request();
-            self.1.built.notify_all();
-        }
-        let _ = self.0.send(None);
-    }
+/// A job whose cases are being run.
+struct BuiltJob<'a> {
+    prepared: &'a PreparedProblem,
+    program: Arc<Program>,
+    pending: PendingResult<'a>,
+    /// Under which its result is kept for `--reuse`.
+    key: Option<Key>,
 }
 
-fn address(exam: &Exam) -> usize {
-    std::ptr::from_ref(exam).addr()
+/// What a job comes to before any of its cases is run.
+enum Start<'a> {
+    Built(Box<BuiltJob<'a>>),
+    /// It was reused, or does not build, or its problem is broken.
+    Finished(Box<SubmissionResult>),
+}
+
+enum Work<'a> {
+    Build { position: usize },
+    Case(CaseWork<'a>),
+}
+
+struct CaseWork<'a> {
+    position: usize,
+    prepared: &'a PreparedProblem,
+    program: Arc<Program>,
+    case: StartedCase,
+}
+
+enum FromWorker {
+    Graded { position: usize, result: Box<SubmissionResult> },
+    Left,
 }
 
 impl<'a> Pool<'a> {
-    fn lock(&self) -> MutexGuard<'_, Queue<'a>> {
-        self.queue.lock().expect("no holder of the lock panics")
+    fn work(&self, worker: &mut Worker) {
+        let _leaving = Leaving(self);
+        while let Some(work) = self.take() {
+            match work {
+                Work::Build { position } => self.build(worker, position),
+                Work::Case(work) => self.run_case(worker, work),
+            }
+        }
     }
 
-    /// Cases of the earliest submission go first, so that results come out as early as they can.
-    fn take(&self) -> Option<Task<'a>> {
+    /// Cases of the earliest job go first, so that results come out as early as they can.
+    fn take(&self) -> Option<Work<'a>> {
         let mut queue = self.lock();
         while !self.cancel.is_requested() {
-            for (&entry, open) in &mut queue.open {
-                if let Some((case, cancel)) = open.sheet.start_next(self.cancel) {
-                    return Some(Task::Case {
-                        entry,
+            for (&position, job) in &mut queue.built {
+                if let Some(case) = job.pending.start_next(self.cancel) {
+                    let program = Arc::clone(&job.program);
+                    return Some(Work::Case(CaseWork {
+                        position,
+                        prepared: job.prepared,
+                        program,
                         case,
-                        exam: open.exam,
-                        program: Arc::clone(&open.program),
-                        cancel,
-                    });
+                    }));
                 }
             }
-            if queue.next_entry < self.entries.len() {
-                queue.next_entry += 1;
+            let position = queue.next_to_build;
+            if position < self.jobs.len() {
+                queue.next_to_build += 1;
                 queue.building += 1;
-                return Some(Task::Build(queue.next_entry - 1));
+                return Some(Work::Build { position });
             }
             if queue.building == 0 {
                 break;
             }
-            queue = self.built.wait(queue).expect("no holder of the lock panics");
+            queue = self.build_ended.wait(queue).expect("no holder of the lock panics");
         }
         None
     }
 
-    /// Returns a submission's result when this task has finished it.
-    fn perform(&self, worker: &mut Worker, task: Task<'a>) -> Option<(usize, SubmissionResult)> {
-        match task {
-            Task::Build(index) => {
-                let opened = self.open(worker, &self.entries[index]);
-                let mut queue = self.lock();
-                queue.building -= 1;
-                self.built.notify_all();
-                let result = opened.map(|open| queue.open.insert(index, open)).err()?;
-                self.cases_done.fetch_add(self.entries[index].cases().len(), Ordering::Relaxed);
-                (!self.cancel.is_requested()).then_some((index, *result))
-            }
-            Task::Case { entry, case, exam, program, cancel } => {
-                let result =
-                    worker.judge(exam, &program, &Trial::of(&exam.problem.cases[case]), &cancel);
-                self.cancel.check().ok()?;
-                let mut queue = self.lock();
-                self.cases_done.fetch_add(1, Ordering::Relaxed);
-                if !queue.open.get_mut(&entry)?.sheet.record(case, result.ok()) {
-                    return None;
-                }
-                let Open { sheet, key, .. } = queue.open.remove(&entry)?;
-                drop(queue);
-                self.cases_done.fetch_add(sheet.never_started(), Ordering::Relaxed);
-                Some((entry, self.remember(key, sheet.finish(program.limits))))
+    fn build(&self, worker: &mut Worker, position: usize) {
+        let job = &self.jobs[position];
+        match self.start(worker, job) {
+            Start::Built(built) => drop(self.lock().built.insert(position, *built)),
+            // An interrupted build says nothing about the submission.
+            Start::Finished(_) if self.cancel.is_requested() => {}
+            Start::Finished(result) => {
+                self.cases_done.fetch_add(job.cases().len(), Ordering::Relaxed);
+                self.send(FromWorker::Graded { position, result });
             }
         }
+        self.lock().building -= 1;
+        self.build_ended.notify_all();
     }
 
-    /// Builds a submission, or else gives the result that it has without running a case.
-    fn open(
-        &self,
-        worker: &mut Worker,
-        entry: &'a Entry,
-    ) -> Result<Open<'a>, Box<SubmissionResult>> {
-        let sheet = Sheet::new(entry);
-        let refuse = |key, error| match error {
-            BuildError::Compile(message) => {
-                self.remember(key, sheet.refuse(Verdict::CompileError, message))
-            }
-            BuildError::Judge(error) => sheet.refuse(Verdict::JudgeError, format!("{error:#}")),
+    fn start(&self, worker: &mut Worker, job: &'a Job) -> Start<'a> {
+        let prepared = match &job.prepared {
+            Ok(prepared) => prepared,
+            Err(error) => return self.not_built(job, &BuildError::Judge(error.clone()), None),
         };
-        let exam = entry
-            .exam
-            .as_deref()
-            .map_err(|message| sheet.refuse(Verdict::JudgeError, message.clone()))?;
-        let recipe = exam.recipe(&entry.submission.source, entry.is_own);
-        let plan = self.grader.builder.plan(&recipe).map_err(|error| refuse(None, error))?;
-        let key = self.key(entry, exam, &plan);
-        let recalled = key
-            .as_ref()
-            .filter(|_| self.reuse == Reuse::Yes)
-            .and_then(|key| self.grader.cache.load("results", key));
-        if let Some(result) = recalled {
-            let Submission { person, command, .. } = entry.submission.clone();
-            return Err(Box::new(SubmissionResult { reused: true, person, command, ..result }));
+        let request = prepared.build_request(&job.submission.source, job.is_jurys);
+        let spec = match self.grader.builder.specify(&request) {
+            Ok(spec) => spec,
+            Err(error) => return self.not_built(job, &error, None),
+        };
+        let key = self.key(job, prepared, &spec);
+        if let Some(result) = self.recall(job, key.as_ref()) {
+            return Start::Finished(Box::new(result));
         }
-        let program =
-            worker.build(plan, self.cancel).map_err(|error| refuse(key.clone(), error))?;
-        Ok(Open { exam, program: Arc::new(program), sheet, key })
+        match worker.build(spec, self.cancel) {
+            Ok(program) => {
+                let pending = PendingResult::new(job);
+                Start::Built(Box::new(BuiltJob {
+                    prepared,
+                    program: Arc::new(program),
+                    pending,
+                    key,
+                }))
+            }
+            Err(error) => self.not_built(job, &error, key.as_ref()),
+        }
     }
 
-    fn key(&self, entry: &Entry, exam: &Exam, plan: &Plan) -> Option<Key> {
-        let problem = self.digests.get(&address(exam))?.clone()?;
-        let settings = (&entry.submission.path, entry.stop, plan.limits);
-        Some(problem.bytes(plan.content_key().ok()?.to_string()).value(settings))
+    fn not_built(&self, job: &Job, error: &BuildError, key: Option<&Key>) -> Start<'a> {
+        let result = match error {
+            BuildError::Compile(error) => never_ran(job, Verdict::CompileError, error),
+            BuildError::Judge(error) => never_ran(job, Verdict::JudgeError, error),
+        };
+        self.remember(key, &result);
+        Start::Finished(Box::new(result))
     }
 
-    fn remember(&self, key: Option<Key>, result: SubmissionResult) -> SubmissionResult {
-        if let Some(key) = key.filter(|_| result.status() != crate::model::Status::Broken) {
+    fn run_case(&self, worker: &mut Worker, work: CaseWork) {
+        let CaseWork { position, prepared, program, case } = work;
+        let result =
+            worker.judge(prepared, &program, &prepared.problem.cases[case.index], &case.cancel);
+        if self.cancel.is_requested() {
+            return;
+        }
+        self.cases_done.fetch_add(1, Ordering::Relaxed);
+        let mut queue = self.lock();
+        let job = queue.built.get_mut(&position).expect("a job stays while a case of it runs");
+        job.pending.record(case.index, result.ok());
+        if job.pending.is_complete()
+            && let Some(job) = queue.built.remove(&position)
+        {
+            drop(queue);
+            self.cases_done.fetch_add(job.pending.never_started(), Ordering::Relaxed);
+            let result = Box::new(job.pending.finish(program.limits));
+            self.remember(job.key.as_ref(), &result);
+            self.send(FromWorker::Graded { position, result });
+        }
+    }
+
+    /// Covers all that a job's result depends on. `None` if it is neither looked up nor kept.
+    fn key(&self, job: &Job, prepared: &PreparedProblem, spec: &BuildSpec) -> Option<Key> {
+        if self.reuse == Reuse::No {
+            return None;
+        }
+        let problem = prepared.digest(self.grader.workspace)?;
+        let program = spec.run_key().ok()?;
+        Some(problem.bytes(program.to_string()).value((
+            &job.submission.path,
+            job.stop,
+            spec.limits,
+        )))
+    }
+
+    fn recall(&self, job: &Job, key: Option<&Key>) -> Option<SubmissionResult> {
+        if self.reuse != Reuse::Yes {
+            return None;
+        }
+        let kept: SubmissionResult = self.grader.cache.load("results", key?)?;
+        let (person, command) = (job.submission.person.clone(), job.submission.command.clone());
+        Some(SubmissionResult { reused: true, person, command, ..kept })
+    }
+
+    /// A judge error is never kept, as its cause may be gone next time.
+    fn remember(&self, key: Option<&Key>, result: &SubmissionResult) {
+        if let Some(key) = key
+            && result.status() != Status::Broken
+        {
             // Failing to remember only costs time.
-            let _ = self.grader.cache.store("results", &key, &result);
+            let _ = self.grader.cache.store("results", key, result);
         }
-        result
+    }
+
+    /// Runs on the caller's thread, until all `workers` have left.
+    fn emit_in_order(
+        &self,
+        receiver: Receiver<FromWorker>,
+        mut workers: usize,
+        emit: &mut dyn FnMut(Event),
+    ) {
+        let mut early = BTreeMap::new();
+        let mut next = 0;
+        while workers > 0 {
+            match receiver.recv_timeout(PROGRESS_EVERY) {
+                Ok(FromWorker::Graded { position, result }) => {
+                    drop(early.insert(position, *result))
+                }
+                Ok(FromWorker::Left) => workers -= 1,
+                Err(_) => {}
+            }
+            emit(Event::Progress(self.cases_done.swap(0, Ordering::Relaxed)));
+            while let Some(result) = early.remove(&next) {
+                emit(Event::Graded(result));
+                next += 1;
+            }
+        }
+        // After an interruption, these wait for a job that was never finished.
+        for result in early.into_values() {
+            emit(Event::Graded(result));
+        }
+    }
+
+    fn send(&self, message: FromWorker) {
+        // The receiver is there until every worker has left.
+        let _ = self.sender.send(message);
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Queue<'a>> {
+        self.queue.lock().expect("no holder of the lock panics")
+    }
+}
+
+/// Reports a worker's end even if it panics, so that a bug is a crash and not a hang.
+struct Leaving<'p, 'a>(&'p Pool<'a>);
+
+impl Drop for Leaving<'_, '_> {
+    fn drop(&mut self) {
+        let pool = self.0;
+        if std::thread::panicking() {
+            pool.cancel.request();
+            pool.build_ended.notify_all();
+        }
+        pool.send(FromWorker::Left);
     }
 }

@@ -1,110 +1,33 @@
-//! Runs the programs that make a problem's data: its reference, generator and validators.
+//! Runs the programs that make a problem's data: its generator and its reference.
 
-use std::ffi::OsString;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Result, anyhow};
-
-use super::data::spool;
+use super::case::Attempt;
 use super::failure::stderr_to_show;
-use super::{Data, Exam, Trial, Worker, function};
+use super::{PreparedProblem, Worker, function};
+use crate::error::{Error, Result};
 use crate::files;
 use crate::language::Program;
-use crate::model::{Cancel, CaseResult, Layout, Limits, Problem};
-use crate::process::{Ending, Input, Launch, Outcome, Request};
+use crate::model::{Cancel, Case, CaseResult, Data};
+use crate::process::{Budget, Input, Outcome, Request};
 
-pub struct Validator {
-    name: String,
-    program: Program,
-    /// A package's validators must exit with 42, where ours may also exit with 0.
-    strict: bool,
-    /// If it is a folder, whose files the package format puts where it starts.
-    folder: Option<PathBuf>,
-}
+/// What a solution gave, or the failed case that says why it gave nothing.
+pub type Solved<T> = Result<T, Box<CaseResult>>;
 
 /// `args` with the seed and the size in their places.
 pub fn fill_arguments(args: &[String], seed: u64, size: Option<u64>) -> Vec<String> {
-    let with_size =
-        |arg: String| size.map_or(arg.clone(), |size| arg.replace("{size}", &size.to_string()));
-    args.iter().map(|arg| with_size(arg.replace("{seed}", &seed.to_string()))).collect()
+    let fill = |arg: &String| {
+        let arg = arg.replace("{seed}", &seed.to_string());
+        match size {
+            Some(size) => arg.replace("{size}", &size.to_string()),
+            None => arg,
+        }
+    };
+    args.iter().map(fill).collect()
 }
 
 impl Worker<'_> {
-    pub fn validator(
-        &mut self,
-        problem: &Problem,
-        path: &Path,
-        cancel: &Cancel,
-    ) -> Result<Validator> {
-        let program = self.tool(problem, "validator", path, cancel)?;
-        Ok(Validator {
-            name: files::stem_of(path),
-            program,
-            strict: problem.layout != Layout::Native,
-            folder: path.is_dir().then(|| path.to_owned()),
-        })
-    }
-
-    /// Why the input is not valid, if it is not.
-    pub fn validate(
-        &mut self,
-        validators: &[Validator],
-        trial: &Trial,
-        cancel: &Cancel,
-    ) -> Result<Option<String>> {
-        for Validator { name, program, strict, folder } in validators {
-            let by_name = &trial.rules.validator_args;
-            let own = by_name
-                .iter()
-                .find(|(key, _)| files::stem_of(Path::new(key)) == *name)
-                .map(|it| it.1)
-                .or(by_name.get(""));
-            let args: Vec<_> =
-                own.into_iter().flatten().chain(&trial.rules.program_args).cloned().collect();
-            let workdir = folder.as_deref().map(|it| self.copy_to_desk(it)).transpose()?;
-            let (launch, input) = (
-                Launch { workdir, ..program.launch.clone() },
-                trial.input.to_input(trial.cleans())?,
-            );
-            let (outcome, stdout) =
-                self.run_tool((&launch, program.limits), &args, input, cancel, read_all)?;
-            let usage = &outcome.usage;
-            if usage.exceeded.is_none()
-                && (usage.ending == Ending::Exited(42) || (usage.succeeded() && !strict))
-            {
-                continue;
-            }
-            let said = stderr_to_show(
-                program,
-                &(outcome.stderr.text() + &crate::text::escape_invalid(&stdout)),
-            );
-            let path = files::shown(&program.main_file);
-            return Ok(Some(match usage.ending {
-                Ending::Exited(1 | 3 | 43) if usage.exceeded.is_none() && !said.is_empty() => {
-                    format!("the validator says: {said}")
-                }
-                _ => format!("the validator {path} {}\n{said}", usage.describe(&program.limits))
-                    .trim_end()
-                    .to_owned(),
-            }));
-        }
-        Ok(None)
-    }
-
-    fn copy_to_desk(&mut self, folder: &Path) -> Result<PathBuf> {
-        let desk = self.clear_desk()?;
-        for entry in walkdir::WalkDir::new(folder).follow_links(true) {
-            let entry = entry.map_err(files::walk_failed)?;
-            let copy = desk.join(entry.path().strip_prefix(folder)?);
-            match entry.file_type().is_dir() {
-                true => files::create_dir(&copy)?,
-                false => Data::File(entry.path()).copy_to(&copy, false)?,
-            }
-        }
-        Ok(desk)
-    }
-
     pub fn generate(
         &mut self,
         generator: &Program,
@@ -121,7 +44,7 @@ impl Worker<'_> {
         to: &Path,
         cancel: &Cancel,
     ) -> Result<()> {
-        self.generate_with(generator, args, cancel, |output| spool(output, to))
+        self.generate_with(generator, args, cancel, |output| files::spool(output, to))
     }
 
     fn generate_with<T>(
@@ -131,96 +54,86 @@ impl Worker<'_> {
         cancel: &Cancel,
         consume: impl FnOnce(&mut dyn Read) -> Result<T>,
     ) -> Result<T> {
-        let (outcome, made) = self.run_tool(
-            (&generator.launch, generator.limits),
-            args,
-            Data::Bytes(b"").to_input(false)?,
-            cancel,
-            consume,
-        )?;
+        let request =
+            Request::new(&generator.launch, Budget::new(generator.limits), cancel).with_args(args);
+        let (outcome, made) = self.run_tool(&request, Input::empty()?, consume)?;
         if outcome.usage.succeeded() {
             return Ok(made);
         }
-        let (path, ending) =
-            (files::shown(&generator.main_file), outcome.usage.describe(&generator.limits));
-        let said = stderr_to_show(generator, &outcome.stderr.text());
-        Err(anyhow!(
-            "{}",
-            format!("the generator {path} {ending}, given `{}`\n{said}", args.join(" ")).trim_end()
-        ))
+        let path = files::shown(&generator.main_file);
+        let ending = outcome.usage.describe(&generator.limits);
+        let error =
+            Error::new(format!("the generator {path} {ending}, given `{}`", args.join(" ")));
+        Err(error.quoting(&stderr_to_show(generator, &outcome.stderr.text())))
     }
 
-    fn run_tool<T>(
+    pub(super) fn run_tool<T>(
         &mut self,
-        (launch, limits): (&Launch, Limits),
-        args: &[String],
+        request: &Request,
         input: Input,
-        cancel: &Cancel,
         consume: impl FnOnce(&mut dyn Read) -> Result<T>,
     ) -> Result<(Outcome, T)> {
         let _sharing = self.grader.machine.read();
-        let args: Vec<_> = args.iter().map(OsString::from).collect();
-        let mut running =
-            self.runner.get()?.start(&Request::new(launch, &args, limits, cancel), input)?;
+        let mut running = self.runner.get()?.start(request, input)?;
         let consumed = consume(&mut running)?;
         Ok((running.finish()?, consumed))
     }
 
-    /// The reference's answer, or how it failed.
+    /// Runs a solution for its output, and does not judge that.
     pub fn solve(
         &mut self,
-        exam: &Exam,
-        reference: &Program,
-        trial: &Trial,
+        prepared: &PreparedProblem,
+        program: &Program,
+        case: &Case,
         cancel: &Cancel,
-    ) -> Result<Result<Vec<u8>, CaseResult>> {
-        self.solve_with(exam, reference, trial, cancel, read_all)
+    ) -> Result<Solved<Vec<u8>>> {
+        self.solve_with(Attempt { prepared, program, case, cancel }, read_all)
     }
 
     pub fn solve_to_file(
         &mut self,
-        exam: &Exam,
+        prepared: &PreparedProblem,
         reference: &Program,
-        trial: &Trial,
+        case: &Case,
         to: &Path,
         cancel: &Cancel,
-    ) -> Result<Result<(), CaseResult>> {
+    ) -> Result<Solved<()>> {
         // The old answer must have no say in the new one.
-        let trial = &Trial { answer: None, ..trial.clone() };
-        let solved = self.solve_with(exam, reference, trial, cancel, |output| spool(output, to))?;
-        if let (Ok(()), Some(signature)) = (&solved, &exam.problem.function) {
-            let wrong = |_| {
-                anyhow!(
-                    "on case {} the reference gave no value of type {}",
-                    trial.name,
-                    signature.returns
-                )
-            };
-            function::expected(signature, Data::File(to)).map_err(wrong)?;
+        let case = &Case { answer: None, ..case.clone() };
+        let attempt = Attempt { prepared, program: reference, case, cancel };
+        let solved = self.solve_with(attempt, |output| files::spool(output, to))?;
+        if solved.is_ok()
+            && let Some(signature) = prepared.problem.task.signature()
+            && function::expected(signature, &Data::File(to.to_owned())).is_err()
+        {
+            let (name, returns) = (&case.name, signature.returns);
+            return Err(Error::new(format!(
+                "on case {name} the reference gave no value of type {returns}"
+            )));
         }
         Ok(solved)
     }
 
     fn solve_with<T>(
         &mut self,
-        exam: &Exam,
-        reference: &Program,
-        trial: &Trial,
-        cancel: &Cancel,
+        attempt: Attempt,
         consume: impl Fn(&mut dyn Read) -> Result<T>,
-    ) -> Result<Result<T, CaseResult>> {
-        self.fairly(&reference.limits, |worker, cutoff| {
-            let (run, answer) = worker.run(exam, reference, trial, cutoff, cancel, &consume)?;
-            let failed = run
-                .failure(reference)?
-                .map(|it| run.result(reference, trial, Some(it), worker.grader.sandboxed));
-            Ok((failed.map_or(Ok(answer), Err), run.outcome.usage))
+    ) -> Result<Solved<T>> {
+        self.run_fairly(attempt.program.limits, |worker, budget| {
+            let (execution, output) = worker.execute(attempt, budget, &consume)?;
+            let solved = match execution.failure(attempt.program)? {
+                None => Ok(output),
+                failure => {
+                    Err(Box::new(execution.result(attempt, failure, worker.grader.is_sandboxed())))
+                }
+            };
+            Ok((solved, execution.outcome.usage))
         })
     }
 }
 
-fn read_all(output: &mut dyn Read) -> Result<Vec<u8>> {
+pub fn read_all(output: &mut dyn Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    crate::process::copy(output, &mut bytes)?;
+    files::copy(output, &mut bytes)?;
     Ok(bytes)
 }

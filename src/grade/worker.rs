@@ -1,13 +1,12 @@
 //! What one thread needs to run programs, and the rule that keeps its timing fair.
 
-use std::time::Duration;
+use std::path::PathBuf;
 
-use anyhow::Result;
-
-use super::Grader;
-use crate::language::{BuildError, Plan, Program};
-use crate::model::{Cancel, Limits};
-use crate::process::{Exceeded, Host, Runner, Scratch, Usage};
+use super::{Grader, PreparedProblem};
+use crate::error::Result;
+use crate::language::{BuildError, BuildSpec, Program};
+use crate::model::{Cancel, Limits, Source};
+use crate::process::{Budget, Exceeded, Host, Runner, Scratch, Usage};
 
 /// Times inflate when cases run side by side, by up to about this much.
 const CROWDING: f64 = 1.5;
@@ -16,27 +15,33 @@ pub struct Worker<'a> {
     pub(super) grader: &'a Grader<'a>,
     /// Whether other workers run beside it.
     crowded: bool,
-    pub(super) runner: Borrowed<'a>,
-    /// For checkers and interactors.
-    pub(super) assistant: Borrowed<'a>,
-    /// Where the files that they read are laid out.
-    desk: Option<Scratch>,
+    pub(super) runner: LazyRunner<'a>,
+    /// For checkers and interactors, whose scratch folder a submission must not share.
+    pub(super) checker_runner: LazyRunner<'a>,
+    /// Where the files that checkers and validators read are laid out.
+    jury_dir: Option<Scratch>,
 }
 
 /// A runner that is taken from the host when it is first needed, and then given back.
-pub(super) struct Borrowed<'a>(&'a Host, Option<Runner>);
+pub(super) struct LazyRunner<'a> {
+    host: &'a Host,
+    taken: Option<Runner>,
+}
 
-impl Borrowed<'_> {
+impl LazyRunner<'_> {
     pub fn get(&mut self) -> Result<&mut Runner> {
-        let runner = self.1.take().filter(Runner::is_alive).map_or_else(|| self.0.runner(), Ok)?;
-        Ok(self.1.insert(runner))
+        let runner = match self.taken.take() {
+            Some(runner) if runner.is_alive() => runner,
+            _ => self.host.runner()?,
+        };
+        Ok(self.taken.insert(runner))
     }
 }
 
-impl Drop for Borrowed<'_> {
+impl Drop for LazyRunner<'_> {
     fn drop(&mut self) {
-        if let Some(runner) = self.1.take().filter(Runner::is_alive) {
-            self.0.give_back(runner);
+        if let Some(runner) = self.taken.take().filter(Runner::is_alive) {
+            self.host.give_back(runner);
         }
     }
 }
@@ -48,43 +53,65 @@ impl Grader<'_> {
     }
 
     pub(super) fn worker_among(&self, workers: usize) -> Worker<'_> {
-        let (runner, assistant) = (Borrowed(self.host, None), Borrowed(self.host, None));
-        Worker { grader: self, crowded: workers > 1, runner, assistant, desk: None }
+        Worker {
+            grader: self,
+            crowded: workers > 1,
+            runner: LazyRunner { host: self.host, taken: None },
+            checker_runner: LazyRunner { host: self.host, taken: None },
+            jury_dir: None,
+        }
     }
 }
 
 impl Worker<'_> {
-    pub(super) fn build(&mut self, plan: Plan, cancel: &Cancel) -> Result<Program, BuildError> {
+    /// Builds a submission that is judged case by case, outside the pool.
+    pub fn build_submission(
+        &mut self,
+        prepared: &PreparedProblem,
+        source: &Source,
+        cancel: &Cancel,
+    ) -> Result<Program, BuildError> {
+        self.build(self.grader.builder.specify(&prepared.build_request(source, false))?, cancel)
+    }
+
+    pub(super) fn build(
+        &mut self,
+        spec: BuildSpec,
+        cancel: &Cancel,
+    ) -> Result<Program, BuildError> {
         let _sharing = self.grader.machine.read();
-        self.grader.builder.build(plan, self.runner.get()?, cancel)
+        self.grader.builder.build(spec, self.runner.get()?, cancel)
     }
 
     /// An empty folder that no submission can reach.
-    pub(super) fn clear_desk(&mut self) -> Result<std::path::PathBuf> {
-        let desk = self.desk.take().map_or_else(Scratch::new, Ok)?;
-        let desk = self.desk.insert(desk);
-        desk.begin()?;
-        Ok(desk.path().to_owned())
+    pub(super) fn empty_jury_dir(&mut self) -> Result<PathBuf> {
+        let dir = match &mut self.jury_dir {
+            Some(dir) => dir,
+            none => none.insert(Scratch::new()?),
+        };
+        dir.begin()?;
+        Ok(dir.path().to_owned())
     }
 
-    /// Calls `attempt` with the CPU time at which to end the program. If other runs could be to
-    /// blame for a time-out, it waits for them, and decides by a second attempt alone.
-    pub(super) fn fairly<T>(
+    /// Calls `run` once. If other runs could be to blame for a time-out, it waits for them to end,
+    /// and decides by a second call with the machine to itself.
+    pub(super) fn run_fairly<T>(
         &mut self,
-        limits: &Limits,
-        mut attempt: impl FnMut(&mut Self, Duration) -> Result<(T, Usage)>,
+        limits: Limits,
+        mut run: impl FnMut(&mut Self, Budget) -> Result<(T, Usage)>,
     ) -> Result<T> {
         let machine = &self.grader.machine;
         if self.crowded {
             let cutoff = limits.time.mul_f64(CROWDING);
             let _sharing = machine.read();
-            let (result, usage) = attempt(self, cutoff)?;
-            if !matches!(usage.exceeded, Some(Exceeded::Cpu | Exceeded::Wall)) || usage.cpu > cutoff
-            {
+            let (result, usage) = run(self, Budget { cutoff, ..Budget::new(limits) })?;
+            let timed_out = matches!(usage.exceeded, Some(Exceeded::Cpu | Exceeded::Wall));
+            if !timed_out || usage.cpu > cutoff {
                 return Ok(result);
             }
         }
         let _alone = machine.write();
-        Ok(attempt(self, limits.time)?.0)
+        let (result, _) = run(self, Budget::new(limits))?;
+        Ok(result)
     }
 }

@@ -1,21 +1,21 @@
 //! Builds a program under limits of its own, once for each content, command and toolchain.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Result, anyhow};
 use walkdir::WalkDir;
 
-use super::command::{EXECUTABLE, Values};
-use super::plan::{Method, Plan};
+use super::command::{EXECUTABLE, Placeholders};
+use super::spec::{BuildSpec, Method};
 use super::step::Step;
-use super::toolchain::{Toolchain, Toolchains};
-use super::{BuildError, Names, Program};
+use super::toolchain::Toolchain;
+use super::{BuildError, Names, Program, Toolchains};
 use crate::cache::{Cache, Key};
 use crate::config::{Language, Workspace};
-use crate::model::{Cancel, Isolation, Limits};
+use crate::error::{Error, Result};
+use crate::model::{Cancel, Isolation, Limits, Protection};
 use crate::process::{Access, Launch, Runner};
 use crate::{files, submission};
 
@@ -27,8 +27,8 @@ pub struct Builder<'a> {
     cache: &'a Cache,
     access: Access,
     pub(super) toolchains: Toolchains<'a>,
-    /// A build made without the sandbox may have read anything, so it is kept apart.
-    pub(super) isolation: String,
+    /// A build made without the sandbox may have read anything, so it is cached apart.
+    pub(super) protections: Vec<Protection>,
     /// One lock for each entry, so that equal sources are built once.
     in_progress: Mutex<HashMap<String, Arc<Mutex<()>>>>,
 }
@@ -40,60 +40,45 @@ impl<'a> Builder<'a> {
         access: Access,
         isolation: &Isolation,
     ) -> Self {
-        let toolchains = Toolchains::new(workspace, Some(cache));
-        let isolation = format!("{:?}", isolation.in_force);
-        Self { workspace, cache, access, toolchains, isolation, in_progress: Mutex::default() }
+        Self {
+            workspace,
+            cache,
+            toolchains: Toolchains::new(workspace, Some(cache), access.clone()),
+            access,
+            protections: isolation.in_force.clone(),
+            in_progress: Mutex::default(),
+        }
     }
 
     pub fn build(
         &self,
-        plan: Plan,
+        spec: BuildSpec,
         runner: &mut Runner,
         cancel: &Cancel,
     ) -> Result<Program, BuildError> {
-        let dir = match plan.staged.files.is_empty() {
-            true => None,
-            false => Some(self.cached("builds", &plan.key, &plan.staged.files, |dir| {
-                self.compile(&plan, dir, runner, cancel)
-            })?),
+        // The one file, or the one folder, that is the program's own.
+        let location = if spec.staged.contents.is_empty() {
+            spec.main_file.clone()
+        } else {
+            self.cached("builds", &spec.key, &spec.staged.contents, |root| {
+                self.compile(&spec, root, runner, cancel)
+            })?
         };
-        let own = dir.clone().unwrap_or_else(|| plan.main_file.clone());
-        let words = match &plan.method {
-            Method::Native => vec![own.clone().into()],
-            Method::Script(args) => {
-                let script =
-                    dir.as_ref().map_or_else(|| own.clone(), |dir| dir.join(&plan.staged.main));
-                [&[plan.toolchain.program.clone().into()], &args[..], &[script.into()]].concat()
-            }
-            Method::Code(language) => {
-                let values = Values {
-                    language,
-                    staged: &plan.staged,
-                    dir: &own,
-                    prepared: None,
-                    limits: plan.limits,
-                };
-                values.expand(
-                    plan.driven(language, |function| &function.run).unwrap_or(&language.run),
-                )
-            }
-            Method::OwnScripts => own_script(&own.join("run")),
-        };
-        let mut launch = self.launch(&plan.toolchain, words)?;
-        launch.readable.push(own.clone());
+        let mut launch = self.launch(&spec.toolchain, run_words(&spec, &location))?;
+        let names = Names::of(&spec.staged, &location);
+        launch.readable.push(location);
         Ok(Program {
             launch,
-            identity: plan.key.to_string(),
-            is_native: matches!(plan.method, Method::Native),
-            limits: plan.limits,
-            calling: plan.staged.calling,
-            wanted: plan.staged.wanted,
-            out_of_memory: plan
+            identity: spec.key.to_string(),
+            is_native: matches!(spec.method, Method::Native),
+            limits: spec.limits,
+            calling: spec.staged.calling,
+            signature: spec.staged.signature,
+            out_of_memory: spec
                 .language
-                .map(|language| language.out_of_memory.clone())
-                .unwrap_or_default(),
-            main_file: plan.main_file,
-            names: Names { dir: own.to_string_lossy().into_owned(), pairs: plan.names },
+                .map_or_else(Vec::new, |language| language.out_of_memory.clone()),
+            main_file: spec.main_file,
+            names,
         })
     }
 
@@ -102,7 +87,7 @@ impl<'a> Builder<'a> {
         &self,
         kind: &str,
         key: &Key,
-        contents: &[(PathBuf, Vec<u8>)],
+        contents: &BTreeMap<PathBuf, impl AsRef<[u8]>>,
         make: impl FnOnce(&Path) -> Result<(), BuildError>,
     ) -> Result<PathBuf, BuildError> {
         let turn = Arc::clone(
@@ -112,7 +97,7 @@ impl<'a> Builder<'a> {
         if let Some(dir) = self.cache.folder(kind, key) {
             return Ok(dir);
         }
-        let draft = self.cache.draft_with(contents.iter().map(|(name, bytes)| (name, bytes)))?;
+        let draft = self.cache.draft_with(contents)?;
         set_modes(draft.path())?;
         make(draft.path())?;
         set_modes(draft.path())?;
@@ -121,96 +106,83 @@ impl<'a> Builder<'a> {
 
     fn compile(
         &self,
-        plan: &Plan,
-        dir: &Path,
+        spec: &BuildSpec,
+        root: &Path,
         runner: &mut Runner,
         cancel: &Cancel,
     ) -> Result<(), BuildError> {
-        let step = Step { builder: self, plan, dir, limits: self.workspace.build_limits, cancel };
-        match plan.method {
-            Method::Code(language) => {
-                let prepared = self.prepare(plan, language, runner, cancel);
-                let (staged, prepared) = (&plan.staged, prepared.as_deref());
-                let values =
-                    Values { language, staged, dir: Path::new("."), prepared, limits: plan.limits };
-                let command =
-                    plan.driven(language, |function| &function.build).unwrap_or(&language.build);
-                if let Some(failure) = step.run(values.expand(command), prepared, runner)? {
-                    let worth_retrying = !failure.broke_limit && !language.fallback.0.is_empty();
-                    if !worth_retrying
-                        || step.run(values.expand(&language.fallback), None, runner)?.is_some()
-                    {
-                        return Err(plan.compile_error(failure, dir));
-                    }
-                }
-                if language.run.0[0] == "{exe}" && !dir.join(EXECUTABLE).is_file() {
-                    return Err(BuildError::Compile("the build made no program".to_owned()));
-                }
+        let dir = files::join(root, &spec.staged.build_dir);
+        files::create_dir(&dir)?;
+        let step = Step {
+            builder: self,
+            spec,
+            root,
+            dir: &dir,
+            limits: self.workspace.build_limits,
+            cancel,
+        };
+        match spec.method {
+            Method::Code(language) => self.compile_code(&step, language, runner),
+            Method::OwnScripts => run_build_script(&step, runner),
+            Method::Native | Method::Script(_) => Ok(()),
+        }
+    }
+
+    fn compile_code(
+        &self,
+        step: &Step,
+        language: &Language,
+        runner: &mut Runner,
+    ) -> Result<(), BuildError> {
+        let spec = step.spec;
+        let prepared = self.prepare(step, language, runner);
+        let prepared = prepared.as_deref();
+        let placeholders = Placeholders { language, spec, dir: Path::new("."), prepared };
+        let words = placeholders.expand(spec.build_command(language));
+        if let Some(failure) = step.run(words, prepared, runner)? {
+            let worth_retrying = !failure.broke_limit && !language.fallback.0.is_empty();
+            if !worth_retrying
+                || step.run(placeholders.expand(&language.fallback), None, runner)?.is_some()
+            {
+                return Err(step.compile_error(failure));
             }
-            Method::OwnScripts => {
-                let script = dir.join("build");
-                if script.is_file()
-                    && let Some(failure) = step.run(own_script(&script), None, runner)?
-                {
-                    return Err(plan.compile_error(failure, dir));
-                }
-                if !dir.join("run").is_file() {
-                    return Err(BuildError::Compile(
-                        "its build script made no `run` file".to_owned(),
-                    ));
-                }
-            }
-            Method::Native | Method::Script(_) => {}
+        }
+        if language.run.0[0] == "{exe}" && !step.dir.join(EXECUTABLE).is_file() {
+            return Err(BuildError::Compile(Error::new("the build made no program")));
         }
         Ok(())
     }
 
     /// Without this a build is slower and no different, so a failure here is passed over.
-    fn prepare(
-        &self,
-        plan: &Plan,
-        language: &Language,
-        runner: &mut Runner,
-        cancel: &Cancel,
-    ) -> Option<PathBuf> {
-        let preparation = language.prepare.as_ref()?;
+    fn prepare(&self, build: &Step, language: &Language, runner: &mut Runner) -> Option<PathBuf> {
+        let (spec, preparation) = (build.spec, language.prepare.as_ref()?);
         let mut texts =
-            plan.staged.files.iter().filter_map(|(_, bytes)| str::from_utf8(bytes).ok());
-        texts.find(|text| preparation.when.is_match(text))?;
-        let key = Key::new().value((preparation, &language.flags, plan.toolchain.identity()));
-        let contents: Vec<_> =
-            preparation.files.iter().map(|(name, it)| (name.clone(), it.clone().into())).collect();
-        let make = |dir: &Path| {
-            let values = Values {
-                language,
-                staged: &plan.staged,
-                dir: Path::new("."),
-                prepared: None,
-                limits: plan.limits,
-            };
-            let usual = self.workspace.build_limits;
-            let limits = Limits { time: usual.time * PREPARATION_TIMES, ..usual };
-            let failure = Step { builder: self, plan, dir, limits, cancel }.run(
-                values.expand(&preparation.command),
-                None,
-                runner,
-            )?;
-            failure.map_or(Ok(()), |failure| Err(BuildError::Compile(failure.message)))
-        };
-        self.cached("prepared", &key, &contents, make).ok()
+            spec.staged.contents.values().filter_map(|bytes| str::from_utf8(bytes).ok());
+        if !texts.any(|text| preparation.when.is_match(text)) {
+            return None;
+        }
+        let key = Key::new().value((preparation, &language.flags, spec.toolchain.identity()));
+        let placeholders = Placeholders { language, spec, dir: Path::new("."), prepared: None };
+        let limits = Limits { time: build.limits.time * PREPARATION_TIMES, ..build.limits };
+        let prepared = self.cached("prepared", &key, &preparation.files, |dir| {
+            let step = Step { root: dir, dir, limits, ..*build };
+            match step.run(placeholders.expand(&preparation.command), None, runner)? {
+                Some(failure) => Err(step.compile_error(failure)),
+                None => Ok(()),
+            }
+        });
+        prepared.ok()
     }
 
     pub(super) fn launch(&self, toolchain: &Toolchain, words: Vec<OsString>) -> Result<Launch> {
         let mut words = words.into_iter();
         let first = words.next().unwrap_or_default();
-        let missing = || {
-            anyhow!(
-                "`{}` is not on PATH\n  help: install it, or correct the command",
-                first.display()
-            )
+        let Some(program) = toolchain.command(first.clone()) else {
+            let error = Error::new(format!("`{}` is not on PATH", first.display()));
+            return Err(error.help("install it, or correct the command"));
         };
         Ok(Launch {
-            program: toolchain.command(first.clone()).ok_or_else(missing)?,
+            program,
             args: words.collect(),
             env: toolchain.env.iter().map(|(name, value)| (name.clone(), value.into())).collect(),
             path: toolchain.path.clone(),
@@ -220,10 +192,45 @@ impl<'a> Builder<'a> {
     }
 }
 
+/// The command line of a program that is built, and lies at `location`.
+fn run_words(spec: &BuildSpec, location: &Path) -> Vec<OsString> {
+    match &spec.method {
+        Method::Native => vec![location.into()],
+        Method::Script(args) => {
+            let mut words = vec![spec.toolchain.program.clone().into()];
+            words.extend_from_slice(args);
+            words.push(files::join(location, &spec.staged.main).into());
+            words
+        }
+        Method::Code(language) => {
+            let dir = files::join(location, &spec.staged.build_dir);
+            Placeholders { language, spec, dir: &dir, prepared: None }
+                .expand(spec.run_command(language))
+        }
+        Method::OwnScripts => script_words(&location.join("run")),
+    }
+}
+
+fn run_build_script(step: &Step, runner: &mut Runner) -> Result<(), BuildError> {
+    let script = step.dir.join("build");
+    if script.is_file()
+        && let Some(failure) = step.run(script_words(&script), None, runner)?
+    {
+        return Err(step.compile_error(failure));
+    }
+    if !step.dir.join("run").is_file() {
+        return Err(BuildError::Compile(Error::new("its build script made no `run` file")));
+    }
+    Ok(())
+}
+
 /// A package's scripts need not have a `#!` line.
-fn own_script(path: &Path) -> Vec<OsString> {
-    let runs_itself = files::is_native(path) || submission::interpreter_of(path).is_some();
-    (!runs_itself).then(|| "sh".into()).into_iter().chain([path.into()]).collect()
+fn script_words(path: &Path) -> Vec<OsString> {
+    if files::is_native(path) || submission::interpreter_of(path).is_some() {
+        vec![path.into()]
+    } else {
+        vec!["sh".into(), path.into()]
+    }
 }
 
 /// `chmod` may have no effect in the sandbox, so what a build made executable is marked here.

@@ -1,13 +1,20 @@
 //! Finds the classes in Java code whose comments and strings have been blanked.
 
+use std::ops::Range;
+
 use crate::submission::identifiers;
 
 pub struct Classes {
     pub package: Option<String>,
     /// The top-level class that the file must be named for.
     pub public: Option<String>,
-    /// The name of each class as the JVM knows it, with the extent of its body.
-    bodies: Vec<(String, usize, usize)>,
+    all: Vec<Class>,
+}
+
+struct Class {
+    /// As the JVM knows it.
+    name: String,
+    body: Range<usize>,
 }
 
 impl Classes {
@@ -15,7 +22,7 @@ impl Classes {
         let header = code.split(';').next().unwrap_or_default().trim();
         let package =
             header.strip_prefix("package").map(|name| name.split_whitespace().collect::<String>());
-        let mut found = Self { package, public: None, bodies: Vec::new() };
+        let mut found = Self { package, public: None, all: Vec::new() };
         // For each open brace, the class whose body it starts.
         let mut open: Vec<Option<usize>> = Vec::new();
         let mut start = 0;
@@ -26,7 +33,7 @@ impl Classes {
             } else if mark == "}"
                 && let Some(Some(class)) = open.pop()
             {
-                found.bodies[class].2 = at;
+                found.all[class].body.end = at;
             }
             start = at + 1;
         }
@@ -52,10 +59,10 @@ impl Classes {
         }
         let whole = outer.map_or_else(
             || self.qualified(name),
-            |outer| format!("{}${name}", self.bodies[outer].0),
+            |outer| format!("{}${name}", self.all[outer].name),
         );
-        self.bodies.push((whole, at, usize::MAX));
-        Some(self.bodies.len() - 1)
+        self.all.push(Class { name: whole, body: at..usize::MAX });
+        Some(self.all.len() - 1)
     }
 
     pub fn qualified(&self, name: &str) -> String {
@@ -64,9 +71,6 @@ impl Classes {
 
     /// The innermost class around a place in the code.
     pub fn around(&self, at: usize) -> Option<&str> {
-        self.bodies
-            .iter()
-            .rfind(|(_, start, end)| (*start..*end).contains(&at))
-            .map(|body| body.0.as_str())
+        self.all.iter().rfind(|class| class.body.contains(&at)).map(|class| class.name.as_str())
     }
 }

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
 use minijinja::{Environment, Value, context};
 
 use crate::config::{self, FunctionSupport, Language, Pattern};
-use crate::model::{Signature, Type, advice};
+use crate::error::{Context, Error, Result};
+use crate::model::{Signature, Type};
 
 /// A driver prints this, then the returned value as JSON, then a line break.
 pub const RESULT_MARKER: &str = "<<judge:returned>>";
@@ -40,7 +40,7 @@ impl Function<'_> {
     }
 
     /// The signature as it is written in this language.
-    pub fn wanted(&self) -> Result<String> {
+    pub fn spelled(&self) -> Result<String> {
         match self.support.signature.as_str() {
             "" => Ok(self.signature.to_string()),
             template => self.render_with(template, context! {}),
@@ -55,7 +55,7 @@ impl Function<'_> {
     }
 
     pub fn render(&self, template: &str, extra: Value) -> Result<String> {
-        self.render_with(template, context! { signature => self.wanted()?, ..extra })
+        self.render_with(template, context! { signature => self.spelled()?, ..extra })
     }
 
     fn render_with(&self, template: &str, extra: Value) -> Result<String> {
@@ -63,7 +63,7 @@ impl Function<'_> {
             .signature
             .params
             .iter()
-            .map(|it| context! { name => it.name, ..self.describe(it.kind) });
+            .map(|param| context! { name => param.name, ..self.describe(param.kind) });
         let values = context! {
             name => self.signature.name,
             params => params.collect::<Vec<_>>(),
@@ -73,10 +73,10 @@ impl Function<'_> {
         };
         let mut templates = Environment::new();
         templates.set_keep_trailing_newline(true);
-        let rendered = templates.render_str(template, values).map_err(|error| anyhow!("{error}"));
-        rendered.with_context(|| {
-            format!("a template that goes with the driver `{}` is broken", self.support.driver)
-        })
+        let driver = &self.support.driver;
+        templates
+            .render_str(template, values)
+            .context(format_args!("a template that goes with the driver `{driver}` is broken"))
     }
 
     fn describe(&self, kind: Type) -> Value {
@@ -137,9 +137,10 @@ fn parameters(before: &str, rest: &str) -> Option<std::ops::RangeInclusive<usize
 }
 
 /// A file to start a solution from.
-pub fn starter(language: &Language, signature: Option<&Signature>) -> Result<String> {
-    if let (Some(signature), Some(support)) =
-        (signature, language.function.as_ref().filter(|it| !it.starter.is_empty()))
+pub fn starting_file(language: &Language, signature: Option<&Signature>) -> Result<String> {
+    if let Some(signature) = signature
+        && let Some(support) = &language.function
+        && !support.starter.is_empty()
     {
         return Function { support, signature }.render(&support.starter, context! {});
     }
@@ -147,5 +148,5 @@ pub fn starter(language: &Language, signature: Option<&Signature>) -> Result<Str
     language
         .starter
         .clone()
-        .ok_or_else(|| advice(missing, "give the language a `starter` in judge.toml"))
+        .ok_or_else(|| Error::new(missing).help("give the language a `starter` in judge.toml"))
 }

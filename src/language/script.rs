@@ -3,12 +3,11 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-
-use super::toolchain::{Toolchain, Toolchains, which};
+use super::Toolchains;
+use super::toolchain::{Toolchain, which};
 use crate::config::{Language, Languages};
+use crate::error::{Error, Result};
 use crate::files;
-use crate::model::advice;
 use crate::process::Access;
 use crate::submission::{Shebang, identifiers};
 
@@ -46,7 +45,7 @@ pub fn interpreter<'a>(
         }
         _ => Toolchain::around(on_path.ok_or_else(|| {
             let cause = format!("{} needs `{name}`, which is not on PATH", files::shown(script));
-            advice(cause, "install it, or correct the script's #! line")
+            Error::new(cause).help("install it, or correct the script's #! line")
         })?),
     };
     toolchain.path.retain(|dir| !Access::is_system(dir));

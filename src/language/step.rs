@@ -4,11 +4,10 @@ use std::ffi::OsString;
 use std::io;
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
-
-use super::{BuildError, Builder, Names, Plan};
+use super::{BuildError, BuildSpec, Builder, Names};
+use crate::error::{Error, Result};
 use crate::model::{Cancel, Limits};
-use crate::process::{self, Exceeded, Input, Request, Runner};
+use crate::process::{Budget, Ending, Exceeded, Input, Request, Runner};
 use crate::{files, text};
 
 const SHOWN_LINES: usize = 30;
@@ -26,78 +25,88 @@ const HELP: [(&str, &str); 3] = [
     ),
 ];
 
-pub(super) struct Failure {
-    pub(super) message: String,
-    pub(super) broke_limit: bool,
+pub(super) struct StepFailure {
+    /// What the command printed.
+    message: String,
+    pub broke_limit: bool,
 }
 
-/// One command in a build's folder.
+/// Where, and under which limits, the commands of one build run.
 pub(super) struct Step<'s> {
-    pub(super) builder: &'s Builder<'s>,
-    pub(super) plan: &'s Plan<'s>,
-    pub(super) dir: &'s Path,
-    pub(super) limits: Limits,
-    pub(super) cancel: &'s Cancel,
+    pub builder: &'s Builder<'s>,
+    pub spec: &'s BuildSpec<'s>,
+    /// The folder of all the copies, which it can read.
+    pub root: &'s Path,
+    /// The folder in that where it starts, and can write.
+    pub dir: &'s Path,
+    pub limits: Limits,
+    pub cancel: &'s Cancel,
 }
 
 impl Step<'_> {
-    pub(super) fn run(
+    /// `None` when it succeeds. An empty command does.
+    pub fn run(
         &self,
         words: Vec<OsString>,
         prepared: Option<&Path>,
         runner: &mut Runner,
-    ) -> Result<Option<Failure>> {
+    ) -> Result<Option<StepFailure>> {
         if words.is_empty() {
             return Ok(None);
         }
-        let mut launch = self.builder.launch(&self.plan.toolchain, words)?;
+        let mut launch = self.builder.launch(&self.spec.toolchain, words)?;
+        launch.readable.push(self.root.to_owned());
         launch.readable.extend(prepared.map(Path::to_owned));
         launch.workdir = Some(self.dir.to_owned());
-        let limits = self.limits;
-        let request =
-            Request { limit_stderr: true, ..Request::new(&launch, &[], limits, self.cancel) };
-        let (mut outcome, stdout) =
-            runner.start(&request, Input::copy_of(&mut io::empty())?)?.capture()?;
-        if let process::Ending::NotStarted(_) = outcome.usage.ending {
-            return Err(anyhow!(
-                "{} {}",
-                launch.program.display(),
-                outcome.usage.describe(&limits)
-            ));
+        let request = Request {
+            limit_stderr: true,
+            ..Request::new(&launch, Budget::new(self.limits), self.cancel)
+        };
+        let (outcome, stdout) = runner.start(&request, Input::empty()?)?.capture()?;
+        let mut usage = outcome.usage;
+        if usage.succeeded() {
+            return Ok(None);
         }
+        if let Ending::NotStarted(_) = usage.ending {
+            return Err(Error::new(usage.describe(&self.limits)).about(launch.program.display()));
+        }
+
         let mut message = stdout.text() + &outcome.stderr.text();
-        // The signal goes to one of the compiler's children, and the driver reports it as its own bug.
-        if !outcome.usage.succeeded() && message.contains("File size limit exceeded") {
-            outcome.usage.exceeded.get_or_insert(Exceeded::Scratch);
+        // SIGXFSZ goes to one of the compiler's children, and gcc reports that as its own bug.
+        if message.contains("File size limit exceeded") {
+            usage.exceeded.get_or_insert(Exceeded::Scratch);
         }
-        let broke_limit = outcome.usage.exceeded.is_some();
+        let broke_limit = usage.exceeded.is_some();
         if broke_limit || message.trim().is_empty() {
             let fix =
                 if broke_limit { "; [build] in judge.toml sets the limits of a build" } else { "" };
-            message = format!("the build {}{fix}\n{message}", outcome.usage.describe(&limits));
+            message = format!("the build {}{fix}\n{message}", usage.describe(&self.limits));
         }
-        Ok((!outcome.usage.succeeded()).then_some(Failure { message, broke_limit }))
+        Ok(Some(StepFailure { message, broke_limit }))
     }
-}
 
-impl Plan<'_> {
-    pub(super) fn compile_error(&self, failure: Failure, dir: &Path) -> BuildError {
-        // The words alone could be quoted from the source.
-        if failure.message.contains("No space left on device")
-            && let Some(full) =
-                [dir, &std::env::temp_dir()].into_iter().find(|it| files::is_nearly_full(it))
-        {
-            return files::failed("build in", full, io::ErrorKind::StorageFull).into();
+    pub fn compile_error(&self, failure: StepFailure) -> BuildError {
+        // The disk is asked too, because the words alone could be quoted from the source.
+        if failure.message.contains("No space left on device") {
+            for dir in [self.root, &std::env::temp_dir()] {
+                if files::is_nearly_full(dir) {
+                    return files::failed("build in", dir, io::ErrorKind::StorageFull).into();
+                }
+            }
         }
-        let names = Names { dir: dir.to_string_lossy().into_owned(), pairs: self.names.clone() };
-        let blamed = self.staged.blame.as_ref().and_then(|blame| blame.explain(&failure.message));
-        let message = names.restore(&blamed.unwrap_or(failure.message));
-        let own = self.language.into_iter().flat_map(|language| &language.build_help);
-        let mut helps = own.map(|(sign, help)| (sign.as_str(), help.as_str())).chain(HELP);
-        let mut message = text::first_lines(&message, SHOWN_LINES);
-        if let Some((_, help)) = helps.find(|(sign, _)| message.contains(sign)) {
-            message = format!("{message}\n  help: {help}");
-        }
-        BuildError::Compile(message)
+        let staged = &self.spec.staged;
+        let blamed = staged.blame.as_ref().and_then(|blame| blame.explain(&failure.message));
+        let message = Names::of(staged, self.root).restore(&blamed.unwrap_or(failure.message));
+        let error = Error::new(text::first_lines(&message, SHOWN_LINES));
+        BuildError::Compile(match self.help_for(&error.cause) {
+            Some(fix) => error.help(fix),
+            None => error,
+        })
+    }
+
+    fn help_for(&self, printed: &str) -> Option<&str> {
+        let of_language = self.spec.language.into_iter().flat_map(|language| &language.build_help);
+        let mut table = of_language.map(|(sign, fix)| (sign.as_str(), fix.as_str())).chain(HELP);
+        table.find(|(sign, _)| printed.contains(sign)).map(|(_, fix)| fix)
     }
 }

@@ -1,6 +1,7 @@
-use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::error::Cancelled;
 
 /// A request to stop, shared by the threads of one job.
 #[derive(Clone, Default)]
@@ -32,15 +33,3 @@ impl Cancel {
         if self.is_requested() { Err(Cancelled) } else { Ok(()) }
     }
 }
-
-/// The error of work that was abandoned on request.
-#[derive(Debug)]
-pub struct Cancelled;
-
-impl fmt::Display for Cancelled {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("interrupted")
-    }
-}
-
-impl std::error::Error for Cancelled {}

@@ -5,22 +5,32 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Isolation, Status, SubmissionResult};
+use super::{Isolation, Skipped, Status, SubmissionResult};
 
 #[derive(Debug)]
 pub enum Event {
-    /// Something that bears on how the results are to be read.
+    /// Something that bears on how the results are to be read. Reports keep it.
     Note(String),
-    /// What is about to be graded, in order: each submission's problem and path.
+    /// A choice that the judge made. It is shown, and not kept.
+    Remark(String),
+    /// A shortcoming of this machine. It is shown, and not kept.
+    Warning(String),
+    /// What is about to be graded, in order.
     Planned {
-        submissions: Vec<(String, String)>,
+        jobs: Vec<PlannedJob>,
         cases: usize,
     },
     /// This many more cases are done.
     Progress(usize),
-    /// Comes in the planned order, whatever the number of jobs.
+    /// Comes in the planned order, whatever the number of threads.
     Graded(SubmissionResult),
     Finished(Summary),
+}
+
+#[derive(Debug)]
+pub struct PlannedJob {
+    pub problem: String,
+    pub path: String,
 }
 
 /// What there is to say about a run besides its results.
@@ -47,18 +57,6 @@ pub struct Summary {
     pub elapsed_ms: f64,
 }
 
-/// A program that was found and not graded.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Skipped {
-    pub path: String,
-    pub reason: String,
-}
-
-impl Skipped {
-    /// The reason for a program that is simply meant for some other problem.
-    pub const UNNAMED: &str = "its path names no problem";
-}
-
 /// A whole run.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Report {
@@ -69,7 +67,8 @@ pub struct Report {
 impl Report {
     pub fn status(&self) -> Status {
         let summary = &self.summary;
-        let planned = summary.shard.as_ref().map_or(self.submissions.len(), |it| it.submissions);
+        let planned =
+            summary.shard.as_ref().map_or(self.submissions.len(), |stamp| stamp.submissions);
         let passed_over = !summary.skipped.is_empty() && !summary.skip_unmatched;
         if !summary.complete || !summary.errors.is_empty() || passed_over || planned == 0 {
             return Status::Broken;
@@ -109,9 +108,9 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parse = |(k, n): (&str, &str)| Some((k.trim().parse().ok()?, n.trim().parse().ok()?));
-        match text.split_once('/').and_then(parse) {
-            Some((index, count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
+        let (index, count) = text.split_once('/').unwrap_or_default();
+        match (index.trim().parse(), count.trim().parse()) {
+            (Ok(index), Ok(count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
             _ => Err("write K/N with K from 1 to N, such as 2/4"),
         }
     }

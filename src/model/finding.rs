@@ -4,7 +4,7 @@ use super::{Detail, Status};
 #[derive(Debug)]
 pub struct Finding {
     pub level: Level,
-    /// A word or two, such as "stale".
+    /// A word or two for people, such as "stale". Only `level` has an effect.
     pub label: &'static str,
     pub text: String,
     pub detail: Option<Box<Detail>>,
@@ -24,6 +24,10 @@ pub enum Level {
 impl Finding {
     pub fn new(level: Level, label: &'static str, text: impl Into<String>) -> Self {
         Self { level, label, text: text.into(), detail: None }
+    }
+
+    pub fn note(text: impl Into<String>) -> Self {
+        Self::new(Level::Note, "note", text)
     }
 
     pub fn with(self, detail: Option<Box<Detail>>) -> Self {

@@ -68,6 +68,29 @@ pub struct Isolation {
     pub missing: Vec<Protection>,
 }
 
+impl Isolation {
+    /// How to get the protections that are missing.
+    pub fn remedy(&self) -> &'static str {
+        match self {
+            Self { runner: RunnerKind::Portable, .. } => {
+                "use Linux, in a container or a VM if need be, with `runner` and JUDGE_RUNNER left at auto"
+            }
+            Self { landlock_abi: 0, .. } => {
+                "use Linux 6.2 or newer with Landlock turned on (the lsm= boot parameter), and a container profile that allows it"
+            }
+            Self { landlock_abi: 1 | 2, .. } => {
+                "use Linux 6.2 or newer, where Landlock covers truncation"
+            }
+            Self { seccomp: false, .. } => {
+                "use a kernel with seccomp filters, on x86-64, AArch64 or RISC-V"
+            }
+            _ => {
+                "use Linux 6.12 or newer, or run outside the container that holds the seccomp listener"
+            }
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum RunnerChoice {

@@ -1,18 +1,24 @@
+//! A problem as data. It does not say which format it was read from.
+
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Deserialize;
+use super::{Case, CaseRules, Checker, Group, JuryProgram, KnownSolutions, Limits, Signature};
+use crate::error::Result;
 
-use super::{Limits, Signature, Verdict};
-
-/// A problem, whichever layout it was read from. Programs are paths to a file or a folder.
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub name: String,
+    /// Its title and aliases.
+    pub other_names: Vec<String>,
     pub dir: PathBuf,
-    pub layout: Layout,
+    pub task: Task,
+    /// Each must accept the output. With none, the output is compared with the answer.
+    pub checkers: Vec<Checker>,
+    pub policy: Policy,
+
     pub limits: Limits,
     /// Set when the time limit is still to be measured from the accepted solutions.
     pub time_rule: Option<TimeRule>,
@@ -20,33 +26,78 @@ pub struct Problem {
     pub allowances: bool,
     /// The limits of the checker, interactor, generator and validators.
     pub tool_limits: Limits,
-    pub judging: Judging,
-    pub function: Option<Signature>,
-    pub cases_dir: PathBuf,
+
+    /// In the order in which they run.
     pub cases: Vec<Case>,
-    /// The rules for a case that has no file yet.
+    pub groups: Vec<Group>,
+    /// Where new cases are saved.
+    pub cases_dir: PathBuf,
+    /// The rules that a new case gets.
     pub rules: Arc<CaseRules>,
-    pub reference: Option<PathBuf>,
-    pub generator: Option<PathBuf>,
-    pub validators: Vec<PathBuf>,
-    pub generated: Vec<GeneratedGroup>,
-    pub stress: Option<StressPlan>,
-    /// Text to put in place of `{{name}}` in the problem's own programs.
-    pub constants: BTreeMap<String, String>,
-    /// What the user should know about how it is graded.
-    pub notes: Vec<String>,
-    /// Outputs that have no input. Nothing is graded until they are gone, or `regen` mends them.
-    pub strays: Vec<PathBuf>,
     /// Patterns of the cases that no report may show.
     pub hidden: Vec<String>,
+    /// Outputs that have no input. Nothing is graded until they are gone, or `regen` mends them.
+    pub stray_answers: Vec<PathBuf>,
+
+    pub reference: Option<JuryProgram>,
+    pub generator: Option<JuryProgram>,
+    pub validators: Vec<JuryProgram>,
+    /// An error here stops only what needs them: `check`, and deriving the time limit.
+    pub known_solutions: Result<KnownSolutions>,
+    pub generated: Vec<GeneratedGroup>,
+    pub stress: StressInputs,
+    /// Text to put in place of `{{name}}` in the jury's programs.
+    pub constants: BTreeMap<String, String>,
+
+    /// What the user should know about how it is graded.
+    pub notes: Vec<String>,
+    /// The tests of itself that it brings and `check` does not run, in words.
+    pub unchecked: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Layout {
-    /// Our own layout, or a plain folder of cases.
-    Native,
-    /// A Kattis package, which is only ever read.
-    Package { legacy: bool },
+/// How a solution is run.
+#[derive(Clone, Debug)]
+pub enum Task {
+    /// It reads standard input and prints its answer.
+    Batch,
+    /// A driver calls its function.
+    Function(Signature),
+    /// It talks with this interactor. Any checkers judge the file that the interactor writes.
+    Interactive(Checker),
+}
+
+impl Task {
+    pub fn signature(&self) -> Option<&Signature> {
+        match self {
+            Self::Function(signature) => Some(signature),
+            Self::Batch | Self::Interactive(_) => None,
+        }
+    }
+
+    pub fn interactor(&self) -> Option<&Checker> {
+        match self {
+            Self::Interactive(interactor) => Some(interactor),
+            Self::Batch | Self::Function(_) => None,
+        }
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        self.interactor().is_some()
+    }
+}
+
+/// The conventions in which formats differ. Whether files are cleaned is in each case's rules.
+#[derive(Clone, Debug)]
+pub struct Policy {
+    /// Set if nothing may be written into it. The words say what it is, such as "a package".
+    pub read_only: Option<&'static str>,
+    /// The exit codes by which a validator accepts an input.
+    pub valid_exit_codes: &'static [i32],
+    /// Whether `check` fails, and does not just warn, on a repeated input, a solution with no
+    /// declared verdict, or a program that this machine cannot build.
+    pub strict: bool,
+    pub help_for_no_cases: &'static str,
+    pub help_for_no_answer: String,
 }
 
 /// The time limit is the slowest accepted run times `multiplier`, rounded up to `resolution`.
@@ -56,100 +107,7 @@ pub struct TimeRule {
     pub resolution: Duration,
 }
 
-#[derive(Clone, Debug)]
-pub enum Judging {
-    Compare,
-    /// Every checker must accept.
-    Checkers(Vec<External>),
-    /// The interactor, and then any checker of the result file that it writes.
-    Interactor(Vec<External>),
-}
-
-impl Judging {
-    pub fn externals(&self) -> &[External] {
-        match self {
-            Self::Compare => &[],
-            Self::Checkers(externals) | Self::Interactor(externals) => externals,
-        }
-    }
-
-    pub fn is_interactive(&self) -> bool {
-        matches!(self, Self::Interactor(_))
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct External {
-    pub path: PathBuf,
-    pub protocol: Protocol,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Protocol {
-    #[default]
-    Testlib,
-    Kattis,
-}
-
-#[derive(Clone, Debug)]
-pub struct Case {
-    pub name: Arc<str>,
-    pub input: PathBuf,
-    /// Where the expected output is, or belongs.
-    pub answer: PathBuf,
-    pub has_answer: bool,
-    /// Ground truth: its answer is checked, and never overwritten.
-    pub sample: bool,
-    /// No report may show its data.
-    pub hidden: bool,
-    pub rules: Arc<CaseRules>,
-}
-
-/// What can differ between the test groups of one problem.
-#[derive(Clone, Debug, Default)]
-pub struct CaseRules {
-    pub comparison: Comparison,
-    pub program_args: Vec<String>,
-    pub checker_args: Vec<String>,
-    /// By validator name; the empty name stands for all of them.
-    pub validator_args: BTreeMap<String, Vec<String>>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Comparison {
-    pub spacing: Spacing,
-    pub ignore_case: bool,
-    /// Whether a byte order mark in the program's output counts as output.
-    pub strict_bom: bool,
-    pub tolerance: Option<Tolerance>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Spacing {
-    /// Spaces at line ends and blank lines at the end do not count.
-    #[default]
-    Lines,
-    /// Whitespace only separates tokens.
-    Tokens,
-    /// Every byte counts, and the case's files are not cleaned.
-    Exact,
-}
-
-/// A number passes when it is within either bound.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Tolerance {
-    pub absolute: f64,
-    pub relative: f64,
-}
-
-impl Tolerance {
-    pub fn either(bound: f64) -> Self {
-        Self { absolute: bound, relative: bound }
-    }
-}
-
+/// Cases that `regen` makes: one for each seed.
 #[derive(Clone, Debug)]
 pub struct GeneratedGroup {
     pub group: String,
@@ -163,59 +121,35 @@ impl GeneratedGroup {
     }
 }
 
-impl Problem {
-    /// The names of the cases that are listed for generating, and that it does not have.
-    pub fn ungenerated(&self) -> Vec<String> {
-        let present: HashSet<_> = self.cases.iter().map(|case| &*case.name).collect();
-        let groups = self.generated.iter();
-        let listed = groups.flat_map(|it| it.seeds.iter().map(|&seed| it.case_name(seed)));
-        listed.filter(|name| !present.contains(name.as_str())).collect()
-    }
-}
-
+/// How `stress` asks the generator for an input.
 #[derive(Clone, Debug)]
-pub struct StressPlan {
+pub struct StressInputs {
     pub args: Vec<String>,
     pub max_size: u64,
 }
 
-impl StressPlan {
-    pub const USUAL_MAX_SIZE: u64 = 10;
-
-    pub fn usual_args() -> Vec<String> {
-        vec!["{seed}".to_owned(), "{size}".to_owned()]
+impl Default for StressInputs {
+    fn default() -> Self {
+        Self { args: vec!["{seed}".to_owned(), "{size}".to_owned()], max_size: 10 }
     }
 }
 
-/// A program that comes with a problem, and what it is known to score.
-#[derive(Clone, Debug)]
-pub struct KnownSolution {
-    pub path: PathBuf,
-    /// Its path below the folder of solutions, such as `wrong_answer/greedy.rs`.
-    pub name: String,
-    pub expectations: Vec<Expectation>,
-    /// Whether a derived time limit must leave room for it.
-    pub bounds_time: bool,
-}
-
-#[derive(Clone, Debug)]
-pub enum Expectation {
-    /// The verdict of the whole submission is one of these.
-    Overall(Vec<Verdict>),
-    /// Each of `cases` gets a permitted verdict, and one of them a required one.
-    Cases { cases: Vec<usize>, permitted: Vec<Verdict>, required: Vec<Verdict> },
-}
-
-impl KnownSolution {
-    pub fn is_accepted(&self) -> bool {
-        self.name.starts_with("accepted/")
+impl Problem {
+    /// The names of the cases whose own name `matches`, or the name of a group that they are in.
+    pub fn cases_matching(&self, matches: impl Fn(&str) -> bool) -> HashSet<Arc<str>> {
+        let by_name = self.cases.iter().map(|case| &case.name).filter(|name| matches(name));
+        let groups = self.groups.iter().filter(|group| matches(&group.name));
+        by_name.chain(groups.flat_map(|group| &group.cases)).cloned().collect()
     }
-}
 
-/// Whether the case of this name is ground truth.
-pub fn is_sample(name: &str) -> bool {
-    let starts = |text: &str| text.get(..6).is_some_and(|it| it.eq_ignore_ascii_case("sample"));
-    let is_folder =
-        |part: &str| ["sample", "samples"].iter().any(|it| it.eq_ignore_ascii_case(part));
-    starts(name) || name.rsplit('/').next().is_some_and(starts) || name.split('/').any(is_folder)
+    /// The names of the cases that are listed for generating, and that it does not have.
+    pub fn ungenerated(&self) -> Vec<String> {
+        let mut listed = Vec::new();
+        for group in &self.generated {
+            listed.extend(group.seeds.iter().map(|&seed| group.case_name(seed)));
+        }
+        let present: HashSet<_> = self.cases.iter().map(|case| &*case.name).collect();
+        listed.retain(|name| !present.contains(name.as_str()));
+        listed
+    }
 }

@@ -2,11 +2,12 @@
 //!
 //! Text that came from a program is valid UTF-8 here and no more: each report escapes it.
 
+use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Status, Verdict};
+use super::{Case, Status, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SubmissionResult {
@@ -46,14 +47,55 @@ pub struct CaseResult {
     pub wall_ms: f64,
     #[serde(default)]
     pub memory_kib: u64,
+    /// What the case earned, where cases are scored. `None` on a pass-or-fail problem.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub hidden: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub message: Option<String>,
+    pub message: Option<Message>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
+}
+
+/// Why a case failed. The JSON report holds it in words.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub enum Message {
+    /// It says nothing that a diff does not, so it is left out beside one.
+    OutputDiffers {
+        line: u64,
+    },
+    Text(String),
+}
+
+const OUTPUT_DIFFERS: &str = "the output differs at line ";
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::OutputDiffers { line } => write!(f, "{OUTPUT_DIFFERS}{line}"),
+            Self::Text(text) => f.write_str(text),
+        }
+    }
+}
+
+impl From<Message> for String {
+    fn from(message: Message) -> Self {
+        message.to_string()
+    }
+}
+
+/// Reads the saved form.
+impl From<String> for Message {
+    fn from(saved: String) -> Self {
+        match saved.strip_prefix(OUTPUT_DIFFERS).map(str::parse) {
+            Some(Ok(line)) => Self::OutputDiffers { line },
+            _ => Self::Text(saved),
+        }
+    }
 }
 
 /// What a person needs to see to fix a failed case. Every part is bounded.
@@ -140,7 +182,8 @@ impl SubmissionResult {
 
     /// The failure that is easiest to work on: the smallest input that earned the verdict.
     pub fn featured_failure(&self) -> Option<&CaseResult> {
-        let size = |case: &&CaseResult| case.detail.as_ref().map_or(u64::MAX, |it| it.input.bytes);
+        let size =
+            |case: &&CaseResult| case.detail.as_ref().map_or(u64::MAX, |detail| detail.input.bytes);
         self.failures().filter(|case| case.verdict == self.verdict).min_by_key(size)
     }
 
@@ -155,30 +198,38 @@ impl SubmissionResult {
 
 impl CaseResult {
     /// The result of a case for which nothing was measured.
-    pub fn unmeasured(name: Arc<str>, verdict: Verdict, message: Option<String>) -> Self {
-        let (cpu_ms, wall_ms, memory_kib) = (0.0, 0.0, 0);
+    pub fn unmeasured(case: &Case, verdict: Verdict) -> Self {
         Self {
-            name,
+            name: Arc::clone(&case.name),
             verdict,
-            cpu_ms,
-            wall_ms,
-            memory_kib,
+            cpu_ms: 0.0,
+            wall_ms: 0.0,
+            memory_kib: 0,
+            points: None,
             hidden: false,
-            message,
+            message: None,
             hint: None,
             detail: None,
         }
     }
 
+    /// The message in words; empty if there is none.
+    pub fn message_text(&self) -> String {
+        self.message.as_ref().map(Message::to_string).unwrap_or_default()
+    }
+
     /// Removes everything that could give a hidden case away, the exit code included.
     pub fn conceal(&mut self) {
         self.hidden = true;
-        (self.hint, self.detail) = (None, None);
-        // The first line of a judge error is the judge's own; program output follows it.
-        self.message = self.message.take().map(|message| match self.verdict {
-            Verdict::JudgeError => message.lines().next().unwrap_or_default().to_owned(),
-            verdict => format!("{} on a hidden case", verdict.in_words()),
-        });
+        self.hint = None;
+        self.detail = None;
+        if self.message.is_some() {
+            self.message = Some(Message::Text(match self.verdict {
+                // The first line of a judge error is the judge's own; program output follows it.
+                Verdict::JudgeError => self.message_text().lines().take(1).collect(),
+                verdict => format!("{} on a hidden case", verdict.in_words()),
+            }));
+        }
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use anyhow::{Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::units::count;
+use crate::error::{Context, Error, Result};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -63,7 +63,9 @@ fn identifier<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Strin
     if valid {
         return Ok(name);
     }
-    Err(serde::de::Error::custom("is not an identifier\n  help: use letters, digits and `_`"))
+    Err(serde::de::Error::custom(
+        Error::new("is not an identifier").help("use letters, digits and `_`"),
+    ))
 }
 
 impl Signature {
@@ -72,15 +74,15 @@ impl Signature {
         let mut values: Vec<Value> = serde_json::Deserializer::from_slice(input)
             .into_iter()
             .collect::<Result<_, _>>()
-            .map_err(|error| anyhow!("it is not JSON: {error}"))?;
+            .context("it is not JSON")?;
         if values.len() != self.params.len() {
             let (found, wanted) = (count(values.len(), "value"), self.params.len());
-            bail!("it holds {found}, and the function takes {wanted}");
+            return Err(Error::new(format!("it holds {found}, and the function takes {wanted}")));
         }
         let mut compact = Vec::with_capacity(input.len());
         for (param, value) in self.params.iter().zip(&mut values) {
             if !param.kind.fits(value) {
-                bail!("`{}` is not of type {}", param.name, param.kind);
+                return Err(Error::new(format!("`{}` is not of type {}", param.name, param.kind)));
             }
             if param.kind.base == Scalar::Double {
                 make_fractional(value);
@@ -107,7 +109,9 @@ impl Type {
 
     pub fn fits(self, value: &Value) -> bool {
         if let Some(element) = self.element() {
-            return value.as_array().is_some_and(|items| items.iter().all(|it| element.fits(it)));
+            return value
+                .as_array()
+                .is_some_and(|items| items.iter().all(|item| element.fits(item)));
         }
         match self.base {
             Scalar::Int => value.as_i64().is_some_and(|number| i32::try_from(number).is_ok()),
@@ -120,22 +124,22 @@ impl Type {
 }
 
 impl TryFrom<String> for Type {
-    type Error = &'static str;
+    type Error = Error;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let name = text.trim_end_matches("[]");
         let depth = (text.len() - name.len()) / 2;
         match SCALARS.iter().find(|(known, _)| *known == name) {
             Some(&(_, base)) if depth <= 2 => Ok(Self { base, depth }),
-            _ => Err("names an unknown type\n  help: use int, long, double, bool or string, \
-                      with [] or [][] for arrays"),
+            _ => Err(Error::new("names an unknown type")
+                .help("use int, long, double, bool or string, with [] or [][] for arrays")),
         }
     }
 }
 
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let name = SCALARS.iter().find(|(_, base)| *base == self.base).map_or("", |it| it.0);
+        let name = SCALARS.iter().find(|(_, base)| *base == self.base).map_or("", |(name, _)| name);
         write!(f, "{name}{}", "[]".repeat(self.depth))
     }
 }

@@ -1,33 +1,60 @@
+//! Programs before they are built.
+
 use std::path::{Path, PathBuf};
 
 /// The files that make up one program.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Source {
     /// Runs as it is: a native program or a `#!` script.
     Executable(PathBuf),
-    /// Source files in one language. `files` lie under `root`, and the first is the main one.
-    Code { language: String, root: PathBuf, files: Vec<PathBuf> },
+    Code(Code),
     /// A folder that brings its own `build` or `run` script.
     Scripted(PathBuf),
+}
+
+/// Source files in one language. A build gets copies of these files, and can read no others.
+#[derive(Clone, Debug)]
+pub struct Code {
+    pub language: String,
+    /// The main file, and then the files that it is seen to use.
+    pub used: Vec<SourceFile>,
+    /// Files that are only put within the toolchain's reach, in case it wants them.
+    pub spare: Vec<SourceFile>,
+    /// The folder among the copies in which the build starts.
+    pub build_dir: PathBuf,
+}
+
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    /// Where it is read from.
+    pub path: PathBuf,
+    /// The relative path of its copy.
+    pub name: PathBuf,
+}
+
+impl Code {
+    pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
+        self.used.iter().chain(&self.spare)
+    }
 }
 
 impl Source {
     pub fn main_file(&self) -> &Path {
         match self {
             Self::Executable(path) | Self::Scripted(path) => path,
-            Self::Code { files, .. } => &files[0],
+            Self::Code(code) => &code.used[0].path,
         }
     }
 
     pub fn language(&self) -> &str {
         match self {
             Self::Executable(_) | Self::Scripted(_) => "executable",
-            Self::Code { language, .. } => language,
+            Self::Code(code) => &code.language,
         }
     }
 }
 
-/// A program, and the problem that it is to be graded on.
+/// A program to grade, and how reports refer to it.
 #[derive(Clone, Debug)]
 pub struct Submission {
     /// As it is shown, and as the user would type it.

@@ -1,10 +1,10 @@
 //! Times and sizes, as people type and read them.
+//!
+//! The errors have no subject, which the caller adds with `Error::about`.
 
 use std::time::Duration;
 
-use anyhow::Result;
-
-use super::advice;
+use crate::error::{Error, Result};
 
 pub const KIB: u64 = 1 << 10;
 pub const MIB: u64 = 1 << 20;
@@ -17,7 +17,8 @@ pub const LARGEST_SIZE: u64 = 1024 * GIB;
 pub fn parse_time_limit(text: &str) -> Result<Duration> {
     match parse_time(text)? {
         time if time >= Duration::from_millis(1) => Ok(time),
-        _ => Err(advice("is too short for any program", "write \"1ms\" or more, such as \"2s\"")),
+        _ => Err(Error::new("is too short for any program")
+            .help("write \"1ms\" or more, such as \"2s\"")),
     }
 }
 
@@ -29,30 +30,36 @@ pub fn parse_time(text: &str) -> Result<Duration> {
         "m" | "min" | "minute" | "minutes" => number * 60.0,
         "" if number >= 100.0 => {
             let fix = format!("write \"{}s\" or \"{number}ms\"", number / 1000.0);
-            return Err(advice("has no unit", fix));
+            return Err(Error::new("has no unit").help(fix));
         }
         "" => {
             let fix = format!("write \"{number}s\" or \"{}ms\"", number * 1000.0);
-            return Err(advice("has no unit", fix));
+            return Err(Error::new("has no unit").help(fix));
         }
-        _ => return Err(advice(format!("has the unknown unit `{unit}`"), "use ms, s or min")),
+        _ => {
+            return Err(
+                Error::new(format!("has the unknown unit `{unit}`")).help("use ms, s or min")
+            );
+        }
     };
     Duration::try_from_secs_f64(seconds)
         .ok()
         .filter(|time| *time <= LONGEST_TIME)
-        .ok_or_else(|| advice("is longer than an hour", "write a time such as \"2s\""))
+        .ok_or_else(|| Error::new("is longer than an hour").help("write a time such as \"2s\""))
 }
 
 pub fn parse_memory_limit(text: &str) -> Result<u64> {
     match parse_size(text)? {
         bytes if bytes >= MIB => Ok(bytes),
-        _ => Err(advice("is too small for any program", "write a size such as \"512MiB\"")),
+        _ => {
+            Err(Error::new("is too small for any program").help("write a size such as \"512MiB\""))
+        }
     }
 }
 
 pub fn parse_size_limit(text: &str) -> Result<u64> {
     match parse_size(text)? {
-        0 => Err(advice("is zero", "write a size such as \"64MiB\"")),
+        0 => Err(Error::new("is zero").help("write a size such as \"64MiB\"")),
         bytes => Ok(bytes),
     }
 }
@@ -65,12 +72,16 @@ pub fn parse_size(text: &str) -> Result<u64> {
         "k" | "kb" | "kib" | "kilobytes" => KIB,
         "m" | "mb" | "mib" | "megabytes" => MIB,
         "g" | "gb" | "gib" | "gigabytes" => GIB,
-        "" => return Err(advice("has no unit", format!("write \"{number}MiB\""))),
-        _ => return Err(advice(format!("has the unknown unit `{unit}`"), "use KiB, MiB or GiB")),
+        "" => return Err(Error::new("has no unit").help(format!("write \"{number}MiB\""))),
+        _ => {
+            return Err(
+                Error::new(format!("has the unknown unit `{unit}`")).help("use KiB, MiB or GiB")
+            );
+        }
     };
     match number * scale as f64 {
         bytes if bytes <= LARGEST_SIZE as f64 => Ok(bytes.round() as u64),
-        _ => Err(advice("is larger than 1024 GiB", "write a size such as \"512MiB\"")),
+        _ => Err(Error::new("is larger than 1024 GiB").help("write a size such as \"512MiB\"")),
     }
 }
 
@@ -78,7 +89,7 @@ pub fn check_tolerance(tolerance: f64) -> Result<f64> {
     if tolerance.is_finite() && tolerance >= 0.0 {
         Ok(tolerance)
     } else {
-        Err(advice("is not a number from 0 up", "write a small number such as 1e-6"))
+        Err(Error::new("is not a number from 0 up").help("write a small number such as 1e-6"))
     }
 }
 
@@ -87,8 +98,8 @@ fn split(text: &str, example: &str) -> Result<(f64, String)> {
     let end = text.find(|c: char| c.is_alphabetic() || c.is_whitespace()).unwrap_or(text.len());
     match text[..end].parse::<f64>() {
         Ok(number) if number >= 0.0 => Ok((number, text[end..].trim().to_lowercase())),
-        Ok(_) => Err(advice("is negative", format!("write {example}"))),
-        Err(_) => Err(advice("is not a number with a unit", format!("write {example}"))),
+        Ok(_) => Err(Error::new("is negative").help(format!("write {example}"))),
+        Err(_) => Err(Error::new("is not a number with a unit").help(format!("write {example}"))),
     }
 }
 
@@ -155,11 +166,11 @@ mod tests {
         fn a_limit_is_in_range_or_refused_with_a_fix(text in "[-+0-9. ]{0,24}(ms|s|MB|g|e9|\\PC)?") {
             match parse_time_limit(&text) {
                 Ok(time) => prop_assert!(!time.is_zero() && time <= LONGEST_TIME),
-                Err(error) => prop_assert!(error.to_string().contains("help:")),
+                Err(error) => prop_assert!(!error.help.is_empty()),
             }
             match parse_memory_limit(&text) {
                 Ok(bytes) => prop_assert!((MIB..=LARGEST_SIZE).contains(&bytes)),
-                Err(error) => prop_assert!(error.to_string().contains("help:")),
+                Err(error) => prop_assert!(!error.help.is_empty()),
             }
         }
 

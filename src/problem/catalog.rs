@@ -3,22 +3,24 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use anyhow::{Result, anyhow};
+use walkdir::WalkDir;
 
 use super::matching::{Index, Named};
 use crate::config::{self, ProblemSettings, Workspace};
-use crate::files;
-use crate::model::{advice, closest};
+use crate::error::{Error, Result};
+use crate::{files, text};
 
 const MOST_NAMES_SHOWN: usize = 20;
 
-pub struct Entry {
+/// A problem that has been found, and not yet loaded.
+#[derive(Clone)]
+pub struct ProblemFolder {
     pub name: String,
     pub dir: PathBuf,
-    settings: OnceLock<Result<ProblemSettings, String>>,
+    settings: OnceLock<Result<ProblemSettings>>,
 }
 
-impl Entry {
+impl ProblemFolder {
     /// A problem's folder of cases stands for the problem, whose settings must not be lost.
     pub fn at(mut dir: PathBuf) -> Self {
         if dir.ends_with("cases") && dir.with_file_name("problem.toml").exists() {
@@ -27,16 +29,18 @@ impl Entry {
         Self { name: files::name_of(&dir), dir, settings: OnceLock::new() }
     }
 
-    /// Its folder, and the folders and data files that links in it lead to.
-    pub fn places(&self) -> impl Iterator<Item = PathBuf> {
-        let entries = walkdir::WalkDir::new(&self.dir).follow_links(true).into_iter().flatten();
-        let holds_data = |it: &walkdir::DirEntry| {
-            it.file_type().is_dir()
-                || ["in", "out", "ans", "txt"].contains(&files::extension_of(it.path()).as_str())
-        };
-        entries
-            .filter(move |it| it.depth() == 0 || (it.path_is_symlink() && holds_data(it)))
-            .map(walkdir::DirEntry::into_path)
+    /// What a submission must not read: the folder, and the folders and data that it links to.
+    pub fn private_paths(&self) -> Vec<PathBuf> {
+        let mut paths = vec![self.dir.clone()];
+        for entry in WalkDir::new(&self.dir).follow_links(true).into_iter().flatten() {
+            if entry.path_is_symlink()
+                && (entry.file_type().is_dir()
+                    || ["in", "out", "ans", "txt"].contains(&&*files::extension_of(entry.path())))
+            {
+                paths.push(entry.into_path());
+            }
+        }
+        paths
     }
 
     pub fn settings_file(&self) -> PathBuf {
@@ -44,97 +48,82 @@ impl Entry {
     }
 
     pub fn settings(&self) -> Result<&ProblemSettings> {
-        let read = || match self.settings_file() {
-            file if file.symlink_metadata().is_ok() => {
-                config::read_toml(&file).map_err(|error| format!("{error:#}"))
+        let settings = self.settings.get_or_init(|| {
+            let file = self.settings_file();
+            if file.symlink_metadata().is_ok() {
+                config::read_toml(&file)
+            } else {
+                Ok(ProblemSettings::default())
             }
-            _ => Ok(ProblemSettings::default()),
-        };
-        self.settings.get_or_init(read).as_ref().map_err(|message| anyhow!("{message}"))
+        });
+        settings.as_ref().map_err(Error::clone)
     }
 }
 
 /// Reads no more than it is asked for, so that one problem among a thousand is found at once.
 pub struct Catalog {
     dir: PathBuf,
-    entries: OnceLock<Result<Vec<Entry>, String>>,
+    folders: OnceLock<Result<Vec<ProblemFolder>>>,
     index: OnceLock<Index>,
 }
 
 impl Catalog {
     pub fn of(workspace: &Workspace) -> Self {
-        Self { dir: workspace.problems_dir(), entries: OnceLock::new(), index: OnceLock::new() }
+        Self { dir: workspace.problems_dir(), folders: OnceLock::new(), index: OnceLock::new() }
     }
 
-    pub fn entries(&self) -> Result<&[Entry]> {
-        let list = || match files::list(&self.dir) {
-            Ok(paths) => {
-                Ok(paths.into_iter().filter(|path| path.is_dir()).map(Entry::at).collect())
-            }
-            Err(error) => Err(format!("{error:#}")),
-        };
-        self.entries.get_or_init(list).as_deref().map_err(|message| anyhow!("{message}"))
+    pub fn all(&self) -> Result<&[ProblemFolder]> {
+        let folders = self.folders.get_or_init(|| {
+            let paths = files::list(&self.dir)?.into_iter();
+            Ok(paths.filter(|path| path.is_dir()).map(ProblemFolder::at).collect())
+        });
+        folders.as_deref().map_err(Error::clone)
     }
 
-    /// Which problem a path names, by its index among the entries.
-    pub fn named_in(&self, path: &Path) -> Result<Named> {
-        Ok(self.index()?.named_in(path))
+    /// The problems that a path names: none, one, or several if it is ambiguous.
+    pub fn named_in(&self, path: &Path) -> Result<Vec<&ProblemFolder>> {
+        self.folders_of(self.index()?.named_in(path))
     }
 
     /// By name, alias or the path of a folder.
-    pub fn find(&self, wanted: &str) -> Result<Entry> {
-        let (own, given) = (self.dir.join(wanted), files::absolute(Path::new(wanted)));
+    pub fn find(&self, wanted: &str) -> Result<ProblemFolder> {
         if wanted.is_empty() {
-            return Err(advice("the problem's name is empty", self.choices()?));
+            return Err(Error::new("the problem's name is empty").help(self.choices()?));
         }
         let is_name = !wanted.starts_with('.') && !wanted.contains(std::path::is_separator);
-        if is_name && own.is_dir() {
-            return Ok(Entry::at(own));
+        let as_path = files::absolute(Path::new(wanted));
+        let exact = if is_name { self.dir.join(wanted) } else { as_path.clone() };
+        if exact.is_dir() {
+            return Ok(ProblemFolder::at(exact));
         }
-        if !is_name && given.is_dir() {
-            return Ok(Entry::at(given));
-        }
-        match self.index()?.exactly(wanted) {
-            Named::One(index) => Ok(Entry::at(self.entries()?[index].dir.clone())),
-            Named::Several(several) => Err(advice(
-                format!("`{wanted}` fits {}", self.names(&several)),
-                "use the problem's own name",
-            )),
-            Named::None if given.is_dir() => Ok(Entry::at(given)),
-            Named::None => {
-                let entries = self.entries()?;
-                entries.iter().try_for_each(|entry| entry.settings().map(drop))?;
-                let fix = match closest(wanted, entries.iter().map(|entry| entry.name.as_str())) {
-                    Some(likely) => format!("did you mean {likely}?"),
-                    None => self.choices()?,
-                };
-                Err(advice(format!("there is no problem or folder `{wanted}`"), fix))
+        match self.folders_of(self.index()?.exactly(wanted))?[..] {
+            [folder] => Ok(folder.clone()),
+            [] if as_path.is_dir() => Ok(ProblemFolder::at(as_path)),
+            [] => Err(self.not_found(wanted)?),
+            ref several => {
+                let names: Vec<_> = several.iter().map(|folder| folder.name.as_str()).collect();
+                let cause = format!("`{wanted}` fits {}", names.join(" and "));
+                Err(Error::new(cause).help("use the problem's own name"))
             }
         }
     }
 
     /// The named problems, or all of them.
-    pub fn select(&self, wanted: &[String]) -> Result<Vec<Entry>> {
+    pub fn select(&self, wanted: &[String]) -> Result<Vec<ProblemFolder>> {
         if !wanted.is_empty() {
             return wanted.iter().map(|name| self.find(name)).collect();
         }
-        match self.entries()? {
-            [] => Err(advice(
-                format!("there are no problems in {}", files::shown(&self.dir)),
-                "start a workspace with `judge init`, or a problem with `judge new NAME`",
-            )),
-            entries => Ok(entries.iter().map(|entry| Entry::at(entry.dir.clone())).collect()),
+        if self.all()?.is_empty() {
+            let cause = format!("there are no problems in {}", files::shown(&self.dir));
+            let fix = "start a workspace with `judge init`, or a problem with `judge new NAME`";
+            return Err(Error::new(cause).help(fix));
         }
-    }
-
-    pub fn names(&self, indices: &[usize]) -> String {
-        let entries = self.entries().unwrap_or_default();
-        indices.iter().map(|&index| entries[index].name.as_str()).collect::<Vec<_>>().join(" and ")
+        Ok(self.all()?.to_vec())
     }
 
     /// What the user can give to `--problem`.
     pub fn choices(&self) -> Result<String> {
-        let names: Vec<_> = self.entries()?.iter().map(|entry| entry.name.as_str()).collect();
+        let names: Vec<_> = self.all()?.iter().map(|folder| folder.name.as_str()).collect();
         Ok(match names.len() {
             0 => "give --problem a folder of cases, or start a workspace with `judge init`"
                 .to_owned(),
@@ -146,12 +135,40 @@ impl Catalog {
         })
     }
 
+    /// A name that fits nothing could be an alias in one of these broken settings files.
+    pub fn settings_errors(&self) -> Result<Vec<Error>> {
+        Ok(self.all()?.iter().filter_map(|folder| folder.settings().err()).collect())
+    }
+
+    fn not_found(&self, wanted: &str) -> Result<Error> {
+        if let Some(error) = self.settings_errors()?.into_iter().next() {
+            return Ok(error);
+        }
+        let names = self.all()?.iter().map(|folder| folder.name.as_str());
+        let fix = match text::closest(wanted, names) {
+            Some(likely) => format!("did you mean {likely}?"),
+            None => self.choices()?,
+        };
+        Ok(Error::new(format!("there is no problem or folder `{wanted}`")).help(fix))
+    }
+
+    fn folders_of(&self, named: Named) -> Result<Vec<&ProblemFolder>> {
+        let all = self.all()?;
+        Ok(match named {
+            Named::None => Vec::new(),
+            Named::One(index) => vec![&all[index]],
+            Named::Several(indices) => indices.into_iter().map(|index| &all[index]).collect(),
+        })
+    }
+
     fn index(&self) -> Result<&Index> {
-        let entries = self.entries()?;
-        // A problem whose settings are broken still answers to its name, and says so when loaded.
-        let aliases = |entry| Entry::settings(entry).map_or(&[][..], |settings| &settings.aliases);
+        let folders = self.all()?;
         Ok(self.index.get_or_init(|| {
-            Index::new(entries.iter().map(|entry| (entry.name.as_str(), aliases(entry))))
+            Index::new(folders.iter().map(|folder| {
+                // With broken settings it still answers to its name, and says so when loaded.
+                let aliases = folder.settings().map_or(&[][..], |settings| &settings.aliases);
+                (folder.name.as_str(), aliases)
+            }))
         }))
     }
 }

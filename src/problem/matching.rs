@@ -43,8 +43,9 @@ impl Index {
     /// The component nearest to the file decides.
     pub fn named_in(&self, path: &Path) -> Named {
         let is_extension =
-            |it: &str| it.starts_with(|c: char| c.is_ascii_alphabetic()) && it.len() <= 5;
-        let has_extension = path.extension().and_then(|it| it.to_str()).is_some_and(is_extension);
+            |word: &str| word.starts_with(|c: char| c.is_ascii_alphabetic()) && word.len() <= 5;
+        let has_extension =
+            path.extension().and_then(|word| word.to_str()).is_some_and(is_extension);
         let path = if has_extension { path.with_extension("") } else { path.to_owned() };
         let mut components = path
             .iter()
@@ -55,21 +56,40 @@ impl Index {
 
     fn in_component(&self, component: &str) -> Named {
         let words = words(component);
-        let mut found: Vec<(Range<usize>, usize, usize)> = Vec::new();
-        for span in
-            (0..words.len()).flat_map(|start| (start + 1..=words.len()).map(move |end| start..end))
-        {
-            let key = key(&words[span.clone()]);
-            let labels = self.0.get(&key).into_iter().flatten();
-            let fitting = labels.filter(|label| !label.whole_only || span.len() == words.len());
-            found.extend(fitting.map(|label| (span.clone(), key.chars().count(), label.problem)));
+        let mut hits = Vec::new();
+        for start in 0..words.len() {
+            for end in start + 1..=words.len() {
+                let key = key(&words[start..end]);
+                for label in self.0.get(&key).into_iter().flatten() {
+                    if !label.whole_only || end - start == words.len() {
+                        hits.push(Hit {
+                            words: start..end,
+                            length: key.chars().count(),
+                            problem: label.problem,
+                        });
+                    }
+                }
+            }
         }
-        let is_beaten = |(span, length, _): &&(Range<usize>, usize, usize)| {
-            found.iter().any(|(other, longer, _)| {
-                longer > length && other.start < span.end && span.start < other.end
-            })
-        };
-        named(found.iter().filter(|it| !is_beaten(it)).map(|it| it.2))
+        let winners = hits.iter().filter(|hit| !hits.iter().any(|other| other.beats(hit)));
+        named(winners.map(|hit| hit.problem))
+    }
+}
+
+/// A run of words that is a problem's name or alias.
+struct Hit {
+    words: Range<usize>,
+    /// In characters.
+    length: usize,
+    problem: usize,
+}
+
+impl Hit {
+    /// Of two names that overlap, the longer wins.
+    fn beats(&self, other: &Self) -> bool {
+        self.length > other.length
+            && self.words.start < other.words.end
+            && other.words.start < self.words.end
     }
 }
 
@@ -135,7 +155,8 @@ fn key(words: &[String]) -> String {
         if key.ends_with(|c: char| c.is_ascii_digit()) {
             key.push(' ');
         }
-        key.push_str(Some(word.trim_start_matches('0')).filter(|it| !it.is_empty()).unwrap_or("0"));
+        let digits = word.trim_start_matches('0');
+        key.push_str(if digits.is_empty() { "0" } else { digits });
     }
     key
 }

@@ -63,7 +63,7 @@ pub fn classify(relative: &str, reading: Reading) -> Option<(String, Side<'_>)> 
         _ => return None,
     };
     if let Some((bare, side)) =
-        stem.rsplit_once('.').and_then(|(bare, it)| Some((bare, side_of(it)?)))
+        stem.rsplit_once('.').and_then(|(bare, word)| Some((bare, side_of(word)?)))
     {
         (stem, is_input) = (bare, Some(side));
         key.push_str(bare);
@@ -87,9 +87,10 @@ pub fn answer_path(dir: &Path, name: &str, input: &Path) -> PathBuf {
     };
     let mut parts: Vec<&str> = name.split('/').collect();
     let stem = parts.pop().unwrap_or_default();
-    let is_in_side_folder = parts.iter().any(|it| side_of(it).is_some());
-    let folders =
-        parts.into_iter().map(|it| if side_of(it) == Some(true) { opposite(it) } else { it });
+    let is_in_side_folder = parts.iter().any(|folder| side_of(folder).is_some());
+    let folders = parts
+        .into_iter()
+        .map(|folder| if side_of(folder) == Some(true) { opposite(folder) } else { folder });
     let file = match (
         files::name_of(input).get(stem.len()..).unwrap_or_default().to_lowercase().as_str(),
         side_word(stem, Reading::First),
@@ -110,23 +111,23 @@ pub fn answer_path(dir: &Path, name: &str, input: &Path) -> PathBuf {
 /// The outputs that exist and differ from `path` only in their extension.
 pub fn answers_beside(path: &Path) -> Vec<PathBuf> {
     let paths = OUTPUT_WORDS.iter().map(|word| path.with_extension(word));
-    paths.filter(|it| it.is_file() && files::system_of(it).is_none()).collect()
+    paths.filter(|answer| answer.is_file() && files::system_of(answer).is_none()).collect()
 }
 
 /// A numbered text file, as opposed to a source or a README.
 pub fn is_like_test_data(relative: &str) -> bool {
     let stem = relative.strip_suffix(".txt").or_else(|| relative.strip_suffix(".dat"));
-    stem.and_then(|it| it.rsplit('/').next())
-        .is_some_and(|it| it.contains(|c: char| c.is_ascii_digit()))
+    stem.and_then(|path| path.rsplit('/').next())
+        .is_some_and(|name| name.contains(|c: char| c.is_ascii_digit()))
 }
 
 fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Whether `word` says input or output.
+/// `Some(true)` for a word that says input, and `Some(false)` for one that says output.
 fn side_of(word: &str) -> Option<bool> {
-    let among = |words: &[&str]| words.iter().any(|it| it.eq_ignore_ascii_case(word));
+    let among = |words: &[&str]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
     among(INPUT_WORDS).then_some(true).or(among(OUTPUT_WORDS).then_some(false))
 }
 

@@ -1,90 +1,127 @@
-//! Our own layout, of which a plain folder of cases is the simplest form.
+//! The loader of our own layout, of which a plain folder of cases is the simplest form.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
-
-use super::{Entry, Overrides, cases};
-use crate::config::{CompareSettings, ProblemSettings, Workspace};
+use super::{Overrides, ProblemFolder, groups_by_folder, pairs, solutions};
+use crate::config::{CompareSettings, Languages, ProblemSettings, Workspace};
+use crate::error::{Error, Result};
 use crate::model::{
-    CaseRules, Comparison, External, GeneratedGroup, Judging, Layout, Limits, Problem, Spacing,
-    StressPlan, Tolerance, advice,
+    CaseRules, Checker, Comparison, GeneratedGroup, JuryProgram, KnownSolutions, Limits, Policy,
+    Problem, Spacing, StressInputs, Task, Tolerance,
 };
 use crate::{files, text};
 
 pub fn load(
-    entry: &Entry,
-    settings: &ProblemSettings,
+    folder: &ProblemFolder,
     workspace: &Workspace,
     overrides: &Overrides,
 ) -> Result<Problem> {
-    let file = entry.settings_file();
-    let refuse = |cause: &str, fix: &str| advice(format!("{}: {cause}", files::shown(&file)), fix);
-    let own = settings.compare.clone().located(&file)?;
-    let (judging, comparison) = judging(&[&workspace.compare, &own, &overrides.compare]);
-    if settings.function.is_some() && judging.is_interactive() {
-        return Err(refuse(
-            "a function problem cannot be interactive",
-            "remove [function] or the interactor",
-        ));
+    let (dir, settings) = (&folder.dir, folder.settings()?);
+    let in_settings = |error: Error| error.at(files::shown(&folder.settings_file()));
+    if settings.compare.interactor.is_some() {
+        overrides.require_no_comparison(&folder.name)?;
     }
-    let rules = Arc::new(CaseRules { comparison, ..CaseRules::default() });
+    let compare = settings.compare.clone().located(&folder.settings_file())?;
+    let judging = Judging::of(&[&workspace.compare, &compare, &overrides.compare], dir);
+    let task = task_of(settings, judging.interactor).map_err(in_settings)?;
+    let rules = Arc::new(CaseRules::comparing(judging.comparison));
 
-    let has_cases_dir = entry.dir.join("cases").is_dir();
-    let cases_dir = if has_cases_dir || !settings.generate.is_empty() {
-        cases::refuse_outside_cases(&entry.dir)?;
-        entry.dir.join("cases")
+    let cases_dir = if dir.join("cases").is_dir() || !settings.generate.is_empty() {
+        pairs::refuse_outside_cases(dir)?;
+        dir.join("cases")
     } else {
-        entry.dir.clone()
+        dir.clone()
     };
-    let cases::Scan { cases, strays, unpaired } = cases::scan(&cases_dir, &rules)?;
-    let [reference, generator, validator] = own_programs(entry, workspace)?;
-
-    let mut seen = HashSet::new();
-    let mut generated = Vec::new();
-    for group in settings.generate.iter().cloned() {
-        if let Some(seed) =
-            group.seeds.iter().find(|&&seed| !seen.insert((group.group.clone(), seed)))
-        {
-            return Err(refuse(
-                &format!("seed {seed} is listed twice for group `{}`", group.group),
-                "remove one",
-            ));
-        }
-        generated.push(GeneratedGroup { group: group.group, args: group.args, seeds: group.seeds });
-    }
-    let stress = settings.stress.clone().map(|it| StressPlan {
-        args: it.args,
-        max_size: it.max_size.unwrap_or(StressPlan::USUAL_MAX_SIZE),
-    });
+    let scan = pairs::scan(&cases_dir, &rules)?;
+    let candidates = jury_candidates(dir)?;
+    let program = |role| find_program(role, &candidates, dir, workspace);
+    let known_solutions = solutions::by_verdict_folder(&dir.join("solutions"), dir)
+        .map(|solutions| KnownSolutions { solutions, unchecked: Vec::new() });
 
     let mut problem = Problem {
-        name: entry.name.clone(),
-        dir: entry.dir.clone(),
-        layout: Layout::Native,
+        name: folder.name.clone(),
+        other_names: settings.title_and_aliases(),
+        dir: dir.clone(),
+        task,
+        checkers: judging.checker.into_iter().collect(),
+        policy: policy(&folder.name, settings),
         limits: settings.limits.apply(workspace.limits.apply(Limits::DEFAULT)),
         time_rule: None,
         allowances: settings.limits.allowances.or(workspace.limits.allowances).unwrap_or(true),
         tool_limits: settings.tools.apply(Limits::TOOL),
-        judging,
-        function: settings.function.clone(),
+        groups: groups_by_folder(&scan.cases),
+        cases: scan.cases,
         cases_dir,
-        cases,
         rules,
-        reference,
-        generator,
-        validators: validator.into_iter().collect(),
-        generated,
-        stress,
+        hidden: settings.hidden.clone(),
+        stray_answers: scan.stray_answers,
+        reference: program("reference")?,
+        generator: program("generator")?,
+        validators: program("validator")?.into_iter().collect(),
+        known_solutions,
+        generated: generated_groups(settings).map_err(in_settings)?,
+        stress: stress_inputs(settings),
         constants: BTreeMap::new(),
         notes: Vec::new(),
-        strays,
-        hidden: settings.hidden.clone(),
+        unchecked: Vec::new(),
     };
-    problem.notes = notes_on_gaps(&problem, &unpaired);
+    problem.notes = notes_on_gaps(&problem, &scan.unpaired);
     Ok(problem)
+}
+
+fn task_of(settings: &ProblemSettings, interactor: Option<Checker>) -> Result<Task> {
+    match (&settings.function, interactor) {
+        (None, None) => Ok(Task::Batch),
+        (Some(signature), None) => Ok(Task::Function(signature.clone())),
+        (None, Some(interactor)) => Ok(Task::Interactive(interactor)),
+        (Some(_), Some(_)) => Err(Error::new("a function problem cannot be interactive")
+            .help("remove [function] or the interactor")),
+    }
+}
+
+fn policy(name: &str, settings: &ProblemSettings) -> Policy {
+    Policy {
+        read_only: None,
+        valid_exit_codes: &[0, 42],
+        strict: true,
+        help_for_no_cases: if settings.generate.is_empty() {
+            "add a pair such as 1.in and 1.out there"
+        } else {
+            "run `judge regen`"
+        },
+        help_for_no_answer: format!(
+            "run `judge regen {}`, or write the file by hand",
+            text::shell_word(name)
+        ),
+    }
+}
+
+fn generated_groups(settings: &ProblemSettings) -> Result<Vec<GeneratedGroup>> {
+    let mut seen = HashSet::new();
+    let mut groups = Vec::new();
+    for listed in settings.generate.iter().cloned() {
+        for &seed in &listed.seeds {
+            if !seen.insert((listed.group.clone(), seed)) {
+                let cause = format!("seed {seed} is listed twice for group `{}`", listed.group);
+                return Err(Error::new(cause).help("remove one"));
+            }
+        }
+        groups.push(GeneratedGroup { group: listed.group, args: listed.args, seeds: listed.seeds });
+    }
+    Ok(groups)
+}
+
+fn stress_inputs(settings: &ProblemSettings) -> StressInputs {
+    let usual = StressInputs::default();
+    match &settings.stress {
+        Some(given) => StressInputs {
+            args: given.args.clone(),
+            max_size: given.max_size.unwrap_or(usual.max_size),
+        },
+        None => usual,
+    }
 }
 
 /// A pass means less when cases that the setter meant to have are not among those graded.
@@ -94,73 +131,108 @@ fn notes_on_gaps(problem: &Problem, unpaired: &[PathBuf]) -> Vec<String> {
         let names = text::some_of(unpaired.iter().map(|path| files::shown(path)));
         notes.push(format!("no case uses {names}; a pair is named like 1.in and 1.out"));
     }
-    if let missing @ [_, ..] = &problem.ungenerated()[..] {
-        let names = text::some_of(missing.iter());
+    let ungenerated = problem.ungenerated();
+    if !ungenerated.is_empty() {
+        let names = text::some_of(ungenerated.iter());
         notes.push(format!("it is graded without {names}, which `judge regen` would generate"));
     }
     notes
 }
 
-/// Each layer that chooses a way to judge replaces the choice of those before it.
-fn judging(layers: &[&CompareSettings]) -> (Judging, Comparison) {
-    let protocol = layers.iter().rev().find_map(|layer| layer.protocol).unwrap_or_default();
-    let external = |path: &PathBuf| External { path: path.clone(), protocol };
-    let (mut judging, mut comparison) = (Judging::Compare, Comparison::default());
-    for layer in layers {
-        if layer.mode.is_some() || layer.tolerance.is_some() {
-            let inherited = comparison.tolerance.filter(|_| layer.mode == Some(Spacing::Tokens));
-            comparison.tolerance = layer.tolerance.map(Tolerance::either).or(inherited);
-            comparison.spacing =
-                layer.mode.filter(|_| layer.tolerance.is_none()).unwrap_or(Spacing::Tokens);
-            if matches!(judging, Judging::Checkers(_)) {
-                judging = Judging::Compare;
-            }
-        }
-        if let Some(checker) = &layer.checker {
-            judging = Judging::Checkers(vec![external(checker)]);
-        }
-        if let Some(interactor) = &layer.interactor {
-            judging = Judging::Interactor(
-                [interactor].into_iter().chain(&layer.checker).map(external).collect(),
-            );
-        }
-    }
-    (judging, comparison)
+/// What the `[compare]` tables and the flags come to.
+#[derive(Default)]
+struct Judging {
+    comparison: Comparison,
+    checker: Option<Checker>,
+    interactor: Option<Checker>,
 }
 
-/// The reference, the generator and the validator, in whatever language.
-fn own_programs(entry: &Entry, workspace: &Workspace) -> Result<[Option<PathBuf>; 3]> {
-    const ROLES: [&str; 3] = ["reference", "generator", "validator"];
-    let listing =
-        std::fs::read_dir(&entry.dir).map_err(|error| files::failed("read", &entry.dir, error))?;
-    let mut candidates: [Vec<PathBuf>; 3] = Default::default();
-    for name in listing.flatten().map(|it| it.file_name()) {
-        let lowered = name.to_string_lossy().to_lowercase();
-        let (stem, extension) = lowered.split_once('.').unwrap_or((&lowered, ""));
-        let role = ROLES.iter().position(|role| *role == stem);
-        if let Some(role) = role.filter(|_| !extension.contains(['.', '~'])) {
-            candidates[role].push(entry.dir.join(name));
+impl Judging {
+    /// Each layer that chooses a way to judge replaces the choice of those before it.
+    fn of(layers: &[&CompareSettings], problem_dir: &Path) -> Self {
+        let protocol = layers.iter().rev().find_map(|layer| layer.protocol).unwrap_or_default();
+        let checker =
+            |path: PathBuf| Checker { program: JuryProgram::new(path, problem_dir), protocol };
+        let mut judging = Self::default();
+        for layer in layers {
+            if layer.mode.is_some() || layer.tolerance.is_some() {
+                judging.compare_as(layer);
+            }
+            if layer.checker.is_some() || layer.interactor.is_some() {
+                judging.checker = layer.checker.clone().map(checker);
+                judging.interactor = layer.interactor.clone().map(checker);
+            }
         }
+        judging
     }
 
-    let is_source = |path: &PathBuf| workspace.languages().for_extension(path).is_some();
-    let is_header = |path: &PathBuf| workspace.languages().iter().any(|it| it.is_header(path));
-    for (paths, role) in candidates.iter_mut().zip(ROLES) {
-        paths.retain(|it| is_source(it) || !(files::is_data(it) || is_header(it)));
-        // A binary beside its source is what someone built by hand.
-        let rank = |path: &PathBuf| match path.extension() {
-            Some(_) if is_source(path) || files::is_executable(path) => 0,
-            None => 1,
-            Some(_) => 2,
-        };
-        paths.sort_by_cached_key(|it| (rank(it), it.clone()));
-        if let [first, second, ..] = &paths[..]
-            && rank(first) == rank(second)
-        {
-            let (first, second) = (files::shown(first), files::shown(second));
-            let fix = "keep one; another solution can go in solutions/accepted/";
-            return Err(advice(format!("{first} and {second} are both the {role}"), fix));
+    fn compare_as(&mut self, layer: &CompareSettings) {
+        let comparison = &mut self.comparison;
+        match (layer.tolerance, layer.mode) {
+            (Some(bound), _) => {
+                comparison.spacing = Spacing::Tokens;
+                comparison.tolerance = Some(Tolerance::either(bound));
+            }
+            // An earlier tolerance goes with this mode, and with no other.
+            (None, Some(Spacing::Tokens) | None) => comparison.spacing = Spacing::Tokens,
+            (None, Some(spacing)) => *comparison = Comparison { spacing, ..Comparison::default() },
+        }
+        if self.interactor.is_none() {
+            self.checker = None;
         }
     }
-    Ok(candidates.map(|paths| paths.into_iter().next()))
+}
+
+/// The entries of `dir` that are named for a role, such as `reference` or `Validator.cpp`.
+fn jury_candidates(dir: &Path) -> Result<Vec<(String, PathBuf)>> {
+    let entries = std::fs::read_dir(dir).map_err(|error| files::failed("read", dir, error))?;
+    let mut candidates = Vec::new();
+    for entry in entries.flatten() {
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        let (role, extension) = name.split_once('.').unwrap_or((&name, ""));
+        if ["reference", "generator", "validator"].contains(&role)
+            && !extension.contains(['.', '~'])
+        {
+            candidates.push((role.to_owned(), entry.path()));
+        }
+    }
+    Ok(candidates)
+}
+
+fn find_program(
+    role: &str,
+    candidates: &[(String, PathBuf)],
+    dir: &Path,
+    workspace: &Workspace,
+) -> Result<Option<JuryProgram>> {
+    let mut ranked: Vec<_> = candidates
+        .iter()
+        .filter(|(named_for, _)| named_for == role)
+        .filter_map(|(_, path)| Some((rank_as_program(path, workspace.languages())?, path)))
+        .collect();
+    ranked.sort();
+    if let [(best, first), (next, second), ..] = ranked[..]
+        && best == next
+    {
+        let (first, second) = (files::shown(first), files::shown(second));
+        return Err(Error::new(format!("{first} and {second} are both the {role}"))
+            .help("keep one; another solution can go in solutions/accepted/"));
+    }
+    Ok(ranked.first().map(|&(_, path)| JuryProgram::new(path.clone(), dir)))
+}
+
+/// Lower is likelier, and `None` is for what is no program. A binary ranks below the source
+/// beside it, from which someone built it by hand.
+fn rank_as_program(path: &Path, languages: &Languages) -> Option<u8> {
+    if languages.for_extension(path).is_some() {
+        Some(0)
+    } else if files::is_data(path) || languages.iter().any(|language| language.is_header(path)) {
+        None
+    } else if path.extension().is_none() {
+        Some(1)
+    } else if files::is_executable(path) {
+        Some(0)
+    } else {
+        Some(2)
+    }
 }

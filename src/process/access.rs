@@ -32,6 +32,7 @@ const SYSTEM_FILES: [&str; 15] = [
 /// No program could start if one of these were closed for being someone's home.
 const ESSENTIAL: [&str; 5] = ["/usr", "/usr/bin", "/usr/sbin", "/usr/lib", "/usr/local/bin"];
 
+#[derive(Clone)]
 pub struct Access {
     private: Vec<PathBuf>,
     system: Vec<PathBuf>,
@@ -42,7 +43,7 @@ impl Access {
     pub fn new(private: impl IntoIterator<Item = PathBuf>) -> Self {
         let always = std::env::home_dir().into_iter().chain([std::env::temp_dir()]);
         let mut private: Vec<_> =
-            private.into_iter().chain(always).map(|it| files::real(&it)).collect();
+            private.into_iter().chain(always).map(|path| files::real(&path)).collect();
         private.retain(|path| !ESSENTIAL.iter().any(|essential| path == Path::new(essential)));
         private.sort();
         private.dedup();
@@ -58,6 +59,13 @@ impl Access {
         for path in paths.into_iter().filter_map(|path| fs::canonicalize(path).ok()) {
             self.add(path, &mut open);
         }
+        open
+    }
+
+    /// What opening `path` would let a program read.
+    pub fn without_private(&self, path: &Path) -> Vec<PathBuf> {
+        let mut open = Vec::new();
+        self.add(files::real(path), &mut open);
         open
     }
 

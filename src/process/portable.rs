@@ -6,20 +6,22 @@ use std::process::{self, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
 use wait_timeout::ChildExt;
 
-use super::{Backend, Capture, Child, Ending, Exceeded, Input, Options, Request, Usage};
+use super::{
+    Backend, Budget, Capture, Child, Ended, Ending, HostOptions, Input, Measurements, Request,
+};
+use crate::error::{Context, Error, Result};
 use crate::model::{Isolation, Protection, RunnerKind};
 
 const POLL: Duration = Duration::from_millis(10);
 /// How long output may still arrive once the program has ended.
-const LAST_WORDS: Duration = Duration::from_millis(500);
+const DRAIN_TIME: Duration = Duration::from_millis(500);
 const PROBE_TIME: Duration = Duration::from_secs(60);
 
-pub struct Portable(pub Options);
+pub struct PortableBackend(pub HostOptions);
 
-impl Backend for Portable {
+impl Backend for PortableBackend {
     fn isolation(&mut self) -> Result<Isolation> {
         Ok(Isolation {
             mode: self.0.sandbox,
@@ -38,9 +40,9 @@ impl Backend for Portable {
     fn start(&mut self, request: &Request, input: Input, scratch: &Path) -> Result<Box<dyn Child>> {
         let launch = request.launch;
         let mut command = Command::new(&launch.program);
-        command.args(&launch.args).args(request.args);
+        command.args(&launch.args).args(&request.args);
         command.current_dir(launch.workdir.as_deref().unwrap_or(scratch));
-        command.env_clear().envs(super::environment(launch, scratch, self.0.sandbox));
+        command.env_clear().envs(launch.environment(scratch, self.0.sandbox));
         command.stdout(Stdio::piped()).stderr(Stdio::piped()).stdin(match input {
             Input::File(file) => Stdio::from(file),
             Input::Pipe(pipe) => Stdio::from(pipe),
@@ -49,23 +51,26 @@ impl Backend for Portable {
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
 
         let started = Instant::now();
-        let mut child = command
-            .spawn()
-            .with_context(|| format!("cannot start {}", launch.program.display()))?;
+        let mut child =
+            command.spawn().context(format_args!("cannot start {}", launch.program.display()))?;
         let (sender, chunks) = sync_channel(4);
         forward(child.stdout.take(), Chunk::Output, sender.clone());
         forward(child.stderr.take(), Chunk::Error, sender);
-        let (unread, stderr) = Default::default();
-        Ok(Box::new(Process {
+        Ok(Box::new(PortableChild {
             child,
             chunks,
-            unread,
-            stderr,
+            unread: Cursor::default(),
+            stderr: Capture::default(),
             started,
-            wall: request.wall,
+            budget: request.budget,
             end: None,
         }))
     }
+}
+
+/// Only the clock is measured here.
+fn measured_after(time: Duration) -> Measurements {
+    Measurements { seen_running: time, ..Measurements::default() }
 }
 
 enum Chunk {
@@ -89,20 +94,21 @@ fn forward(
     });
 }
 
-struct Process {
+struct PortableChild {
     child: process::Child,
     chunks: Receiver<Chunk>,
     unread: Cursor<Vec<u8>>,
     stderr: Capture,
     started: Instant,
-    wall: Duration,
+    budget: Budget,
+    /// Its status, and how long it ran.
     end: Option<(ExitStatus, Duration)>,
 }
 
-impl Process {
+impl PortableChild {
     fn wait(&mut self, patience: Duration) -> io::Result<()> {
         if self.end.is_none() {
-            if self.started.elapsed() > self.wall {
+            if self.budget.must_stop(&measured_after(self.started.elapsed())) {
                 self.stop();
             }
             if let Some(status) = self.child.wait_timeout(patience)? {
@@ -122,13 +128,13 @@ impl Process {
     }
 }
 
-impl Child for Process {
+impl Child for PortableChild {
     fn read_output(&mut self, buffer: &mut [u8]) -> io::Result<Option<usize>> {
         if let length @ 1.. = self.unread.read(buffer)? {
             return Ok(Some(length));
         }
         self.wait(Duration::ZERO)?;
-        let is_late = self.end.is_some_and(|(_, end)| self.started.elapsed() > end + LAST_WORDS);
+        let is_late = self.end.is_some_and(|(_, end)| self.started.elapsed() > end + DRAIN_TIME);
         match self.chunks.recv_timeout(POLL) {
             Ok(Chunk::Output(bytes)) => self.unread = Cursor::new(bytes),
             Ok(Chunk::Error(bytes)) if !is_late => self.stderr.push(&bytes),
@@ -152,24 +158,18 @@ impl Child for Process {
         &self.stderr
     }
 
-    fn usage(&self) -> Result<Usage> {
-        let (status, wall) = self.end.context("the program has not ended")?;
+    fn ended(&self) -> Result<Ended> {
+        let (status, wall) = self.end.ok_or_else(|| Error::new("the program has not ended"))?;
         #[cfg(unix)]
         let signal = std::os::unix::process::ExitStatusExt::signal(&status);
         #[cfg(not(unix))]
         let signal = None;
         let ending = signal.map_or(Ending::Exited(status.code().unwrap_or(-1)), Ending::Signaled);
-        let mut usage = Usage::unmeasured(ending, wall);
-        // CPU time is not measured here, and the clock is the nearest thing to report.
-        usage.cpu = wall;
-        if wall > self.wall {
-            usage.exceed(Exceeded::Wall);
-        }
-        Ok(usage)
+        Ok(Ended { ending, wall, measured: measured_after(wall) })
     }
 }
 
-impl Drop for Process {
+impl Drop for PortableChild {
     fn drop(&mut self) {
         self.stop();
         let _ = self.child.wait();
@@ -183,7 +183,7 @@ pub fn probe(command: &mut Command) -> Result<[String; 2]> {
     let mut child = command.spawn()?;
     let Some(status) = child.wait_timeout(PROBE_TIME)? else {
         let _ = child.kill().and_then(|()| child.wait());
-        bail!("it did not answer within {} s", PROBE_TIME.as_secs());
+        return Err(Error::new(format!("it did not answer within {} s", PROBE_TIME.as_secs())));
     };
     let texts = streams.each_mut().map(|file| {
         let mut bytes = Vec::new();
@@ -191,7 +191,10 @@ pub fn probe(command: &mut Command) -> Result<[String; 2]> {
         String::from_utf8_lossy(&bytes).into_owned()
     });
     if !status.success() {
-        bail!("it ended with {status}: {}", crate::text::first_lines(&texts.concat(), 4));
+        return Err(Error::new(format!(
+            "it ended with {status}: {}",
+            crate::text::first_lines(&texts.concat(), 4)
+        )));
     }
     Ok(texts)
 }

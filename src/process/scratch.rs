@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use anyhow::Result;
 use walkdir::WalkDir;
 
+use crate::error::Result;
 use crate::files;
 
 /// What an empty file or folder counts for, so that the limit bounds their number too.
@@ -19,15 +19,21 @@ pub struct Scratch {
 impl Scratch {
     pub fn new() -> Result<Self> {
         let parent = std::env::temp_dir();
-        let mut builder = tempfile::Builder::new();
+        #[cfg_attr(not(unix), allow(unused_mut))]
+        let mut private = fs::DirBuilder::new();
         #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let made =
-            builder.prefix("judge-").rand_bytes(10).tempdir_in(&parent).map_err(|error| {
-                let error = files::failed("create a scratch folder in", &parent, error.kind());
-                anyhow::anyhow!("{error}\n  help: TMPDIR chooses another place")
-            })?;
-        Ok(Self { path: made.keep(), known_empty: true })
+        std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
+        // Unlike `tempdir_in`, this hands back the system's own error.
+        let made = tempfile::Builder::new()
+            .prefix("judge-")
+            .rand_bytes(10)
+            .disable_cleanup(true)
+            .make_in(&parent, |path| private.create(path));
+        match made {
+            Ok(dir) => Ok(Self { path: dir.path().to_owned(), known_empty: true }),
+            Err(error) => Err(files::failed("create a scratch folder in", &parent, error)
+                .help("TMPDIR chooses another place")),
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -79,7 +85,8 @@ pub(super) fn size(dir: &Path, limit: u64) -> u64 {
 
 /// A path too deep to name, or a folder that can be written and not listed.
 fn could_hide_files(error: &walkdir::Error) -> bool {
-    let is_writable = |path: &Path| fs::metadata(path).is_ok_and(|it| !it.permissions().readonly());
+    let is_writable =
+        |path: &Path| fs::metadata(path).is_ok_and(|folder| !folder.permissions().readonly());
     match error.io_error().map(io::Error::kind) {
         Some(io::ErrorKind::InvalidFilename) => true,
         Some(io::ErrorKind::PermissionDenied) => error.path().is_some_and(is_writable),
@@ -93,7 +100,7 @@ fn empty(root: &Path) -> io::Result<()> {
     let mut pending = vec![root.to_owned()];
     let mut lifted = 0u64;
     while let Some(dir) = pending.pop() {
-        // A starter may not change modes, and most folders need no change.
+        // A supervisor may not change modes, and most folders need no change.
         let _ = files::set_mode(&dir, 0o700);
         for entry in fs::read_dir(&dir)? {
             let (path, kind) = entry.and_then(|entry| Ok((entry.path(), entry.file_type()?)))?;
@@ -102,11 +109,10 @@ fn empty(root: &Path) -> io::Result<()> {
             } else if dir == root {
                 pending.push(path);
             } else {
-                let free = std::iter::repeat_with(|| {
+                while root.join(lifted.to_string()).exists() {
                     lifted += 1;
-                    root.join(lifted.to_string())
-                });
-                let place = { free }.find(|place| !place.exists()).unwrap_or_default();
+                }
+                let place = root.join(lifted.to_string());
                 let _ = files::set_mode(&path, 0o700);
                 fs::rename(path, &place)?;
                 pending.push(place);

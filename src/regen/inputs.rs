@@ -1,122 +1,140 @@
 //! The generated inputs: which are new, which differ, and which are no longer listed.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use super::lock::Lock;
+use super::update::{FileChange, LockChange, Update};
+use crate::error::{Error, Result};
+use crate::grade::{Grader, fill_arguments};
+use crate::model::{Cancel, Case, Data, Finding, Problem};
+use crate::{files, problem};
 
-use super::{Change, Lock, Plan};
-use crate::files;
-use crate::grade::{Data, Grader, fill_arguments};
-use crate::model::{Cancel, Case, Finding, Level, Problem, advice};
+/// An input that the generator has just made.
+struct Generated {
+    name: String,
+    staged: PathBuf,
+}
 
 /// Afterwards the problem's cases are those that it will have, with their staged inputs.
 pub fn generate(
     grader: &Grader,
     problem: &mut Problem,
-    plan: &mut Plan,
+    update: &mut Update,
     cancel: &Cancel,
 ) -> Result<()> {
-    let listed = run_generator(grader, problem, plan, cancel)?;
-    let (old, mut new) = (Lock::load(&problem.dir)?, Lock::default());
-    let path_of = |problem: &Problem, name: &str, extension: &str| {
-        problem.cases_dir.join(format!("{name}.{extension}"))
-    };
+    let listed = run_generator(grader, problem, update, cancel)?;
+    let old = Lock::load(&problem.dir)?;
+    let mut new = Lock::default();
 
-    for (name, staged) in listed {
-        let (input, digest) = (path_of(problem, &name, "in"), Data::File(&staged).digest(true)?);
-        let known = problem.cases.iter().position(|case| *case.name == *name);
-        let is_fresh = input.exists() && Data::File(&input).digest(true)? == digest;
-        if (known.is_some() || input.exists()) && !is_fresh && !old.owns(&name) {
-            let cause = format!(
-                "{} was not made by `judge regen`, and a generated case would replace it",
-                files::shown(&input)
-            );
-            return Err(advice(cause, "rename or delete it, or give the group another name"));
-        }
+    for Generated { name, staged } in listed {
+        let path = path_of(problem, &name, "in");
+        let digest = digest_of(&staged)?;
+        let is_a_case = problem.cases.iter().any(|case| *case.name == name);
+        let is_fresh = path.exists() && digest_of(&path)? == digest;
         if !is_fresh {
-            let answer = path_of(problem, &name, "out");
-            let mut case = known.map(|index| problem.cases.remove(index)).unwrap_or_else(|| {
-                let (name, rules) = (name.as_str().into(), Arc::clone(&problem.rules));
-                Case {
-                    name,
-                    input: PathBuf::new(),
-                    has_answer: answer.exists(),
-                    answer,
-                    sample: false,
-                    hidden: false,
-                    rules,
-                }
-            });
-            case.input.clone_from(&staged);
-            problem.strays.retain(|stray| *stray != case.answer);
-            problem.cases.push(case);
-            plan.changes.push(Change { path: input, staged: Some(staged), detail: None });
+            if (is_a_case || path.exists()) && !old.owns(&name) {
+                let cause = format!(
+                    "{} was not made by `judge regen`, and a generated case would replace it",
+                    files::shown(&path)
+                );
+                return Err(
+                    Error::new(cause).help("rename or delete it, or give the group another name")
+                );
+            }
+            set_input(problem, &name, &staged);
+            update.changes.push(FileChange { path, staged: Some(staged), diff: None });
         }
         // A case made by hand stays the user's, even if the generator makes the same input.
-        if known.is_none() || old.owns(&name) {
-            new.0.insert((name, digest));
+        if !is_a_case || old.owns(&name) {
+            new.add(&name, &digest);
         }
     }
-
-    let mut unlisted: Vec<_> =
-        old.0.iter().map(|(name, _)| name).filter(|name| !new.owns(name)).collect();
-    unlisted.dedup();
-    for name in unlisted {
-        let input = path_of(problem, name, "in");
-        if input.exists() && !old.0.contains(&(name.clone(), Data::File(&input).digest(true)?)) {
-            let text =
-                format!("{} was edited, so it stays as a case made by hand", files::shown(&input));
-            plan.findings.push(Finding::new(Level::Note, "note", text));
-            continue;
-        }
-        problem.cases.retain(|case| *case.name != **name);
-        let answers = crate::problem::answers_beside(&input);
-        for path in answers.into_iter().chain(input.exists().then_some(input)) {
-            problem.strays.retain(|stray| *stray != path);
-            plan.changes.push(Change { path, staged: None, detail: None });
-        }
+    for name in old.names().filter(|name| !new.owns(name)) {
+        remove_unlisted(problem, name, &old, update)?;
     }
-    plan.lock = (old != new).then_some((old, new));
-    crate::problem::mark_hidden(problem)
+    if old != new {
+        update.lock = Some(LockChange { old, new });
+    }
+    problem::regroup(problem)
 }
 
-/// Each listed case's name, and the file that holds its input.
+/// Gives the case its new input, and adds the case if the problem lacks it.
+fn set_input(problem: &mut Problem, name: &str, staged: &Path) {
+    let input = Data::File(staged.to_owned());
+    let case = match problem.cases.iter().position(|case| *case.name == *name) {
+        Some(index) => Case { input, ..problem.cases.remove(index) },
+        None => {
+            let answer = path_of(problem, name, "out");
+            let exists = answer.exists();
+            Case::new(name, input, &problem.rules).with_answer_at(answer, exists)
+        }
+    };
+    problem.stray_answers.retain(|stray| Some(stray) != case.answer_path.as_ref());
+    problem.cases.push(case);
+}
+
+fn remove_unlisted(
+    problem: &mut Problem,
+    name: &str,
+    lock: &Lock,
+    update: &mut Update,
+) -> Result<()> {
+    let input = path_of(problem, name, "in");
+    let mut paths = problem::answers_beside(&input);
+    if input.exists() {
+        if !lock.has_digest(name, &digest_of(&input)?) {
+            let text =
+                format!("{} was edited, so it stays as a case made by hand", files::shown(&input));
+            update.findings.push(Finding::note(text));
+            return Ok(());
+        }
+        paths.push(input);
+    }
+    problem.cases.retain(|case| *case.name != *name);
+    problem.stray_answers.retain(|stray| !paths.contains(stray));
+    update.changes.extend(paths.into_iter().map(|path| FileChange {
+        path,
+        staged: None,
+        diff: None,
+    }));
+    Ok(())
+}
+
 fn run_generator(
     grader: &Grader,
     problem: &Problem,
-    plan: &Plan,
+    update: &Update,
     cancel: &Cancel,
-) -> Result<Vec<(String, PathBuf)>> {
+) -> Result<Vec<Generated>> {
     if problem.generated.is_empty() {
         return Ok(Vec::new());
     }
-    let missing = || {
-        advice(
-            format!("problem {} lists generated cases, and has no generator", problem.name),
-            "add generator.rs, or one in another language",
-        )
+    let Some(generator) = &problem.generator else {
+        let cause = format!("problem {} lists generated cases, and has no generator", problem.name);
+        return Err(Error::new(cause).help("add generator.rs, or one in another language"));
     };
-    let generator = grader.worker().tool(
-        problem,
-        "generator",
-        problem.generator.as_ref().ok_or_else(missing)?,
-        cancel,
-    )?;
-    let wanted: Vec<_> = problem
-        .generated
-        .iter()
-        .flat_map(|group| group.seeds.iter().map(move |&seed| (group, seed)))
-        .enumerate()
-        .collect();
-    grader.map(&wanted, cancel, |worker, (index, (group, seed)), cancel| {
-        let staged = plan.stage("in", *index);
+    let generator = grader.worker().build_tool(problem, "generator", generator, cancel)?;
+    let mut wanted = Vec::new();
+    for group in &problem.generated {
+        for &seed in &group.seeds {
+            wanted.push((group, seed, update.staging_path(wanted.len(), "in")));
+        }
+    }
+    grader.map(&wanted, cancel, |worker, (group, seed, staged), cancel| {
         worker.generate_file(
             &generator,
             &fill_arguments(&group.args, *seed, None),
-            &staged,
+            staged,
             cancel,
         )?;
-        Ok((group.case_name(*seed), staged))
+        Ok(Generated { name: group.case_name(*seed), staged: staged.clone() })
     })
+}
+
+fn path_of(problem: &Problem, case_name: &str, extension: &str) -> PathBuf {
+    problem.cases_dir.join(format!("{case_name}.{extension}"))
+}
+
+fn digest_of(input: &Path) -> Result<String> {
+    Data::File(input.to_owned()).digest(true)
 }

@@ -1,63 +1,67 @@
 //! generated.lock: which cases `regen` made, so that it never touches one made by hand.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path};
 
-use anyhow::Result;
-
-use crate::model::advice;
+use crate::error::{Error, Result};
 use crate::{config, files};
 
 const FILE: &str = "generated.lock";
 const HEADING: &str =
     "# The cases that `judge regen` generated, with a digest of each input. Commit this file.\n";
 
-/// Each case's name with a digest of its input.
-#[derive(Default, PartialEq)]
-pub struct Lock(pub BTreeSet<(String, String)>);
+/// Each case's name with the digest of its input. After an interrupted `regen`, a case has two.
+#[derive(Clone, Default, PartialEq)]
+pub struct Lock(BTreeMap<String, BTreeSet<String>>);
 
 impl Lock {
     pub fn load(dir: &Path) -> Result<Self> {
         let path = dir.join(FILE);
+        let mut lock = Self::default();
         if !path.exists() {
-            return Ok(Self::default());
+            return Ok(lock);
         }
-        let text = config::read_text(&path)?;
-        let lines = text
-            .lines()
-            .enumerate()
-            .filter(|(_, line)| !line.starts_with('#') && !line.trim().is_empty());
-        let entries = lines.map(|(index, line)| {
-            let is_inside = |name: &str| {
-                Path::new(name).components().all(|it| matches!(it, Component::Normal(_)))
-            };
-            let entry = line
-                .trim_end()
-                .split_once(' ')
-                .filter(|(digest, name)| digest.len() == 32 && is_inside(name));
-            let place = || {
-                format!(
-                    "{}:{}: this is not a digest and a case's name",
-                    files::shown(&path),
-                    index + 1
-                )
-            };
-            entry
-                .map(|(digest, name)| (name.to_owned(), digest.to_owned()))
-                .ok_or_else(|| advice(place(), "delete the line"))
-        });
-        entries.collect::<Result<_>>().map(Self)
+        for (index, line) in config::read_text(&path)?.lines().enumerate() {
+            if line.starts_with('#') || line.trim().is_empty() {
+                continue;
+            }
+            match line.trim_end().split_once(' ') {
+                Some((digest, name)) if digest.len() == 32 && stays_inside(name) => {
+                    lock.add(name, digest)
+                }
+                _ => {
+                    return Err(Error::new("this is not a digest and a case's name")
+                        .at(format!("{}:{}", files::shown(&path), index + 1))
+                        .help("delete the line"));
+                }
+            }
+        }
+        Ok(lock)
+    }
+
+    pub fn add(&mut self, name: &str, digest: &str) {
+        self.0.entry(name.to_owned()).or_default().insert(digest.to_owned());
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.0.keys()
     }
 
     pub fn owns(&self, name: &str) -> bool {
-        self.0
-            .range((name.to_owned(), String::new())..)
-            .next()
-            .is_some_and(|(owned, _)| owned == name)
+        self.0.contains_key(name)
+    }
+
+    /// Whether the case's input is still the one that was generated.
+    pub fn has_digest(&self, name: &str, digest: &str) -> bool {
+        self.0.get(name).is_some_and(|digests| digests.contains(digest))
     }
 
     pub fn union(&self, other: &Self) -> Self {
-        Self(&self.0 | &other.0)
+        let mut both = self.clone();
+        for (name, digest) in other.entries() {
+            both.add(name, digest);
+        }
+        both
     }
 
     pub fn save(&self, dir: &Path) -> Result<()> {
@@ -65,7 +69,16 @@ impl Lock {
             return files::remove(&dir.join(FILE));
         }
         let lines: String =
-            self.0.iter().map(|(name, digest)| format!("{digest} {name}\n")).collect();
+            self.entries().map(|(name, digest)| format!("{digest} {name}\n")).collect();
         files::replace(&dir.join(FILE), (HEADING.to_owned() + &lines).as_bytes())
     }
+
+    fn entries(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.0.iter().flat_map(|(name, digests)| digests.iter().map(move |digest| (name, digest)))
+    }
+}
+
+/// `regen` removes the files of these names, so none may lead out of the folder of cases.
+fn stays_inside(name: &str) -> bool {
+    Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
 }

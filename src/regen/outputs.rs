@@ -2,59 +2,61 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
-
-use super::{Change, Plan};
-use crate::grade::{Data, Exam, Grader, Trial, Worker};
+use super::update::{FileChange, Update};
+use crate::error::{Error, Result};
+use crate::grade::{self, Grader, PreparedProblem, Worker};
 use crate::language::Program;
-use crate::model::{Cancel, Case, CaseResult, Detail, Finding, Judging, Level, Problem, Verdict};
+use crate::model::{Cancel, Case, CaseResult, Data, Detail, Finding, Level, Problem, Verdict};
+use crate::problem;
 
-enum State {
+/// What the reference shows about one case's expected output.
+enum Answer {
     Unchanged,
-    /// An interactive case needs no output.
-    Passed,
+    /// An interactive case needs none.
+    NotNeeded,
+    /// With its diff against the new one, if it has one.
     Outdated(Option<Box<Detail>>),
-    Failed(Finding),
+    ReferenceFailed(Finding),
 }
 
-pub fn solve(grader: &Grader, problem: Problem, plan: &mut Plan, cancel: &Cancel) -> Result<()> {
-    let exam = grader.exam(problem, cancel)?;
-    let reference = grader.worker().reference(
-        &exam,
-        exam.problem.reference.as_ref().context("there is no reference")?,
-        cancel,
-    )?;
-    let cases: Vec<_> = exam
-        .problem
-        .cases
-        .iter()
-        .enumerate()
-        .map(|(index, case)| (case, plan.stage("out", index)))
-        .collect();
-    let states = grader.map(&cases, cancel, |worker, (case, staged), cancel| {
-        state_of(worker, &exam, &reference, case, staged, cancel)
+pub fn solve(
+    grader: &Grader,
+    problem: Problem,
+    update: &mut Update,
+    cancel: &Cancel,
+) -> Result<()> {
+    let prepared = grader.prepare(problem, cancel)?;
+    let reference =
+        prepared.problem.reference.as_ref().ok_or_else(|| Error::new("there is no reference"))?;
+    let reference = grader.worker().build_reference(&prepared, reference, cancel)?;
+    let numbered = prepared.problem.cases.iter().enumerate();
+    let cases: Vec<_> =
+        numbered.map(|(index, case)| (case, update.staging_path(index, "out"))).collect();
+    let answers = grader.map(&cases, cancel, |worker, (case, staged), cancel| {
+        examine(worker, &prepared, &reference, case, staged, cancel)
     })?;
 
-    for ((case, staged), state) in cases.into_iter().zip(states) {
-        let shown = |detail: Option<Box<Detail>>| detail.filter(|_| !case.hidden);
-        match state {
-            State::Passed => {}
-            State::Unchanged => plan.unchanged.push(case.answer.clone()),
-            State::Failed(mut finding) => {
-                plan.findings.push(Finding { detail: shown(finding.detail.take()), ..finding })
+    for ((case, staged), answer) in cases.into_iter().zip(answers) {
+        let unless_hidden = |detail: Option<Box<Detail>>| detail.filter(|_| !case.hidden);
+        match (answer, &case.answer_path) {
+            (Answer::ReferenceFailed(finding), _) => {
+                update.findings.push(Finding { detail: unless_hidden(finding.detail), ..finding });
             }
-            State::Outdated(detail) => {
+            (Answer::NotNeeded, _) | (_, None) => {}
+            (Answer::Unchanged, Some(path)) => update.unchanged.push(path.clone()),
+            (Answer::Outdated(diff), Some(path)) => {
                 // A second copy of the answer would otherwise contradict the new one.
-                let twins = crate::problem::answers_beside(&case.answer).into_iter();
-                plan.changes.extend(twins.filter(|twin| *twin != case.answer).map(|path| Change {
-                    path,
-                    staged: Some(staged.clone()),
-                    detail: None,
-                }));
-                plan.changes.push(Change {
-                    path: case.answer.clone(),
+                for twin in problem::answers_beside(path).into_iter().filter(|twin| twin != path) {
+                    update.changes.push(FileChange {
+                        path: twin,
+                        staged: Some(staged.clone()),
+                        diff: None,
+                    });
+                }
+                update.changes.push(FileChange {
+                    path: path.clone(),
                     staged: Some(staged),
-                    detail: shown(detail),
+                    diff: unless_hidden(diff),
                 });
             }
         }
@@ -62,61 +64,70 @@ pub fn solve(grader: &Grader, problem: Problem, plan: &mut Plan, cancel: &Cancel
     Ok(())
 }
 
-fn state_of(
+fn examine(
     worker: &mut Worker,
-    exam: &Exam,
+    prepared: &PreparedProblem,
     reference: &Program,
     case: &Case,
     staged: &Path,
     cancel: &Cancel,
-) -> Result<State> {
-    let (trial, output) = (Trial::of(case), Data::File(staged));
-    if exam.is_interactive() {
-        let result = worker.judge(exam, reference, &trial, cancel)?;
+) -> Result<Answer> {
+    let problem = &prepared.problem;
+    if problem.task.is_interactive() {
+        let result = worker.judge(prepared, reference, case, cancel)?;
         return Ok(if result.verdict == Verdict::Accepted {
-            State::Passed
+            Answer::NotNeeded
         } else {
             reference_failed(result)
         });
     }
-    if let Err(result) = worker.solve_to_file(exam, reference, &trial, staged, cancel)? {
-        return Ok(reference_failed(result));
+    if let Err(result) = worker.solve_to_file(prepared, reference, case, staged, cancel)? {
+        return Ok(reference_failed(*result));
     }
+    let output = Data::File(staged.to_owned());
 
-    if case.has_answer {
-        crate::files::open(&case.answer)?;
-    }
-    let is_ground_truth = case.sample && case.has_answer;
-    if is_ground_truth || matches!(exam.problem.judging, Judging::Checkers(_)) {
-        let against = if is_ground_truth {
-            trial.clone()
-        } else {
-            Trial { answer: Some(output), ..trial.clone() }
-        };
-        if let Some((message, detail)) = worker.judge_output(exam, &against, output, cancel)? {
-            let what =
-                if is_ground_truth { "disagrees with the sample" } else { "is rejected on case" };
-            let message = if case.hidden { "it is hidden" } else { &message };
-            let text = format!("the reference {what} {}: {message}", case.name);
-            return Ok(State::Failed(
-                Finding::new(Level::Failed, "failed", text).with(Some(Box::new(detail))),
-            ));
+    if let Some(old) = &case.answer {
+        // One that cannot be read is an error, and is not just replaced.
+        old.open(false)?;
+        if case.sample {
+            return Ok(match worker.judge_output(prepared, case, &output, cancel)? {
+                Some((why, detail)) => {
+                    rejected("disagrees with the sample", case, &why.to_string(), detail)
+                }
+                None => Answer::Unchanged,
+            });
         }
     }
-    Ok(match (is_ground_truth, case.has_answer) {
-        (true, _) => State::Unchanged,
-        (false, false) => State::Outdated(None),
-        // An old output that cannot even be compared is simply out of date.
-        (false, true) => match exam.difference(&trial, output) {
-            Ok(None) => State::Unchanged,
-            different => State::Outdated(different.ok().flatten().map(Box::new)),
-        },
+    if !problem.checkers.is_empty() {
+        let against_itself = Case { answer: Some(output.clone()), ..case.clone() };
+        if let Some((why, detail)) =
+            worker.judge_output(prepared, &against_itself, &output, cancel)?
+        {
+            return Ok(rejected("is rejected on case", case, &why.to_string(), detail));
+        }
+    }
+    Ok(match grade::difference(problem, case, &output) {
+        Ok(None) => Answer::Unchanged,
+        Ok(Some(diff)) => Answer::Outdated(Some(Box::new(diff))),
+        // It is missing, or so wrong that it cannot be compared.
+        Err(_) => Answer::Outdated(None),
     })
 }
 
-fn reference_failed(result: CaseResult) -> State {
+fn rejected(how: &str, case: &Case, why: &str, detail: Detail) -> Answer {
+    let why = if case.hidden { "it is hidden" } else { why };
+    let finding =
+        Finding::new(Level::Failed, "failed", format!("the reference {how} {}: {why}", case.name));
+    Answer::ReferenceFailed(finding.with(Some(Box::new(detail))))
+}
+
+fn reference_failed(result: CaseResult) -> Answer {
     let level = if result.verdict == Verdict::JudgeError { Level::Broken } else { Level::Failed };
-    let (verdict, message) = (result.verdict.code(), result.message.unwrap_or_default());
-    let text = format!("the reference gets {verdict} on case {}: {message}", result.name);
-    State::Failed(Finding::new(level, "failed", text).with(result.detail))
+    let text = format!(
+        "the reference gets {} on case {}: {}",
+        result.verdict.code(),
+        result.name,
+        result.message_text()
+    );
+    Answer::ReferenceFailed(Finding::new(level, "failed", text).with(result.detail))
 }

@@ -48,8 +48,8 @@ fn text_cell(text: &str) -> String {
     let text: String = printable(text).nfc().collect();
     // A spreadsheet that is set to another separator starts a new cell there, quoted or not.
     let defuse = |part: &str| {
-        let first = part.nfkc().find(|&it| !it.is_whitespace() && it != '"');
-        let guard = if first.is_some_and(|it| "=+-@".contains(it)) { "'" } else { "" };
+        let first = part.nfkc().find(|&c| !c.is_whitespace() && c != '"');
+        let guard = if first.is_some_and(|c| "=+-@".contains(c)) { "'" } else { "" };
         format!("{guard}{part}")
     };
     text.split_inclusive([';', '\t']).map(defuse).collect()

@@ -3,7 +3,7 @@
 use colored::{ColoredString, Colorize};
 
 use crate::model::units::show_size;
-use crate::model::{CaseResult, Change, Detail, DiffLine, Preview, SubmissionResult};
+use crate::model::{CaseResult, Change, Detail, DiffLine, Message, Preview, SubmissionResult};
 use crate::text::{printable, shell_word, width};
 
 /// Whether lines are styled. Files never are; a terminal is if the user lets it.
@@ -33,21 +33,22 @@ pub fn safe_lines(text: &str) -> impl Iterator<Item = String> {
 
 /// Everything about a failed case except its name.
 pub fn case_lines(case: &CaseResult, style: Style) -> Vec<String> {
-    // Where the output differs is plain from the diff.
-    let is_obvious = |message: &&str| {
-        case.detail.is_some() && message.starts_with("the output differs") && !message.contains(';')
-    };
-    let mut lines: Vec<_> = case
-        .message
-        .as_deref()
-        .filter(|it| !is_obvious(it))
-        .into_iter()
-        .flat_map(safe_lines)
-        .collect();
-    lines.extend(case.detail.iter().flat_map(|detail| detail_lines(detail, style)));
-    lines.extend(case.hint.iter().map(|hint| {
-        format!("{} {}", style.paint("hint:", |it| it.yellow().bold()), printable(hint))
-    }));
+    let mut lines = Vec::new();
+    match &case.message {
+        // Where the output differs is plain from the diff.
+        Some(Message::OutputDiffers { .. }) if case.detail.is_some() => {}
+        _ => lines.extend(safe_lines(&case.message_text())),
+    }
+    if let Some(detail) = &case.detail {
+        lines.extend(detail_lines(detail, style));
+    }
+    if let Some(hint) = &case.hint {
+        lines.push(format!(
+            "{} {}",
+            style.paint("hint:", |text| text.yellow().bold()),
+            printable(hint)
+        ));
+    }
     lines
 }
 
@@ -60,13 +61,13 @@ pub fn detail_lines(detail: &Detail, style: Style) -> Vec<String> {
     let mut lines = Vec::new();
     let section = |lines: &mut Vec<String>, title: &str, text: &str| {
         if !text.is_empty() {
-            lines.push(style.paint(title, |it| it.dimmed()));
+            lines.push(style.paint(title, |text| text.dimmed()));
             lines.extend(safe_lines(text).map(|line| format!("  {line}")));
         }
     };
-    let titled = |title: &str, it: &Preview| {
-        if it.cut {
-            format!("{title} (the start of {})", show_size(it.bytes))
+    let titled = |title: &str, preview: &Preview| {
+        if preview.cut {
+            format!("{title} (the start of {})", show_size(preview.bytes))
         } else {
             title.to_owned()
         }
@@ -88,20 +89,20 @@ fn diff_lines(diff: &[DiffLine], style: Style) -> Vec<String> {
     };
     let digits = largest.to_string().len();
     let number = |number: Option<u64>| {
-        format!("{:>digits$}", number.map(|it| it.to_string()).unwrap_or_default())
+        format!("{:>digits$}", number.map(|number| number.to_string()).unwrap_or_default())
     };
     let mut lines = vec![format!(
         "{}  {}",
-        style.paint("- expected", |it| it.red()),
-        style.paint("+ got", |it| it.green())
+        style.paint("- expected", |text| text.red()),
+        style.paint("+ got", |text| text.green())
     )];
     let mut is_marked = false;
     for line in diff {
         let (sign, paint): (_, fn(&str) -> ColoredString) = match line.change {
-            Change::Expected => ("- ", |it| it.red()),
-            Change::Got => ("+ ", |it| it.green()),
-            Change::Same => ("  ", |it| it.normal()),
-            Change::Note => ("  ", |it| it.dimmed()),
+            Change::Expected => ("- ", |text| text.red()),
+            Change::Got => ("+ ", |text| text.green()),
+            Change::Same => ("  ", |text| text.normal()),
+            Change::Note => ("  ", |text| text.dimmed()),
         };
         let gutter = format!("  {} {} ", number(line.expected_line), number(line.got_line));
         let [mut before, mut emphasis, mut after] = line.parts().map(printable);
@@ -109,11 +110,11 @@ fn diff_lines(diff: &[DiffLine], style: Style) -> Vec<String> {
         if [&*before, &emphasis, &after].concat() != printable(&line.text) {
             (before, emphasis, after) = (printable(&line.text), String::new(), String::new());
         }
-        let stressed = style.paint(&emphasis, |it| paint(it).bold().underline());
+        let stressed = style.paint(&emphasis, |text| paint(text).bold().underline());
         let start = style.paint(&format!("{sign}{before}"), paint);
         lines.push(format!(
             "{}{start}{stressed}{}",
-            style.paint(&gutter, |it| it.dimmed()),
+            style.paint(&gutter, |text| text.dimmed()),
             style.paint(&after, paint)
         ));
 
@@ -122,7 +123,8 @@ fn diff_lines(diff: &[DiffLine], style: Style) -> Vec<String> {
             && !emphasis.is_empty()
             && before.len() + after.len() > 8
             && !before.contains('\t');
-        if needs_mark && !style.has_colour() && !std::mem::replace(&mut is_marked, true) {
+        if needs_mark && !style.has_colour() && !is_marked {
+            is_marked = true;
             lines.push(
                 " ".repeat(gutter.len() + sign.len() + width(&before))
                     + &"^".repeat(width(&emphasis)),

@@ -1,12 +1,13 @@
-//! What a person sees of `regen`, `check` and `stress`.
+//! What a person sees of `regen` and `check`.
 
 use std::io::{self, Write};
 
 use colored::Colorize;
 
-use super::detail::{Style, case_lines, detail_lines, safe_lines};
+use super::detail::{Style, detail_lines, safe_lines};
 use super::terminal::Verbosity;
-use crate::model::{CaseResult, Finding, Level};
+use crate::model::units::count;
+use crate::model::{Finding, Level, Status};
 use crate::text::{pad, printable};
 
 const LABEL_WIDTH: usize = 10;
@@ -31,13 +32,15 @@ pub fn finding(finding: &Finding, verbosity: Verbosity, out: &mut dyn Write) -> 
         .detail
         .iter()
         .filter(|_| verbosity > Verbosity::Quiet)
-        .flat_map(|it| detail_lines(it, Style::Terminal));
+        .flat_map(|detail| detail_lines(detail, Style::Terminal));
     let mut lines = safe_lines(&finding.text).chain(detail);
     writeln!(out, "  {label} {}", lines.next().unwrap_or_default())?;
     lines.try_for_each(|line| writeln!(out, "  {:LABEL_WIDTH$} {line}", ""))
 }
 
-/// A failure that belongs to no case of the problem.
-pub fn counterexample(result: &CaseResult, out: &mut dyn Write) -> io::Result<()> {
-    case_lines(result, Style::Terminal).iter().try_for_each(|line| writeln!(out, "  {line}"))
+/// Such as "2 of 3 problems sound".
+pub fn summary(statuses: &[Status], when_good: &str, out: &mut dyn Write) -> io::Result<()> {
+    let good = statuses.iter().filter(|status| **status == Status::Passed).count();
+    let score = format!("{good} of {} {when_good}", count(statuses.len(), "problem"));
+    writeln!(out, "\n{}", if good == statuses.len() { score.green() } else { score.red() }.bold())
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::detail::safe_lines;
 use super::explanation::explanation;
 use crate::files;
-use crate::model::{Event, Status, SubmissionResult};
+use crate::model::{Event, Skipped, Status, SubmissionResult};
 use crate::text::printable;
 
 /// `repository` is the folder that GitHub takes paths from.
@@ -28,10 +28,12 @@ pub fn annotate(event: &Event, repository: &Path, out: &mut dyn Write) -> io::Re
             let title = format!("{}: {}", result.problem, result.verdict.in_words());
             error(&result.path, blamed_line(result, &lines).unwrap_or(1), &title, lines)
         }
-        Event::Finished(summary) if !summary.skip_unmatched => summary
-            .skipped
-            .iter()
-            .try_for_each(|it| error(&it.path, 1, "not graded", safe_lines(&it.reason).collect())),
+        Event::Finished(summary) if !summary.skip_unmatched => {
+            for Skipped { path, reason } in &summary.skipped {
+                error(path, 1, "not graded", safe_lines(&reason.to_string()).collect())?;
+            }
+            Ok(())
+        }
         _ => Ok(()),
     }
 }

@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::io::{self, BufReader, Write};
 use std::path::Path;
 
-use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::ser::{Formatter, Serializer};
 
+use crate::error::{Error, Result};
 use crate::files;
-use crate::model::{Report, Status, SubmissionResult, Summary, advice};
+use crate::model::{Report, Status, SubmissionResult, Summary};
 
 pub const VERSION: u32 = 1;
 
@@ -75,22 +75,23 @@ impl Formatter for Escaping<'_> {
 pub fn read(path: &Path) -> Result<Report> {
     let name = files::shown(path);
     let newer = |version| {
-        advice(
-            format!("{name} has format version {version}, and this judge reads version {VERSION}"),
-            "use the judge that wrote it",
-        )
+        Error::new(format!(
+            "{name} has format version {version}, and this judge reads version {VERSION}"
+        ))
+        .help("use the judge that wrote it")
     };
     let saved: Saved =
         serde_json::from_reader(BufReader::new(files::open(path)?)).map_err(|error| {
             let what =
                 if error.is_eof() { "is truncated" } else { "is not a report of `judge run`" };
-            advice(format!("{name} {what}: {error}"), "run that job again with --report")
+            Error::new(format!("{name} {what}: {error}")).help("run that job again with --report")
         })?;
     if saved.version != VERSION {
         return Err(newer(saved.version));
     }
     let mut report =
         Report { submissions: saved.submissions.into_owned(), summary: saved.summary.into_owned() };
+    // `passed` is the field that every report has, so the others must agree with it.
     report.summary.skip_unmatched |= saved.passed;
     if !saved.passed && report.status() == Status::Passed {
         report
@@ -106,7 +107,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::{CaseResult, Change, Detail, DiffLine, Verdict};
+    use crate::model::{CaseResult, Change, Detail, DiffLine, Message, Verdict};
 
     fn report(text: &str, cpu_ms: f64, emphasis: (usize, usize)) -> Report {
         let line = DiffLine {
@@ -119,9 +120,16 @@ mod tests {
         let detail =
             Some(Box::new(Detail { diff: vec![line], stderr: text.into(), ..Detail::default() }));
         let case = CaseResult {
+            name: text.into(),
+            verdict: Verdict::WrongAnswer,
             cpu_ms,
+            wall_ms: 0.0,
+            memory_kib: 0,
+            points: Some(cpu_ms / 7.0),
+            hidden: false,
+            message: Some(Message::Text(text.into())),
+            hint: None,
             detail,
-            ..CaseResult::unmeasured(text.into(), Verdict::WrongAnswer, Some(text.into()))
         };
         let submission = SubmissionResult {
             path: text.into(),

@@ -1,161 +1,122 @@
 //! JUnit XML: a suite for each submission, and a test for each case.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
-use quick_xml::Writer;
-use quick_xml::events::{BytesDecl, BytesText, Event};
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::detail::{Style, again, case_lines, safe_lines};
-use crate::model::{Report, SubmissionResult, Summary, Verdict};
+use crate::model::{CaseResult, Report, SubmissionResult, Summary, Verdict};
 use crate::text::printable;
 
-struct Test {
-    name: String,
-    seconds: f64,
-    verdict: Verdict,
-    message: String,
-    lines: Vec<String>,
-}
-
-impl Test {
-    fn told(name: &str, verdict: Verdict, message: &str) -> Self {
-        let lines: Vec<_> = safe_lines(message).collect();
-        Self {
-            name: printable(name),
-            seconds: 0.0,
-            verdict,
-            message: lines.first().cloned().unwrap_or_default(),
-            lines,
-        }
-    }
-}
-
-/// The element that marks a verdict, and the attribute that counts those.
-const KINDS: [(&str, &str); 3] =
-    [("failure", "failures"), ("error", "errors"), ("skipped", "skipped")];
-
-fn kind(verdict: Verdict) -> Option<usize> {
-    match verdict {
-        Verdict::Accepted => None,
-        Verdict::JudgeError => Some(1),
-        Verdict::Skipped => Some(2),
-        _ => Some(0),
-    }
-}
-
+/// quick-junit writes only whole reports, and that of a class would double the judge's memory. So
+/// it writes one suite at a time, and they are joined here under the totals.
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    // Made twice rather than kept, because a class has a great many.
     let suites = || {
-        let graded = report
-            .submissions
-            .iter()
-            .map(|it| (printable(&it.path), printable(&it.problem), tests_of(it)));
-        graded
-            .chain([("judge".to_owned(), "judge".to_owned(), tests_of_run(&report.summary))])
-            .filter(|it| !it.2.is_empty())
+        let all = report.submissions.iter().map(suite_of).chain([suite_of_run(&report.summary)]);
+        all.filter(|suite| suite.tests > 0)
     };
-    let mut writer = Writer::new_with_indent(out, b' ', 1);
-    writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-    let totals = totals(
-        "judge",
-        suites().flat_map(|(_, _, tests)| tests).map(|it| (it.verdict, it.seconds)),
-    );
-    writer.create_element("testsuites").with_attributes(borrowed(&totals)).write_inner_content(
-        |writer| {
-            suites()
-                .try_for_each(|(path, problem, tests)| write_suite(writer, &path, &problem, &tests))
-        },
-    )?;
-    writeln!(writer.get_mut())
-}
-
-fn write_suite(
-    writer: &mut Writer<&mut dyn Write>,
-    path: &str,
-    problem: &str,
-    tests: &[Test],
-) -> io::Result<()> {
-    let totals = totals(path, tests.iter().map(|it| (it.verdict, it.seconds)));
-    let suite = writer
-        .create_element("testsuite")
-        .with_attributes(borrowed(&totals))
-        .with_attribute(("package", problem));
-    suite.write_inner_content(|writer| {
-        for test in tests {
-            let seconds = format!("{:.3}", test.seconds);
-            let element = writer.create_element("testcase").with_attributes([
-                ("name", &*test.name),
-                ("classname", path),
-                ("time", &seconds),
-            ]);
-            match kind(test.verdict) {
-                None => element.write_empty()?,
-                Some(kind) => element.write_inner_content(|writer| {
-                    let mark = writer
-                        .create_element(KINDS[kind].0)
-                        .with_attribute(("message", &*test.message));
-                    let mark = mark.with_attributes(
-                        test.verdict.is_failure().then_some(("type", test.verdict.code())),
-                    );
-                    mark.write_text_content(BytesText::new(&test.lines.join("\n"))).map(drop)
-                })?,
-            };
-        }
-        Ok(())
-    })?;
-    Ok(())
-}
-
-fn totals(name: &str, tests: impl Iterator<Item = (Verdict, f64)>) -> Vec<(&'static str, String)> {
-    let (mut all, mut counts, mut seconds) = (0, [0; 3], 0.0);
-    for (verdict, time) in tests {
-        (all, seconds) = (all + 1, seconds + time);
-        kind(verdict).into_iter().for_each(|kind| counts[kind] += 1);
+    let (mut tests, mut failures, mut errors, mut skipped, mut seconds) = (0, 0, 0, 0, 0.0);
+    for suite in suites() {
+        tests += suite.tests;
+        failures += suite.failures;
+        errors += suite.errors;
+        skipped += suite.skipped;
+        seconds += suite.time.unwrap_or_default().as_secs_f64();
     }
-    let counts =
-        KINDS.iter().zip(counts).map(|((_, attribute), count)| (*attribute, count.to_string()));
-    [("name", name.to_owned()), ("tests", all.to_string())]
-        .into_iter()
-        .chain(counts)
-        .chain([("time", format!("{seconds:.3}"))])
-        .collect()
+    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+    writeln!(
+        out,
+        r#"<testsuites name="judge" tests="{tests}" failures="{failures}" errors="{errors}" skipped="{skipped}" time="{seconds:.3}">"#
+    )?;
+    for suite in suites() {
+        let alone = quick_junit::Report::unnamed()
+            .add_test_suite(suite)
+            .to_string()
+            .map_err(io::Error::other)?;
+        // The declaration, and the root's two tags, have a line each.
+        let lines: Vec<_> = alone.lines().collect();
+        writeln!(out, "{}", lines[2..lines.len() - 1].join("\n"))?;
+    }
+    writeln!(out, "</testsuites>")
 }
 
-fn borrowed<'a>(attributes: &'a [(&str, String)]) -> impl Iterator<Item = (&'a str, &'a str)> {
-    attributes.iter().map(|(name, value)| (*name, value.as_str()))
-}
-
-fn tests_of(result: &SubmissionResult) -> Vec<Test> {
-    let never_ran = result.verdict.is_failure() && result.failures().next().is_none();
-    let build = never_ran.then(|| {
-        Test::told("build", result.verdict, result.message.as_deref().unwrap_or_default())
-    });
-    let cases = result.cases.iter().map(|case| {
-        let mut test = Test::told(
-            &case.name,
-            case.verdict,
-            case.message.as_deref().unwrap_or(case.verdict.in_words()),
-        );
-        test.seconds = case.wall_ms / 1000.0;
-        test.lines = case_lines(case, Style::Plain);
-        test.lines.extend(
-            again(result, case)
-                .filter(|_| case.verdict.is_failure())
-                .map(|it| format!("again: {it}")),
-        );
-        test
-    });
-    build.into_iter().chain(cases).collect()
+fn suite_of(result: &SubmissionResult) -> TestSuite {
+    let mut tests = Vec::new();
+    if result.verdict.is_failure() && result.failures().next().is_none() {
+        tests.push(test_saying(
+            "build",
+            result.verdict,
+            result.message.as_deref().unwrap_or_default(),
+        ));
+    }
+    tests.extend(result.cases.iter().map(|case| test_of(case, result)));
+    suite(&result.path, &result.problem, tests)
 }
 
 /// What fails a run without being a submission's verdict must fail here too.
-fn tests_of_run(summary: &Summary) -> Vec<Test> {
-    let passed_over = if summary.skip_unmatched { Verdict::Skipped } else { Verdict::JudgeError };
-    (summary.skipped.iter().map(|it| Test::told(&it.path, passed_over, &it.reason)))
-        .chain(summary.errors.iter().map(|error| Test::told("error", Verdict::JudgeError, error)))
-        .chain(
-            (!summary.complete)
-                .then(|| Test::told("complete", Verdict::JudgeError, "the run did not finish")),
-        )
-        .collect()
+fn suite_of_run(summary: &Summary) -> TestSuite {
+    let unmatched = if summary.skip_unmatched { Verdict::Skipped } else { Verdict::JudgeError };
+    let mut tests = Vec::new();
+    for skipped in &summary.skipped {
+        tests.push(test_saying(&skipped.path, unmatched, &skipped.reason.to_string()));
+    }
+    for error in &summary.errors {
+        tests.push(test_saying("error", Verdict::JudgeError, error));
+    }
+    if !summary.complete {
+        tests.push(test_saying("complete", Verdict::JudgeError, "the run did not finish"));
+    }
+    suite("judge", "judge", tests)
+}
+
+fn suite(name: &str, package: &str, tests: Vec<TestCase>) -> TestSuite {
+    let mut suite = TestSuite::new(printable(name));
+    suite.extra.insert("package".into(), printable(package).into());
+    suite.set_time(
+        tests.iter().filter_map(|test| test.time).fold(Duration::ZERO, Duration::saturating_add),
+    );
+    for mut test in tests {
+        test.classname = Some(suite.name.clone());
+        suite.add_test_case(test);
+    }
+    suite
+}
+
+fn test_of(case: &CaseResult, result: &SubmissionResult) -> TestCase {
+    let mut lines = case_lines(case, Style::Plain);
+    if case.verdict.is_failure() {
+        lines.extend(again(result, case).map(|command| format!("again: {command}")));
+    }
+    let message = match &case.message {
+        Some(message) => &message.to_string(),
+        None => case.verdict.in_words(),
+    };
+    let mut test = TestCase::new(printable(&case.name), status(case.verdict, message, &lines));
+    test.set_time(Duration::try_from_secs_f64(case.wall_ms / 1000.0).unwrap_or_default());
+    test
+}
+
+/// A test that stands for something other than a case.
+fn test_saying(name: &str, verdict: Verdict, message: &str) -> TestCase {
+    let lines: Vec<_> = safe_lines(message).collect();
+    let mut test = TestCase::new(printable(name), status(verdict, message, &lines));
+    test.set_time(Duration::ZERO);
+    test
+}
+
+fn status(verdict: Verdict, message: &str, lines: &[String]) -> TestCaseStatus {
+    let mut status = match verdict {
+        Verdict::Accepted => return TestCaseStatus::success(),
+        Verdict::Skipped => TestCaseStatus::skipped(),
+        Verdict::JudgeError => TestCaseStatus::non_success(NonSuccessKind::Error),
+        _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
+    };
+    if verdict.is_failure() {
+        status.set_type(verdict.code());
+    }
+    // quick-junit drops tabs, which would join the numbers of an input.
+    status.set_message(safe_lines(message).next().unwrap_or_default().replace('\t', " "));
+    status.set_description(lines.join("\n").replace('\t', "    "));
+    status
 }

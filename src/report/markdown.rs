@@ -1,6 +1,5 @@
 //! A summary for a pull request or a job page.
 
-use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use super::detail::safe_lines;
@@ -16,13 +15,13 @@ const PART: usize = 15_000;
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let (results, summary) = (&report.submissions, &report.summary);
     let (passed, failed): (Vec<_>, Vec<_>) =
-        results.iter().partition(|it| it.status() == Status::Passed);
+        results.iter().partition(|result| result.status() == Status::Passed);
     let outcome = match report.status() {
         Status::Passed => "Passed",
         Status::Failed => "Failed",
         Status::Broken => "Not fully graded",
     };
-    let shard = summary.shard.as_ref().map(|it| format!(" (shard {})", it.shard));
+    let shard = summary.shard.as_ref().map(|stamp| format!(" (shard {})", stamp.shard));
     let shard = shard.unwrap_or_default();
     writeln!(
         out,
@@ -33,10 +32,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 
     let unfinished = (!summary.complete).then(|| "**The run did not finish.**\n".to_owned());
     let errors = summary.errors.iter().map(|error| block(safe_lines(error)));
-    let skipped = summary
-        .skipped
-        .iter()
-        .map(|it| format!("- Not graded: {}: {}", code(&it.path), code(&it.reason)));
+    let skipped = summary.skipped.iter().map(|file| {
+        format!("- Not graded: {}: {}", code(&file.path), code(&file.reason.to_string()))
+    });
     let notes = summary.notes.iter().map(|note| format!("- Note: {}", code(note)));
     write_part(out, unfinished.into_iter().chain(errors).chain(skipped).chain(notes))?;
 
@@ -49,7 +47,10 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         .map(|(person, cells)| row([code(person)].into_iter().chain(cells.iter().map(cell))));
     write_table(
         out,
-        ["Person".to_owned()].into_iter().chain(problems.iter().map(|it| code(it))).collect(),
+        ["Person".to_owned()]
+            .into_iter()
+            .chain(problems.iter().map(|problem| code(problem)))
+            .collect(),
         people,
     )?;
 
@@ -57,7 +58,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     write_table(
         out,
         headings.map(str::to_owned).into(),
-        failed.iter().chain(&passed).map(|it| submission_row(it)),
+        failed.iter().chain(&passed).map(|result| submission_row(result)),
     )?;
     write_part(out, failed.iter().map(|result| failure(result)))
 }
@@ -140,10 +141,11 @@ fn entities(text: &str, special: &str) -> String {
             text[..at].ends_with(char::is_alphanumeric)
                 && text[at + 1..].starts_with(char::is_alphanumeric)
         };
-        let _ = match special.contains(character) && !(character == '_' && inside_word()) {
-            true => write!(escaped, "&#{};", character as u32),
-            false => escaped.write_char(character),
-        };
+        if special.contains(character) && !(character == '_' && inside_word()) {
+            escaped += &format!("&#{};", character as u32);
+        } else {
+            escaped.push(character);
+        }
     }
     escaped
 }

@@ -2,24 +2,27 @@
 
 mod csv;
 mod detail;
+pub mod doctor;
 mod explanation;
 pub mod findings;
 pub mod github;
 mod html;
-pub mod json;
+mod json;
 mod junit;
+pub mod list;
 mod markdown;
 mod merge;
 mod standings;
+pub mod stress;
 pub mod terminal;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-
+use crate::error::{Error, Result};
 use crate::files;
-use crate::model::{Event, Report, Summary, advice};
+use crate::model::{Event, PlannedJob, Report, SubmissionResult, Summary};
+pub use json::write as write_json;
 pub use merge::merge;
 
 type Render = fn(&Report, &mut dyn Write) -> io::Result<()>;
@@ -44,7 +47,9 @@ impl ReportFile {
         let extension = files::extension_of(path);
         let Some(&(_, render)) = FORMATS.iter().find(|(known, _)| *known == extension) else {
             let cause = format!("{} is not a kind of report", files::shown(path));
-            return Err(advice(cause, "end its name in .json, .xml (JUnit), .html, .csv or .md"));
+            return Err(
+                Error::new(cause).help("end its name in .json, .xml (JUnit), .html, .csv or .md")
+            );
         };
         let path = files::absolute(path);
         files::check_writable(&path)?;
@@ -59,7 +64,7 @@ impl ReportFile {
 /// Gathers the event stream for the formats that are written at the end.
 pub fn collect(report: &mut Report, event: Event) {
     match event {
-        Event::Planned { .. } | Event::Progress(_) => {}
+        Event::Remark(_) | Event::Warning(_) | Event::Planned { .. } | Event::Progress(_) => {}
         Event::Graded(result) => report.submissions.push(result),
         Event::Note(note) => report.summary.notes.push(note),
         Event::Finished(summary) => {
@@ -69,12 +74,15 @@ pub fn collect(report: &mut Report, event: Event) {
 }
 
 /// The events of a saved run.
-pub fn replay(report: Report) -> impl Iterator<Item = Event> {
-    let submissions =
-        report.submissions.iter().map(|it| (it.problem.clone(), it.path.clone())).collect();
-    let graded = report.submissions.into_iter().map(Event::Graded);
-    (report.summary.notes.clone().into_iter().map(Event::Note))
-        .chain([Event::Planned { submissions, cases: 0 }])
-        .chain(graded)
-        .chain([Event::Finished(report.summary)])
+pub fn replay(report: Report) -> Vec<Event> {
+    let mut events: Vec<_> = report.summary.notes.iter().cloned().map(Event::Note).collect();
+    let planned = |result: &SubmissionResult| PlannedJob {
+        problem: result.problem.clone(),
+        path: result.path.clone(),
+    };
+    events
+        .push(Event::Planned { jobs: report.submissions.iter().map(planned).collect(), cases: 0 });
+    events.extend(report.submissions.into_iter().map(Event::Graded));
+    events.push(Event::Finished(report.summary));
+    events
 }

@@ -5,9 +5,8 @@ use std::io::{self, Write};
 
 use colored::Colorize;
 
-use crate::files::natural_order;
 use crate::model::{Status, SubmissionResult, Verdict};
-use crate::text::{pad, printable, width};
+use crate::text::{natural_order, pad, printable, width};
 
 /// A wider table is continued below, so that its lines do not wrap.
 const WIDEST: usize = 110;
@@ -94,7 +93,8 @@ impl Standings {
             Column::new(
                 problem,
                 rows.iter().map(|(_, cells)| {
-                    cells[index].map_or(("-".to_owned(), None), |it| (it.text(), Some(it.solved)))
+                    cells[index]
+                        .map_or(("-".to_owned(), None), |cell| (cell.text(), Some(cell.solved)))
                 }),
             )
         });

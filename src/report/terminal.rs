@@ -8,7 +8,9 @@ use colored::Colorize;
 use super::detail::{Style, again, case_lines, safe_lines};
 use super::standings::Standings;
 use crate::model::units::{KIB, count, show_millis, show_size};
-use crate::model::{CaseResult, Event, Skipped, Status, SubmissionResult, Summary, Verdict};
+use crate::model::{
+    CaseResult, Event, PlannedJob, SkipReason, Skipped, Status, SubmissionResult, Summary, Verdict,
+};
 use crate::text::{pad, printable, width};
 
 /// One very long path should not push every other line's numbers off the screen.
@@ -24,9 +26,10 @@ pub enum Verbosity {
 
 pub struct Terminal {
     verbosity: Verbosity,
-    /// The folder that all paths share, which is left out of the lines.
+    /// The length of the folder that all paths share, which is left out of the lines.
     shared: usize,
-    columns: (usize, usize),
+    problem_width: usize,
+    path_width: usize,
     standings: Standings,
     graded: usize,
     passed: usize,
@@ -47,16 +50,16 @@ pub fn write_message(
 
 impl Terminal {
     pub fn new(verbosity: Verbosity) -> Self {
-        let (standings, errors_told) = Default::default();
         Self {
             verbosity,
             shared: 0,
-            columns: (0, 0),
-            standings,
+            problem_width: 0,
+            path_width: 0,
+            standings: Standings::default(),
             graded: 0,
             passed: 0,
             reused: 0,
-            errors_told,
+            errors_told: HashSet::new(),
             spaced: true,
         }
     }
@@ -69,34 +72,25 @@ impl Terminal {
         errors: &mut dyn Write,
     ) -> io::Result<()> {
         match event {
-            Event::Planned { submissions, .. } => {
-                self.measure(submissions);
+            Event::Planned { jobs, .. } => {
+                self.measure(jobs);
                 Ok(())
             }
-            Event::Note(_) | Event::Progress(_) => Ok(()),
+            Event::Note(_) | Event::Remark(_) | Event::Warning(_) | Event::Progress(_) => Ok(()),
             Event::Graded(result) => self.submission(result, out, errors),
             Event::Finished(summary) => self.summary(summary, out, errors),
         }
     }
 
-    fn measure(&mut self, submissions: &[(String, String)]) {
-        let Some((_, first)) = submissions.first() else { return };
-        let ends = first.match_indices('/').map(|(at, _)| at + 1);
-        self.shared = ends
-            .take_while(|&end| submissions.iter().all(|(_, path)| path.starts_with(&first[..end])))
-            .last()
-            .unwrap_or(0);
-        let widest = |texts: &mut dyn Iterator<Item = &str>| {
-            texts
-                .map(|it| width(&printable(it)))
-                .filter(|&it| it <= WIDEST_COLUMN)
-                .max()
-                .unwrap_or(0)
-        };
-        self.columns = (
-            widest(&mut submissions.iter().map(|it| &*it.0)),
-            widest(&mut submissions.iter().map(|it| &it.1[self.shared..])),
-        );
+    fn measure(&mut self, jobs: &[PlannedJob]) {
+        let Some(PlannedJob { path: first, .. }) = jobs.first() else { return };
+        for (slash, _) in first.match_indices('/') {
+            if jobs.iter().all(|job| job.path.starts_with(&first[..=slash])) {
+                self.shared = slash + 1;
+            }
+        }
+        self.problem_width = column_width(jobs.iter().map(|job| job.problem.as_str()));
+        self.path_width = column_width(jobs.iter().map(|job| &job.path[self.shared..]));
     }
 
     fn submission(
@@ -114,13 +108,16 @@ impl Terminal {
             return Ok(());
         }
 
-        let (label, outcome) = match passed {
-            true => ("PASS".green(), usage(result.slowest_ms(), result.peak_memory_kib())),
-            false => ("FAIL".red(), format!("  {}", result.verdict.in_words().red())),
+        let (label, outcome) = if passed {
+            ("PASS".green(), usage(result.slowest_ms(), result.peak_memory_kib()))
+        } else {
+            ("FAIL".red(), format!("  {}", result.verdict.in_words().red()))
         };
-        let problem = pad(&printable(&result.problem), self.columns.0);
-        let path =
-            pad(&printable(result.path.get(self.shared..).unwrap_or(&result.path)), self.columns.1);
+        let problem = pad(&printable(&result.problem), self.problem_width);
+        let path = pad(
+            &printable(result.path.get(self.shared..).unwrap_or(&result.path)),
+            self.path_width,
+        );
         let score = format!("{}/{}", result.cases_passed(), result.cases.len());
         let reused = if result.reused { "  reused".dimmed() } else { "".normal() };
         writeln!(out, "{}  {problem}  {path} {score:>7} {outcome}{reused}", label.bold())?;
@@ -221,29 +218,30 @@ impl Terminal {
         errors: &mut dyn Write,
     ) -> io::Result<()> {
         let label = || if summary.skip_unmatched { "skipped:".yellow() } else { "error:".red() };
-        let is_listed =
-            |it: &&Skipped| self.verbosity == Verbosity::Verbose || it.reason != Skipped::UNNAMED;
+        let is_listed = |file: &&Skipped| {
+            self.verbosity == Verbosity::Verbose || file.reason != SkipReason::NamesNoProblem
+        };
         let (listed, rest): (Vec<_>, Vec<_>) = summary.skipped.iter().partition(is_listed);
         out.flush()?;
         let to: &mut dyn Write = if summary.skip_unmatched { out } else { errors };
         for Skipped { path, reason } in &listed {
             write_message(to, label(), &format!("{}: {reason}", printable(path)))?;
         }
-        let unnamed = summary.skipped.iter().filter(|it| it.reason == Skipped::UNNAMED).count();
+        let unnamed =
+            summary.skipped.iter().filter(|file| file.reason == SkipReason::NamesNoProblem).count();
         if unnamed == 0 {
             return Ok(());
         }
-        let names: Vec<_> = rest.iter().map(|it| printable(&it.path)).collect();
+        let names: Vec<_> = rest.iter().map(|file| printable(&file.path)).collect();
         let which = match names.len() {
             0 => String::new(),
             1..=UNMATCHED_NAMED => format!(" ({})", names.join(", ")),
             _ => " (-v lists them)".to_owned(),
         };
-        let effect = match summary.skip_unmatched {
-            true => "--skip-unmatched keeps them out of the exit code",
-            false => {
-                "put the problem's name in the path, or pass --skip-unmatched to only list them"
-            }
+        let effect = if summary.skip_unmatched {
+            "--skip-unmatched keeps them out of the exit code"
+        } else {
+            "put the problem's name in the path, or pass --skip-unmatched to only list them"
         };
         write_message(
             to,
@@ -254,6 +252,11 @@ impl Terminal {
             ),
         )
     }
+}
+
+fn column_width<'t>(texts: impl Iterator<Item = &'t str>) -> usize {
+    let widths = texts.map(|text| width(&printable(text)));
+    widths.filter(|&columns| columns <= WIDEST_COLUMN).max().unwrap_or(0)
 }
 
 fn usage(cpu_ms: f64, memory_kib: u64) -> String {
@@ -278,13 +281,11 @@ fn case_row(case: &CaseResult, column: usize, out: &mut dyn Write) -> io::Result
 }
 
 fn case_block(result: &SubmissionResult, case: &CaseResult) -> Vec<String> {
-    let (failed, alike) = (
-        result.failures().count(),
-        result.failures().filter(|it| it.verdict == case.verdict).count(),
-    );
+    let failed = result.failures().count();
+    let alike = result.failures().filter(|other| other.verdict == case.verdict).count();
     let which = if case.detail.is_some() { "the smallest" } else { "the first" };
     let rank = match (failed, alike) {
-        (1, _) if result.cases.iter().any(|it| it.verdict == Verdict::Skipped) => {
+        (1, _) if result.cases.iter().any(|other| other.verdict == Verdict::Skipped) => {
             ", the first failed case".to_owned()
         }
         (1, _) => ", the only failed case".to_owned(),

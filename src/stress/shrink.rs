@@ -1,17 +1,17 @@
 //! Makes a failing input small enough to trace by hand.
 //!
 //! Every step is valid and fails with the same verdict. The steps depend only on the seed, so
-//! the result is the same at any number of jobs, unless time runs out first.
+//! the result is the same at any number of threads, unless time runs out first.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
-use anyhow::Result;
-
+use super::Counterexample;
 use super::cuts::cuts;
+use super::hunt::Hunt;
 use super::numbers::{self, Random};
-use super::{Counterexample, Hunt};
+use crate::error::Result;
 use crate::grade::Worker;
 use crate::model::Cancel;
 
@@ -19,6 +19,14 @@ use crate::model::Cancel;
 const FRESH_INPUTS: usize = 400;
 /// The most stirred inputs to try before a dead end is accepted.
 const MOST_STIRS: usize = 4000;
+
+/// Why a smaller input may be left to find.
+#[derive(Clone, Copy)]
+pub enum Unfinished {
+    Interrupted,
+    NoValidator,
+    OutOfTime,
+}
 
 struct Shrinker<'a> {
     hunt: &'a Hunt<'a>,
@@ -28,34 +36,42 @@ struct Shrinker<'a> {
     useless: Mutex<HashMap<blake3::Hash, bool>>,
 }
 
-/// Also returns why the result may not be the smallest that could be found.
+/// `size` is the `{size}` that the first failure was generated with.
 pub fn shrink(
     hunt: &Hunt,
     first: Counterexample,
     size: u64,
     budget: Duration,
     cancel: &Cancel,
-) -> (Counterexample, Option<&'static str>) {
+) -> (Counterexample, Option<Unfinished>) {
     let in_time = cancel.child();
     let mut shrinker = Shrinker { hunt, cancel: &in_time, best: first, useless: Mutex::default() };
-    let finished = std::thread::scope(|scope| {
-        let (_running, ended) = mpsc::channel::<()>();
-        let in_time = &in_time;
-        scope.spawn(move || ended.recv_timeout(budget).inspect_err(|_| in_time.request()));
-        !budget.is_zero() && shrinker.run(size).is_ok()
-    });
-    let note = match finished {
-        _ if cancel.is_requested() => {
-            Some("shrinking was interrupted; this is the smallest so far")
-        }
-        _ if budget.is_zero() => None,
-        _ if hunt.validators.is_empty() => {
-            Some("with a validator, the problem's inputs could be shrunk further")
-        }
-        false => Some("shrinking ran out of time; --shrink-seconds gives it more"),
-        true => None,
+    let finished =
+        !budget.is_zero() && cancelling_after(budget, &in_time, || shrinker.run(size)).is_ok();
+    let unfinished = if cancel.is_requested() {
+        Some(Unfinished::Interrupted)
+    } else if budget.is_zero() {
+        None
+    } else if hunt.validators.is_empty() {
+        Some(Unfinished::NoValidator)
+    } else {
+        (!finished).then_some(Unfinished::OutOfTime)
     };
-    (shrinker.best, note)
+    (shrinker.best, unfinished)
+}
+
+/// Does `work`, and requests `cancel` if that takes longer than `time`.
+fn cancelling_after<T>(time: Duration, cancel: &Cancel, work: impl FnOnce() -> T) -> T {
+    std::thread::scope(|scope| {
+        // The timer wakes early when the sender is dropped.
+        let (_working, done) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            if done.recv_timeout(time) == Err(mpsc::RecvTimeoutError::Timeout) {
+                cancel.request();
+            }
+        });
+        work()
+    })
 }
 
 impl Shrinker<'_> {
@@ -101,7 +117,7 @@ impl Shrinker<'_> {
 
     fn ask_generator(&mut self, asked: usize, largest: u64) -> Result<Option<usize>> {
         let (hunt, cancel) = (self.hunt, self.cancel);
-        let sizes: Vec<_> = hunt.sizes().into_iter().filter(|&size| size <= largest).collect();
+        let sizes: Vec<_> = hunt.sizes.iter().copied().filter(|&size| size <= largest).collect();
         self.improve(FRESH_INPUTS.saturating_sub(asked), |worker, index| {
             let number = asked + index;
             let args =
@@ -129,6 +145,7 @@ impl Shrinker<'_> {
         Ok(found.is_some())
     }
 
+    /// For an input that was tried and was no use, whether it was valid.
     fn known(&self, input: &[u8]) -> Option<bool> {
         self.useless
             .lock()
@@ -152,11 +169,15 @@ impl Shrinker<'_> {
                 return Ok(None);
             }
             let is_valid =
-                worker.validate(&hunt.validators, &hunt.trial(&input, None), cancel)?.is_none();
+                worker.validate(&hunt.validators, &hunt.case_of(&input), cancel)?.is_none();
             // An input that the reference cannot solve shows nothing about the submission.
-            let failure =
-                is_valid.then(|| hunt.try_input(worker, &input, cancel).ok()).flatten().flatten();
-            let alike = failure.filter(|it| it.result.verdict == self.best.result.verdict);
+            let failure = if is_valid {
+                hunt.try_input(worker, &input, cancel).unwrap_or(None)
+            } else {
+                None
+            };
+            let alike =
+                failure.filter(|failure| failure.result.verdict == self.best.result.verdict);
             if alike.is_none() && !cancel.is_requested() {
                 self.useless
                     .lock()
@@ -165,9 +186,8 @@ impl Shrinker<'_> {
             }
             Ok(alike)
         })?;
-        Ok(found.map(|(index, smaller)| {
-            self.best = smaller;
-            index
-        }))
+        let Some((index, smaller)) = found else { return Ok(None) };
+        self.best = smaller;
+        Ok(Some(index))
     }
 }

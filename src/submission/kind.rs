@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::config::{Language, Languages};
 use crate::files::{self, OWN_SYSTEM, is_data, is_native, system_of};
+use crate::model::SkipReason;
 use crate::text;
 
 /// What tools generate. Their files are never someone's solution.
@@ -31,10 +32,10 @@ pub fn is_passed_over(name: &str, is_dir: bool) -> bool {
 pub enum Kind<'a> {
     Code(&'a Language),
     Executable,
-    /// A program that cannot be run as it is, with the cause and the fix.
-    Unusable(String),
+    /// A program that cannot be run as it is.
+    Unusable(SkipReason),
     /// Of no kind that is known. It is a misnamed solution if it is named for a problem.
-    Unknown(String),
+    Unknown(SkipReason),
     Data,
 }
 
@@ -45,31 +46,31 @@ pub fn kind_of<'a>(path: &Path, languages: &'a Languages) -> Kind<'a> {
     }
     let inner = Path::new(path.file_stem().unwrap_or_default());
     if extension == "txt" && languages.for_extension(inner).is_some() {
-        return Kind::Unusable(format!("it was saved as text; rename it to {}", inner.display()));
+        return Kind::Unusable(SkipReason::SavedAsText { right_name: inner.display().to_string() });
     }
     // Most files with this extension are a compiler's lists of headers, and some are in D.
     let is_in_d = extension == "d" && reads_as_program(path, languages);
-    if (is_data(path) && !is_in_d) || languages.iter().any(|it| it.is_header(path)) {
+    if (is_data(path) && !is_in_d) || languages.iter().any(|language| language.is_header(path)) {
         return Kind::Data;
     }
     if let Some(system) = system_of(path).filter(|system| *system != OWN_SYSTEM) {
         // Beside its source, it is only what the author's compiler left there.
         let mut extensions = languages.iter().flat_map(|language| &language.extensions);
-        return match extensions.any(|it| path.with_added_extension(it).is_file()) {
-            true => Kind::Data,
-            false => {
-                Kind::Unusable(format!("it was built for {system}; hand in its source instead"))
-            }
-        };
+        if extensions.any(|extension| path.with_added_extension(extension).is_file()) {
+            return Kind::Data;
+        }
+        return Kind::Unusable(SkipReason::BuiltForOtherSystem(system.to_owned()));
     }
-    executable_kind(path).unwrap_or_else(|| {
-        let reason = match extension.as_str() {
-            "" => "it has no extension and no #! line; add one of them".to_owned(),
-            "sh" | "bash" => "a script needs a first line such as #!/bin/sh, and `chmod +x`".to_owned(),
-            _ => format!("no language is set up for .{extension} files; add one under [languages] in judge.toml"),
-        };
-        if listed(OTHER_LANGUAGES, &extension) { Kind::Unusable(reason) } else { Kind::Unknown(reason) }
-    })
+    if let Some(kind) = executable_kind(path) {
+        return kind;
+    }
+    let is_surely_code = listed(OTHER_LANGUAGES, &extension);
+    let reason = match extension.as_str() {
+        "" => SkipReason::NoExtension,
+        "sh" | "bash" => SkipReason::NoShebang,
+        _ => SkipReason::UnknownLanguage { extension },
+    };
+    if is_surely_code { Kind::Unusable(reason) } else { Kind::Unknown(reason) }
 }
 
 /// Whether a file whose name says nothing holds a program in one of the languages.
@@ -80,16 +81,15 @@ pub fn reads_as_program(path: &Path, languages: &Languages) -> bool {
 }
 
 /// Why a data file that may hold a solution cannot be graded as it is.
-pub fn wrapping(path: &Path, languages: &Languages) -> Option<String> {
-    let reason = match files::extension_of(path).as_str() {
-        "zip" | "7z" | "rar" | "tar" | "gz" | "tgz" => "it is an archive; unpack it",
-        "ipynb" => "it is a notebook; save its code as a .py file",
+pub fn wrapping(path: &Path, languages: &Languages) -> Option<SkipReason> {
+    match files::extension_of(path).as_str() {
+        "zip" | "7z" | "rar" | "tar" | "gz" | "tgz" => Some(SkipReason::Archive),
+        "ipynb" => Some(SkipReason::Notebook),
         "txt" if reads_as_program(path, languages) && prints(path) => {
-            "it is a program that was saved as text; give it its language's extension"
+            Some(SkipReason::ProgramInTextFile)
         }
-        _ => return None,
-    };
-    Some(reason.to_owned())
+        _ => None,
+    }
 }
 
 /// Notes on a problem can quote a call, and seldom one that prints.
@@ -104,10 +104,7 @@ fn code_kind<'a>(path: &Path, language: &'a Language, languages: &'a Languages) 
         (!language.shebangs.is_empty()).then(|| interpreter_of(path)).flatten().unwrap_or_default();
     match languages.for_interpreter(&interpreter) {
         Some(variant) if variant.like.as_ref() == Some(&language.name) => Kind::Code(variant),
-        None if interpreter.starts_with("python2") => Kind::Unusable(
-            "it is Python 2, which is not set up; add it under [languages] in judge.toml"
-                .to_owned(),
-        ),
+        None if interpreter.starts_with("python2") => Kind::Unusable(SkipReason::Python2),
         _ => Kind::Code(language),
     }
 }
@@ -115,18 +112,17 @@ fn code_kind<'a>(path: &Path, language: &'a Language, languages: &'a Languages) 
 /// By content, since whole disks are mounted with every execute bit set.
 pub fn executable_kind<'a>(path: &Path) -> Option<Kind<'a>> {
     if let Err(error) = files::open(path) {
-        return Some(Kind::Unusable(error.to_string()));
+        return Some(Kind::Unusable(SkipReason::Unreadable(error)));
     }
     let is_bare_script = files::extension_of(path) == "sh" && files::is_executable(path);
-    (is_native(path) || interpreter_of(path).is_some() || is_bare_script).then(|| {
-        match files::is_executable(path) {
-            true => Kind::Executable,
-            false => Kind::Unusable(format!(
-                "it is not executable; run: chmod +x {}",
-                text::shell_word(&files::shown(path))
-            )),
-        }
-    })
+    if !is_native(path) && interpreter_of(path).is_none() && !is_bare_script {
+        None
+    } else if files::is_executable(path) {
+        Some(Kind::Executable)
+    } else {
+        let path = text::shell_word(&files::shown(path)).into_owned();
+        Some(Kind::Unusable(SkipReason::NotExecutable { path }))
+    }
 }
 
 /// The name of the command on a script's `#!` line.

@@ -12,7 +12,7 @@ pub enum Strings {
 
 /// `text` with spaces in place of its comments, so that offsets and lines stay as they were.
 pub fn blank(language: &Language, text: &str, strings: Strings) -> String {
-    let Some(comment) = language.comment.as_deref().filter(|it| !it.is_empty()) else {
+    let Some(comment) = language.comment.as_deref().filter(|mark| !mark.is_empty()) else {
         return text.to_owned();
     };
     let (bytes, mut code, mut at) = (text.as_bytes(), text.as_bytes().to_vec(), 0);
@@ -38,10 +38,11 @@ pub fn blank(language: &Language, text: &str, strings: Strings) -> String {
             continue;
         };
         if quote == 0 || strings == Strings::Blank {
-            code[at + quote..at + length - quote]
-                .iter_mut()
-                .filter(|it| **it != b'\n')
-                .for_each(|it| *it = b' ');
+            for byte in &mut code[at + quote..at + length - quote] {
+                if *byte != b'\n' {
+                    *byte = b' ';
+                }
+            }
         }
         at += length;
     }

@@ -31,9 +31,10 @@ pub fn is_unit_test(path: &Path, language: &Language, functions: &[String]) -> b
     let Ok(source) = read_source(path) else { return false };
     let code = format!("\n{}", blank(language, &source, Strings::Keep));
     let says = |signs: &[&str]| signs.iter().any(|sign| code.contains(sign));
-    let is_program = match language.needs_main() {
-        true => language.entry.is_match(&code),
-        false => says(&INPUT_AND_OUTPUT),
+    let is_program = if language.needs_main() {
+        language.entry.is_match(&code)
+    } else {
+        says(&INPUT_AND_OUTPUT)
     };
     // In Java a call such as `return solution(…)` looks like one too, which errs on the safe side.
     let is_function = functions.iter().any(|name| language.definition_of(name).is_match(&code));

@@ -2,13 +2,13 @@
 
 use std::io::{self, Cursor, Read};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 pub const BOM: &[u8] = b"\xef\xbb\xbf";
 
-/// How much of a file decides what kind it is.
-const SNIFF: usize = 1024;
+/// How much of a file decides whether it is binary, and how its lines end.
+const HEAD: usize = 1024;
 
 pub struct Cleaned<'a> {
     inner: Box<dyn Read + Send + 'a>,
@@ -23,23 +23,21 @@ pub struct Cleaned<'a> {
 
 impl<'a> Cleaned<'a> {
     pub fn new(mut raw: impl Read + Send + 'a) -> io::Result<Self> {
-        let mut head = Vec::with_capacity(SNIFF);
-        raw.by_ref().take(SNIFF as u64).read_to_end(&mut head)?;
-        let wide = utf16(&head);
-        let binary = wide.is_none() && head.contains(&0);
+        let mut head = Vec::with_capacity(HEAD);
+        raw.by_ref().take(HEAD as u64).read_to_end(&mut head)?;
+        let (encoding, mark) = Encoding::for_bom(&head).unwrap_or((UTF_8, 0));
+        let binary = encoding == UTF_8 && head.contains(&0);
+        // A carriage return at the very end of the head may have its line feed just beyond it.
         let classic_mac =
-            !head.contains(&b'\n') && head[..head.len().min(SNIFF - 2)].contains(&b'\r');
+            !head.contains(&b'\n') && head[..head.len().min(HEAD - 2)].contains(&b'\r');
         // A short file has been read to its end, which saves a system call on each tiny case.
-        let rest = raw.take(if head.len() < SNIFF { 0 } else { u64::MAX });
-        if head.starts_with(BOM) {
-            head.drain(..BOM.len());
-        }
+        let rest = raw.take(if head.len() < HEAD { 0 } else { u64::MAX });
+        head.drain(..mark);
         let whole = Cursor::new(head).chain(rest);
-        let inner: Box<dyn Read + Send> = match wide {
-            None => Box::new(whole),
-            Some(_) => Box::new(
-                DecodeReaderBytesBuilder::new().encoding(wide).strip_bom(true).build(whole),
-            ),
+        let inner: Box<dyn Read + Send> = if encoding == UTF_8 {
+            Box::new(whole)
+        } else {
+            Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(whole))
         };
         Ok(Self { inner, binary, classic_mac, ahead: None, line_is_open: false })
     }
@@ -97,23 +95,6 @@ impl Read for Cleaned<'_> {
         };
         self.line_is_open = buffer[length - 1] != b'\n';
         Ok(length)
-    }
-}
-
-/// UTF-16 is known by its byte order mark, or by being ASCII text with a zero in every unit.
-pub(super) fn utf16(head: &[u8]) -> Option<&'static Encoding> {
-    let is_text = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-    let all_units = |fits: &dyn Fn(u8, u8) -> bool| {
-        head.len() >= 4 && head.chunks(2).all(|unit| unit.len() == 2 && fits(unit[0], unit[1]))
-    };
-    match head {
-        // An odd length cannot be UTF-16, so those are plain bytes that start like a mark.
-        _ if head.len() % 2 == 1 => None,
-        [0xff, 0xfe, ..] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] => Some(UTF_16BE),
-        _ if all_units(&|low, high| high == 0 && is_text(low)) => Some(UTF_16LE),
-        _ if all_units(&|high, low| high == 0 && is_text(low)) => Some(UTF_16BE),
-        _ => None,
     }
 }
 

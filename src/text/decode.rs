@@ -1,29 +1,28 @@
-//! Reads source and settings files in the encodings that editors save them in.
+//! Reads sources, settings and file names in the encodings that they are saved in.
 
-use std::borrow::Cow;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
-use encoding_rs::{EUC_KR, WINDOWS_1252};
+/// Tips the guess towards CP949. Without it, a single syllable is read as something else.
+const REGION: &[u8] = b"kr";
 
-use super::clean::{BOM, utf16};
-
-/// The text of a file, with LF line ends and no byte order mark.
+/// The text of a file, with LF line ends and no byte order mark. A mark beats the guess.
 pub fn decode(bytes: &[u8]) -> String {
-    let text: Cow<str> = match utf16(bytes) {
-        Some(encoding) => encoding.decode(bytes).0,
-        None => {
-            let bytes = bytes.strip_prefix(BOM).unwrap_or(bytes);
-            // Line by line, because a file that two editors have saved can mix encodings.
-            let by_line =
-                || bytes.split_inclusive(|&byte| byte == b'\n').map(decode_line).collect();
-            str::from_utf8(bytes).map_or_else(|_| Cow::Owned(by_line()), Cow::Borrowed)
-        }
-    };
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, _, _) = detector.guess(Some(REGION), Utf8Detection::Allow).decode(bytes);
     if text.contains('\n') { text.replace("\r\n", "\n") } else { text.replace('\r', "\n") }
 }
 
-fn decode_line(line: &[u8]) -> Cow<'_, str> {
-    let cp949 = || EUC_KR.decode_without_bom_handling_and_without_replacement(line);
-    (str::from_utf8(line).ok().map(Cow::Borrowed))
-        .or_else(cp949)
-        .unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(line).0)
+#[cfg(test)]
+mod tests {
+    use super::decode;
+
+    #[test]
+    fn one_syllable_in_cp949_is_enough_unless_its_bytes_are_utf8_too() {
+        for syllable in '가'..='힣' {
+            let source = format!("print(\"{syllable}\")\n");
+            let saved = encoding_rs::EUC_KR.encode(&source).0;
+            assert_eq!(decode(&saved), str::from_utf8(&saved).unwrap_or(&source));
+        }
+    }
 }

@@ -19,3 +19,42 @@ pub fn is_space(byte: u8) -> bool {
 pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| is_space(byte)).filter(|token| !token.is_empty())
 }
+
+/// Orders "2" before "10".
+pub fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
+    alphanumeric_sort::compare_str(a, b)
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    candidates
+        .into_iter()
+        .map(|candidate| (strsim::jaro_winkler(&word, &candidate.to_lowercase()), candidate))
+        .filter(|(likeness, _)| *likeness > 0.75)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, candidate)| candidate)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::natural_order;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        /// Sorting may panic on an order that contradicts itself.
+        #[test]
+        fn natural_order_is_total(mut names in prop::collection::vec("[0129a/번-]{0,4}", 40)) {
+            names.sort_by(|a, b| natural_order(a, b));
+            for (index, earlier) in names.iter().enumerate() {
+                for later in names[index..].iter().filter(|later| *later != earlier) {
+                    prop_assert!(natural_order(earlier, later).is_lt(), "{} {}", earlier, later);
+                    prop_assert!(natural_order(later, earlier).is_gt(), "{} {}", earlier, later);
+                }
+            }
+        }
+    }
+}

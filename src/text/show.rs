@@ -77,11 +77,11 @@ pub fn clip(line: &str, columns: usize) -> Cow<'_, str> {
     let mut used = 0;
     for (index, character) in line.char_indices() {
         // Anything without a width may be shown as an escape, which takes several columns.
-        used += character.width().filter(|&width| width > 0).unwrap_or(if character == '\t' {
-            1
-        } else {
-            4
-        });
+        used += match character.width() {
+            Some(width @ 1..) => width,
+            _ if character == '\t' => 1,
+            _ => 4,
+        };
         if used > columns {
             return Cow::Owned(format!("{}…", &line[..index]));
         }
@@ -91,7 +91,7 @@ pub fn clip(line: &str, columns: usize) -> Cow<'_, str> {
 
 pub fn first_lines(text: &str, most: usize) -> String {
     let mut lines: Vec<_> =
-        text.trim_end().lines().take(most + 1).map(|it| clip(it, 2 * LINE_WIDTH)).collect();
+        text.trim_end().lines().take(most + 1).map(|line| clip(line, 2 * LINE_WIDTH)).collect();
     if lines.len() > most {
         lines[most] = Cow::Borrowed("…");
     }
@@ -112,9 +112,9 @@ pub fn last_lines(text: &str, most: usize) -> String {
 pub fn preview(head: &[u8], bytes: u64) -> Preview {
     let whole = escape_invalid(head);
     let lines: Vec<_> =
-        whole.lines().take(PREVIEW_LINES).map(|it| clip(it, PREVIEW_WIDTH)).collect();
-    let cut =
-        whole.lines().count() > lines.len() || lines.iter().any(|it| matches!(it, Cow::Owned(_)));
+        whole.lines().take(PREVIEW_LINES).map(|line| clip(line, PREVIEW_WIDTH)).collect();
+    let cut = whole.lines().count() > lines.len()
+        || lines.iter().any(|line| matches!(line, Cow::Owned(_)));
     Preview { text: lines.join("\n"), bytes, cut }
 }
 

@@ -4,250 +4,207 @@
 //! first" reliable. Both have wall limits, so no run can deadlock.
 
 mod line;
+mod relay;
+mod transcript;
 
-use std::collections::VecDeque;
 use std::io;
-use std::sync::{Mutex, OnceLock};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
-
-use super::checker::{OUTPUT, Referee, lay_out};
-use super::failure::{Failure, Run};
-use super::{Data, Exam, Trial, Worker};
-use crate::language::Program;
-use crate::model::{Cancel, Verdict};
-use crate::process::{Exceeded, Input, Outcome, Request, Running};
-use crate::text;
+use super::Worker;
+use super::case::Attempt;
+use super::checker::{BuiltChecker, CheckerCall, OUTPUT_FILE, lay_out};
+use super::failure::{Execution, Failure};
+use super::hint::Hint;
+use crate::error::{Error, Result};
+use crate::model::{Data, Verdict};
+use crate::process::{Budget, Exceeded, Input, Running};
 use line::Line;
+use relay::{Side, relay};
+use transcript::{Speaker, Transcript};
 
-const SHOWN_LINES: usize = 12;
-const KEPT_BYTES: usize = 4096;
 /// A generous price for handing one message on.
 const RELAY_COST: Duration = Duration::from_micros(100);
-/// How many times the borrowed time a second try gets on top of its limit.
-const REPAYMENT: u32 = 3;
+/// A second try gets this many times the overhead on top of its wall limit.
+const OVERHEAD_FACTOR: u32 = 3;
 /// An interactor may close its output to end the program's input. One that is merely exiting
 /// closes it too, and must be reaped before the program hears of it.
 const HANG_UP: Duration = Duration::from_millis(500);
 /// How long an interactor may go on talking to a program that has failed.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+const GRACE: Duration = Duration::from_secs(1);
 
-const NOT_FLUSHING: &str =
-    "it was waiting for input; flush the output after each line, and end it with a line break";
-const NOT_READING: &str = "it did not read what the interactor sent; read each reply as it comes";
-const NOT_ENDING: &str = "the interactor had finished; end the program after the last answer";
+/// How one conversation went.
+struct Conversation {
+    program: Side,
+    interactor: Side,
+    /// The interactor's verdict: `None` if it accepted, and an error if it failed itself.
+    rejection: Result<Option<Failure>>,
+    transcript: Transcript,
+}
 
 impl Worker<'_> {
+    /// Wall time that the interactor or the relay took is not the program's to pay for. A program
+    /// that runs out of it is tried again with more, for as long as that overhead keeps growing,
+    /// which it does not once the talk has stalled.
     pub(super) fn interact(
         &mut self,
-        exam: &Exam,
-        program: &Program,
-        trial: &Trial,
-        cutoff: Duration,
-        cancel: &Cancel,
-    ) -> Result<(Run, Option<Failure>)> {
-        // Time that the interactor or the relay took is not the program's to pay for. It gets
-        // more for as long as that time keeps growing, which it does not once the talk has stalled.
-        let (wall, most) = (program.limits.wall(), exam.problem.tool_limits.time);
-        let (mut extra, mut to_beat) = (Duration::ZERO, wall / 4);
+        attempt: Attempt,
+        interactor: &BuiltChecker,
+        budget: Budget,
+    ) -> Result<(Execution, Option<Failure>)> {
+        let most_extra = attempt.prepared.problem.tool_limits.time;
+        let mut extra = Duration::ZERO;
+        let mut overhead_to_beat = budget.wall / 4;
         loop {
-            let Conversation { run, failure, borrowed } =
-                self.converse(exam, program, trial, (cutoff, wall + extra), cancel)?;
-            match borrowed.filter(|&borrowed| borrowed > to_beat && extra < most) {
-                Some(borrowed) => {
-                    (extra, to_beat) = (most.min(borrowed * REPAYMENT), borrowed + borrowed / 4)
+            let conversation =
+                self.converse(attempt, interactor, Budget { wall: budget.wall + extra, ..budget })?;
+            match conversation.overhead_if_cut_short() {
+                Some(overhead) if overhead > overhead_to_beat && extra < most_extra => {
+                    extra = most_extra.min(overhead * OVERHEAD_FACTOR);
+                    overhead_to_beat = overhead + overhead / 4;
                 }
-                None => return Ok((run, failure)),
+                _ => return self.judge_conversation(attempt, conversation),
             }
         }
     }
 
     fn converse(
         &mut self,
-        exam: &Exam,
-        program: &Program,
-        trial: &Trial,
-        (cutoff, wall): (Duration, Duration),
-        cancel: &Cancel,
+        attempt: Attempt,
+        interactor: &BuiltChecker,
+        budget: Budget,
     ) -> Result<Conversation> {
-        let desk = self.clear_desk()?;
-        let answer = trial.answer.unwrap_or(Data::Bytes(b""));
-        lay_out(trial, answer, &desk)?;
-        let assistant = self.assistant.get()?;
-        let result_file = assistant.scratch().join("result");
-        let referee = Referee::new(
-            "interactor",
-            &exam.externals[0],
-            trial,
-            (&desk, &result_file),
-            assistant.scratch(),
-        );
+        let dir = self.empty_jury_dir()?;
+        lay_out(attempt.case, &dir)?;
+        let interactor_runner = self.checker_runner.get()?;
+        let scratch = interactor_runner.scratch();
+        let call =
+            CheckerCall::new(interactor, attempt.case, &dir, &scratch.join(RESULT_FILE), scratch);
+        // It spends most of its time waiting for the program.
+        let mut request = call.request(attempt.cancel);
+        request.budget.wall = budget.wall + request.budget.limits.time;
 
-        let ((program_reads, to_program), (referee_reads, to_referee)) = (io::pipe()?, io::pipe()?);
-        let (limits, args) = (referee.program.limits, trial.args());
-        let patient = Request {
-            wall: wall + limits.time,
-            ..Request::new(&referee.launch, &referee.args, limits, cancel)
-        };
-        let request = Request {
-            cutoff,
-            wall,
-            ..Request::new(&program.launch, &args, program.limits, cancel)
-        };
-        let theirs = assistant.start(&patient, Input::Pipe(referee_reads))?;
-        let ours = self.runner.get()?.start(&request, Input::Pipe(program_reads))?;
+        let (program_stdin, to_program) = io::pipe()?;
+        let (interactor_stdin, to_interactor) = io::pipe()?;
+        let interactor = interactor_runner.start(&request, Input::Pipe(interactor_stdin))?;
+        let program =
+            self.runner.get()?.start(&attempt.request(budget), Input::Pipe(program_stdin))?;
+        let to_interactor = Line::new(to_interactor, budget.wall, attempt.cancel)?;
+        let to_program = Line::new(to_program, request.budget.wall, attempt.cancel)?;
+        relay_both_ways(program, to_interactor, interactor, to_program, &call)
+    }
 
-        let (to_referee, to_program) = (
-            Line::new(to_referee, request.wall, cancel)?,
-            Line::new(to_program, patient.wall, cancel)?,
-        );
-        let (log, dismissal) = (Mutex::new(Log::default()), ours.stopper());
-        let (failed_at, referee_dismissal) = (OnceLock::<Instant>::new(), theirs.stopper());
-        let record = |sign, bytes: &[u8]| {
-            log.lock().expect("no holder of the lock panics").record(sign, bytes);
+    fn judge_conversation(
+        &mut self,
+        attempt: Attempt,
+        conversation: Conversation,
+    ) -> Result<(Execution, Option<Failure>)> {
+        let Conversation { program, interactor, rejection, transcript } = conversation;
+        let interactor_was_first = interactor.ended < program.ended;
+        let execution = Execution { outcome: program.outcome, printed: String::new() };
+        let own_failure = execution.failure(attempt.program)?;
+        let mut failure = match rejection {
+            Err(error) => Some(Failure::new(Verdict::JudgeError, error.to_string())),
+            // A program that is cut off by a rejection often crashes for that reason alone.
+            Ok(Some(rejection)) if interactor_was_first => Some(rejection),
+            Ok(rejection) => own_failure.or(rejection),
         };
-        let hear_referee = |bytes: &[u8]| match failed_at.get() {
-            // It has not hung, and could take long over a flood of questions that no longer matter.
-            Some(moment) if moment.elapsed() > LAST_WORDS => referee_dismissal.request(),
-            _ => record('<', bytes),
-        };
-        let (ours, theirs) = std::thread::scope(|scope| {
-            let ours = scope.spawn(|| {
-                relay(ours, to_referee, None, |bytes| record('>', bytes)).inspect(|side| {
-                    if !side.outcome.usage.succeeded() {
-                        failed_at.get_or_init(|| side.ended);
-                    }
-                })
-            });
-            let theirs = relay(theirs, to_program, Some(HANG_UP), hear_referee).map(|side| {
-                let ruling = match referee_dismissal.is_requested() {
-                    true => Ok(None),
-                    false => referee.ruling(&side.outcome, ""),
-                };
-                // Nothing that the program does after a rejection can matter.
-                if !matches!(ruling, Ok(None)) {
-                    dismissal.request();
-                }
-                (side, ruling)
-            });
-            (ours.join().unwrap_or_else(|_| Err(anyhow!("the relay failed"))), theirs)
-        });
-        let (ours, (theirs, ruling)) = (ours?, theirs?);
-        let log = log.into_inner().unwrap_or_default();
-
-        let run = Run { outcome: ours.outcome, printed: String::new() };
-        let (own_failure, referee_was_first) = (run.failure(program)?, theirs.ended < ours.ended);
-        let mut failure = match ruling {
-            Err(error) => Some(Failure::new(Verdict::JudgeError, format!("{error:#}"))),
-            Ok(Some(rejection)) if referee_was_first => Some(rejection),
-            Ok(ruling) => own_failure.or(ruling),
-        };
-        if failure.is_none() && exam.externals.len() > 1 {
-            let result =
-                if result_file.exists() { Data::File(&result_file) } else { Data::Bytes(b"") };
-            result.copy_to(&desk.join(OUTPUT), false)?;
-            failure = self.check(exam, trial, answer, &desk, cancel)?;
+        if failure.is_none() && !attempt.prepared.checkers.is_empty() {
+            failure = self.check_result_file(attempt)?;
         }
+
         if let Some(failure) = &mut failure {
-            failure.detail.conversation = log.end();
-            let was_waiting = run.outcome.usage.exceeded == Some(Exceeded::Wall);
+            failure.detail.conversation = transcript.end();
+            let was_waiting = execution.outcome.usage.exceeded == Some(Exceeded::Wall);
             if failure.verdict == Verdict::TimeLimit && was_waiting {
-                failure.hint = Some(match () {
-                    () if referee_was_first => NOT_ENDING,
-                    () if theirs.jammed => NOT_READING,
-                    () => NOT_FLUSHING,
+                failure.hint = Some(if interactor_was_first {
+                    Hint::NotEnding
+                } else if interactor.jammed {
+                    Hint::NotReading
+                } else {
+                    Hint::NotFlushing
                 });
             }
         }
-        let is_broken = failure.as_ref().is_some_and(|it| it.verdict == Verdict::JudgeError);
+        Ok((execution, failure))
+    }
+
+    /// Has the checkers judge the file that the interactor left in its scratch folder.
+    fn check_result_file(&mut self, attempt: Attempt) -> Result<Option<Failure>> {
+        let file = self.checker_runner.get()?.scratch().join(RESULT_FILE);
+        let result = if file.exists() { Data::File(file) } else { Data::of(b"") };
+        let dir = self.empty_jury_dir()?;
+        result.copy_to(&dir.join(OUTPUT_FILE), false)?;
+        self.run_checkers(attempt.prepared, attempt.case, &dir, attempt.cancel)
+    }
+}
+
+/// Where a testlib interactor writes for the checker.
+const RESULT_FILE: &str = "result";
+
+/// The program's side is relayed on a thread of its own, and the interactor's on this one.
+fn relay_both_ways(
+    program: Running,
+    to_interactor: Line,
+    interactor: Running,
+    to_program: Line,
+    call: &CheckerCall,
+) -> Result<Conversation> {
+    let transcript = Transcript::default();
+    let (stop_program, stop_interactor) = (program.stopper(), interactor.stopper());
+    let program_failed_at = OnceLock::<Instant>::new();
+
+    let relay_program = || -> Result<Side> {
+        let side = relay(program, to_interactor, None, |bytes| {
+            transcript.record(Speaker::Program, bytes)
+        })?;
+        if !side.outcome.usage.succeeded() {
+            program_failed_at.get_or_init(|| side.ended);
+        }
+        Ok(side)
+    };
+    let relay_interactor = || -> Result<_> {
+        let side =
+            relay(interactor, to_program, Some(HANG_UP), |bytes| match program_failed_at.get() {
+                // It has not hung, and could take long over a flood of questions that no longer matter.
+                Some(moment) if moment.elapsed() > GRACE => stop_interactor.request(),
+                _ => transcript.record(Speaker::Interactor, bytes),
+            })?;
+        let rejection = if stop_interactor.is_requested() {
+            Ok(None)
+        } else {
+            call.rejection(&side.outcome, "")
+        };
+        // Nothing that the program does after a rejection can matter.
+        if !matches!(rejection, Ok(None)) {
+            stop_program.request();
+        }
+        Ok((side, rejection))
+    };
+    let (program, interactor) = std::thread::scope(|scope| {
+        let program = scope.spawn(relay_program);
+        let interactor = relay_interactor();
+        (program.join(), interactor)
+    });
+
+    let program = program.map_err(|_| Error::new("the relay failed"))??;
+    let (interactor, rejection) = interactor?;
+    Ok(Conversation { program, interactor, rejection, transcript })
+}
+
+impl Conversation {
+    /// If the program ran out of wall time, how much of that the interactor and the relay took.
+    fn overhead_if_cut_short(&self) -> Option<Duration> {
+        let Self { program, interactor, rejection, transcript } = self;
+        // With more time, a program that has stopped reading would only wait longer.
+        if program.outcome.usage.exceeded != Some(Exceeded::Wall)
+            || interactor.jammed
+            || rejection.is_err()
+        {
+            return None;
+        }
         // An interactor that was still at work may also have been waiting for a processor.
-        let overtime = theirs.ended.saturating_duration_since(ours.ended);
-        let borrowed = theirs.outcome.usage.cpu + overtime + RELAY_COST * log.messages;
-        // A program that has stopped reading would only wait longer.
-        let was_cut_short = run.outcome.usage.exceeded == Some(Exceeded::Wall) && !theirs.jammed;
-        Ok(Conversation {
-            run,
-            failure,
-            borrowed: (!is_broken && was_cut_short).then_some(borrowed),
-        })
-    }
-}
-
-struct Conversation {
-    run: Run,
-    failure: Option<Failure>,
-    /// If it ran out of wall time, how much of that the interactor and the relay took.
-    borrowed: Option<Duration>,
-}
-
-/// How the program or the interactor ended.
-struct Side {
-    outcome: Outcome,
-    ended: Instant,
-    /// The other side stopped reading while this one still had much to say.
-    jammed: bool,
-}
-
-/// Hands one side's output to the other until it ends, and only then closes the pipe. With a
-/// `hang_up` time, it also does so that long after a side has closed its output and lived on.
-fn relay(
-    mut from: Running,
-    mut to: Line,
-    hang_up: Option<Duration>,
-    overhear: impl Fn(&[u8]),
-) -> Result<Side> {
-    let (mut buffer, mut closed_at, mut exceeded) = (vec![0; 64 * 1024], None, None);
-    loop {
-        match (from.read_briefly(&mut buffer)?, hang_up) {
-            (Some(0), _) => break,
-            (Some(length), _) => {
-                overhear(&buffer[..length]);
-                // With words lost, nothing that either side does from here could be judged.
-                if to.send(&buffer[..length]).is_err() {
-                    exceeded = Some(Exceeded::Wall);
-                    from.stopper().request();
-                }
-            }
-            (None, Some(delay)) if from.has_closed_output() => {
-                if closed_at.get_or_insert_with(Instant::now).elapsed() > delay {
-                    to.close();
-                }
-            }
-            (None, _) => {}
-        }
-    }
-    let mut outcome = from.finish()?;
-    outcome.usage.exceeded = outcome.usage.exceeded.or(exceeded);
-    Ok(Side { outcome, ended: Instant::now(), jammed: to.is_jammed() })
-}
-
-#[derive(Default)]
-struct Log {
-    turns: VecDeque<(char, Vec<u8>)>,
-    messages: u32,
-}
-
-impl Log {
-    fn record(&mut self, sign: char, bytes: &[u8]) {
-        self.messages = self.messages.saturating_add(1);
-        if self.turns.back().is_none_or(|(last, _)| *last != sign) {
-            self.turns.push_back((sign, Vec::new()));
-        }
-        if let Some((_, said)) = self.turns.back_mut() {
-            said.extend(bytes);
-            said.drain(..said.len().saturating_sub(KEPT_BYTES));
-        }
-        if self.turns.len() > SHOWN_LINES + 1 {
-            self.turns.pop_front();
-        }
-    }
-
-    fn end(&self) -> String {
-        let mut whole = String::new();
-        for (sign, said) in &self.turns {
-            whole.extend(text::escape_invalid(said).lines().map(|line| format!("{sign} {line}\n")));
-        }
-        text::last_lines(&whole, SHOWN_LINES)
+        let overtime = interactor.ended.saturating_duration_since(program.ended);
+        Some(interactor.outcome.usage.cpu + overtime + RELAY_COST * transcript.messages())
     }
 }

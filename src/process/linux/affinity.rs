@@ -1,4 +1,4 @@
-//! Keeps a worker and its starter on one processor while a run is short.
+//! Keeps a worker and its supervisor on one processor while a run is short.
 //!
 //! They take turns, and waking an idle processor for each turn costs more than the turn itself.
 //! Programs are never confined: each gets the whole set back before it is executed.
@@ -22,20 +22,20 @@ impl Affinity {
 
     /// A processor for one more worker: each in turn, from the one that the judge started on.
     pub fn next_home(&self) -> usize {
-        static TURN: LazyLock<(usize, AtomicUsize)> =
-            LazyLock::new(|| (sched_getcpu(), AtomicUsize::new(0)));
+        static FIRST: LazyLock<usize> = LazyLock::new(sched_getcpu);
+        static TURN: AtomicUsize = AtomicUsize::new(0);
         let Some(all) = self.all else { return 0 };
-        let turn = TURN.1.fetch_add(1, Ordering::Relaxed) % (all.count() as usize).max(1);
+        let turn = TURN.fetch_add(1, Ordering::Relaxed) % (all.count() as usize).max(1);
         let mut given = (0..CpuSet::MAX_CPU)
-            .map(|it| (TURN.0 + it) % CpuSet::MAX_CPU)
-            .filter(|&it| all.is_set(it));
+            .map(|step| (*FIRST + step) % CpuSet::MAX_CPU)
+            .filter(|&processor| all.is_set(processor));
         given.nth(turn).unwrap_or(0)
     }
 
     /// Confines this thread to one processor, or with `None` frees it. Failing only costs time.
     pub fn pin(&mut self, processor: Option<usize>) {
         let Some(mut set) = self.all.filter(|_| self.pinned != processor) else { return };
-        if let Some(processor) = processor.filter(|&it| it < CpuSet::MAX_CPU) {
+        if let Some(processor) = processor.filter(|&processor| processor < CpuSet::MAX_CPU) {
             set.clear();
             set.set(processor);
         }

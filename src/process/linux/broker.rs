@@ -65,12 +65,14 @@ impl Broker {
         let flags = OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC;
         let Ok(root) = rustix::fs::open(dir, flags, Mode::empty()) else { return };
         let entries = WalkDir::new(dir).into_iter().take(MOST_MARKED).flatten();
-        for entry in entries.filter(|it| it.file_type().is_file()) {
+        for entry in entries.filter(|entry| entry.file_type().is_file()) {
             // A link that took a file's place since it was listed leads nowhere.
             let inside = ResolveFlags::BENEATH | ResolveFlags::NO_SYMLINKS;
             let (name, flags) =
                 (entry.path().strip_prefix(dir), OFlags::NONBLOCK | OFlags::CLOEXEC);
-            if let Ok(Ok(file)) = name.map(|it| openat2(&root, it, flags, Mode::empty(), inside)) {
+            if let Ok(Ok(file)) =
+                name.map(|name| openat2(&root, name, flags, Mode::empty(), inside))
+            {
                 sys::set_mode(file.as_fd(), 0o700, self.key);
             }
         }

@@ -125,7 +125,7 @@ fn ignored(key: Key) -> Built<Calls> {
     ]);
     #[cfg(target_arch = "x86_64")]
     calls.extend(always(&[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat]));
-    calls.insert(SYS_fchmod, vec![not_the_starter(key)?]);
+    calls.insert(SYS_fchmod, vec![not_the_supervisor(key)?]);
     // This would hide its open files from the supervisor.
     calls.insert(SYS_prctl, vec![rule(0, Eq, PR_SET_DUMPABLE)?]);
     calls.insert(SYS_sched_setaffinity, vec![rule(0, Ne, 0)?]);
@@ -151,7 +151,7 @@ fn unusual_ioctls() -> Built<Calls> {
     )]))
 }
 
-/// Decided one by one by the starter's broker.
+/// Decided one by one by the supervisor's broker.
 fn brokered(key: Key, signals_are_scoped: bool) -> Built<Calls> {
     let mut calls =
         Calls::from([(SYS_openat, vec![rule(2, MaskedEq(O_TMPFILE as u64), O_TMPFILE)?])]);
@@ -161,12 +161,12 @@ fn brokered(key: Key, signals_are_scoped: bool) -> Built<Calls> {
     calls.insert(SYS_chmod, vec![makes_executable(1)?]);
     if !signals_are_scoped {
         calls.extend(always(&SIGNALLING));
-        calls.insert(SYS_kill, vec![not_the_starter(key)?]);
+        calls.insert(SYS_kill, vec![not_the_supervisor(key)?]);
     }
     Ok(calls)
 }
 
-fn not_the_starter(key: Key) -> Built<SeccompRule> {
+fn not_the_supervisor(key: Key) -> Built<SeccompRule> {
     SeccompRule::new(vec![SeccompCondition::new(2, Qword, Ne, key.0)?])
 }
 

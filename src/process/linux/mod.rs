@@ -1,18 +1,19 @@
 //! The Linux runner, as the judge sees it.
 //!
-//! Each worker owns a *starter*: a small, long-lived copy of this executable that starts and
-//! supervises programs for it. Programs inherit its small peak memory instead of the judge's, and
-//! its seccomp filter at no cost per run. It also outlives a killed judge just long enough to end
-//! what it started.
+//! Each runner has a *supervisor*: a small, long-lived copy of this executable that starts and
+//! watches programs for it. Programs inherit its small peak memory instead of the judge's, and its
+//! seccomp filter at no cost per run. It also outlives a killed judge just long enough to end what
+//! it started.
 
 mod affinity;
 mod boot;
 mod broker;
+mod child;
 mod filter;
 mod image;
 mod ruleset;
 mod spawn;
-mod starter;
+mod supervisor;
 #[allow(unsafe_code)]
 mod sys;
 mod tree;
@@ -24,24 +25,17 @@ use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
-use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
 use rustix::fs::{MemfdFlags, OFlags, SealFlags};
-use rustix::io::Errno;
 
-use super::{Backend, Capture, Child, Input, Options, Request, Usage};
+use super::{Backend, Child, HostOptions, Input, Request};
+use crate::error::{Context, Error, Result};
 use crate::model::{Isolation, Protection, RunnerKind, SandboxMode};
 use affinity::Affinity;
-pub use boot::{Process, serve_if_starter};
+pub use boot::{SupervisorProcess, serve_if_supervisor};
+use child::SupervisedChild;
 pub use image::unloadable_size;
-use wire::{Hello, Job, Order, Setup};
-
-/// Most runs are over within this, and then cost the judge one wake-up instead of three.
-const QUIET_START: Duration = Duration::from_millis(2);
-/// How often a waiting worker looks whether it has been cancelled.
-const PATIENCE: Duration = Duration::from_millis(20);
-const LARGE_PIPE: usize = 1 << 20;
+use wire::{Hello, Order, RunOrder, Setup};
 
 pub fn memory_file() -> io::Result<File> {
     Ok(rustix::fs::memfd_create("input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
@@ -51,23 +45,28 @@ pub fn seal(file: &File) -> io::Result<()> {
     Ok(rustix::fs::fcntl_add_seals(file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?)
 }
 
-pub struct Starter {
-    process: Process,
-    options: Options,
+pub struct LinuxBackend {
+    process: SupervisorProcess,
+    options: HostOptions,
     landlock_abi: u8,
     affinity: Affinity,
+    /// The processor that it shares with its supervisor.
     home: usize,
     hello: Option<Hello>,
     alive: bool,
 }
 
-impl Starter {
-    pub fn spawn(options: Options, scratch: &Path, spare: Option<Process>) -> Result<Self> {
+impl LinuxBackend {
+    pub fn new(
+        options: HostOptions,
+        scratch: &Path,
+        early: Option<SupervisorProcess>,
+    ) -> Result<Self> {
         let sandboxed = options.sandbox != SandboxMode::Off;
         let landlock_abi =
             if sandboxed { sys::landlock_abi().min(options.landlock_cap) } else { 0 };
-        let mut process = spare
-            .map_or_else(Process::execute, Ok)
+        let mut process = early
+            .map_or_else(SupervisorProcess::execute, Ok)
             .context("cannot start the runner, which needs /proc")?;
         process
             .channel
@@ -78,24 +77,26 @@ impl Starter {
     }
 
     fn hello(&mut self) -> Result<Hello> {
-        if self.hello.is_none() {
-            self.hello = Some(self.receive()?);
-        }
-        self.hello.context("the runner did not start")
+        let hello = match self.hello {
+            Some(hello) => hello,
+            None => self.receive()?,
+        };
+        self.hello = Some(hello);
+        Ok(hello)
     }
 
     fn receive<T: serde::de::DeserializeOwned>(&mut self) -> Result<T> {
         match self.process.channel.receive::<Result<T, String>>() {
-            Ok(Some((reply, _))) => reply.map_err(|cause| anyhow!("the runner failed: {cause}")),
+            Ok(Some((reply, _))) => reply.map_err(Error::new).context("the runner failed"),
             Ok(None) | Err(_) => {
                 self.alive = false;
-                Err(anyhow!("the runner's process was killed"))
+                Err(Error::new("the runner's process was killed"))
             }
         }
     }
 }
 
-impl Backend for Starter {
+impl Backend for LinuxBackend {
     fn isolation(&mut self) -> Result<Isolation> {
         let (Hello { seccomp, broker }, abi) = (self.hello()?, self.landlock_abi);
         let (in_force, missing) =
@@ -125,9 +126,9 @@ impl Backend for Starter {
     ) -> Result<Box<dyn Child + 'a>> {
         self.hello()?;
         let launch = request.launch;
-        let args = launch.args.iter().chain(request.args).map(|arg| arg.as_os_str());
-        let env = super::environment(launch, scratch, self.options.sandbox).into_iter();
-        let job = Job {
+        let args = launch.args.iter().chain(&request.args).map(|arg| arg.as_os_str());
+        let env = launch.environment(scratch, self.options.sandbox).into_iter();
+        let order = RunOrder {
             argv: [launch.program.as_os_str()]
                 .into_iter()
                 .chain(args)
@@ -138,9 +139,7 @@ impl Backend for Starter {
                 .collect::<Result<_>>()?,
             readable: wire::join_paths(&launch.readable),
             workdir: launch.workdir.as_ref().map(c_string).transpose()?,
-            limits: request.limits,
-            cutoff: request.cutoff,
-            wall: request.wall,
+            budget: request.budget,
             processor: self.home,
         };
         let stdin = match &input {
@@ -148,20 +147,12 @@ impl Backend for Starter {
             Input::Pipe(pipe) => pipe.as_fd(),
         };
         let ((stdout, their_stdout), (stderr, their_stderr)) = (pipe()?, pipe()?);
-        (self
-            .process
-            .channel
-            .send(&Order::Run(job), &[stdin, their_stdout.as_fd(), their_stderr.as_fd()]))
-        .inspect_err(|_| self.alive = false)
-        .context("cannot reach the runner's process")?;
-        Ok(Box::new(Remote {
-            starter: self,
-            stdout: Some(stdout),
-            stderr: Some(stderr),
-            captured: Capture::default(),
-            phase: Phase::Fresh,
-            enlarged: false,
-        }))
+        let streams = [stdin, their_stdout.as_fd(), their_stderr.as_fd()];
+        if let Err(error) = self.process.channel.send(&Order::Run(order), &streams) {
+            self.alive = false;
+            return Err(error).context("cannot reach the runner's process");
+        }
+        Ok(Box::new(SupervisedChild::new(self, stdout, stderr)))
     }
 }
 
@@ -174,118 +165,4 @@ fn pipe() -> io::Result<(OwnedFd, OwnedFd)> {
     let (reader, writer) = rustix::pipe::pipe_with(rustix::pipe::PipeFlags::CLOEXEC)?;
     rustix::fs::fcntl_setfl(&reader, OFlags::NONBLOCK)?;
     Ok((reader, writer))
-}
-
-enum Phase {
-    Fresh,
-    Running,
-    Stopping,
-    Ended(Result<Usage>),
-}
-
-/// A program that the starter is running. A pipe is dropped when it reaches its end.
-struct Remote<'a> {
-    starter: &'a mut Starter,
-    stdout: Option<OwnedFd>,
-    stderr: Option<OwnedFd>,
-    captured: Capture,
-    phase: Phase,
-    enlarged: bool,
-}
-
-impl Remote<'_> {
-    fn wait(&mut self) -> io::Result<()> {
-        let channel = Some(self.starter.process.channel.as_fd());
-        let [ended, _, complaining] = if matches!(self.phase, Phase::Fresh) {
-            self.phase = Phase::Running;
-            self.starter.affinity.pin(Some(self.starter.home));
-            let ready = wire::wait([channel, None, None], QUIET_START);
-            self.starter.affinity.pin(None);
-            ready?
-        } else {
-            let [stdout, stderr] =
-                [&self.stdout, &self.stderr].map(|it| it.as_ref().map(AsFd::as_fd));
-            wire::wait([channel, stdout, stderr], PATIENCE)?
-        };
-        if ended {
-            self.phase = Phase::Ended(self.starter.receive());
-        }
-        if complaining || ended {
-            let mut buffer = [0; 4096];
-            // Bounded, so that a flood cannot keep the worker from its other duties.
-            for _ in 0..LARGE_PIPE / buffer.len() {
-                match read(&mut self.stderr, &mut buffer)? {
-                    0 => break,
-                    length => self.captured.push(&buffer[..length]),
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
-/// What is ready in the pipe: 0 bytes when there is nothing, now or ever.
-fn read(pipe: &mut Option<OwnedFd>, buffer: &mut [u8]) -> io::Result<usize> {
-    let Some(open) = pipe else { return Ok(0) };
-    match rustix::io::read(open, buffer) {
-        Ok(0) => *pipe = None,
-        Err(Errno::AGAIN | Errno::INTR) => {}
-        other => return Ok(other?),
-    }
-    Ok(0)
-}
-
-impl Child for Remote<'_> {
-    fn read_output(&mut self, buffer: &mut [u8]) -> io::Result<Option<usize>> {
-        if matches!(self.phase, Phase::Fresh) {
-            self.wait()?;
-        }
-        match read(&mut self.stdout, buffer)? {
-            0 if matches!(self.phase, Phase::Ended(_)) => Ok(Some(0)),
-            0 => self.wait().map(|()| None),
-            length => {
-                // Large pipes count against a quota for each user, so only large outputs get one.
-                if length >= 16 * 1024 && !std::mem::replace(&mut self.enlarged, true) {
-                    let _ = self
-                        .stdout
-                        .as_ref()
-                        .map(|it| rustix::pipe::fcntl_setpipe_size(it, LARGE_PIPE));
-                }
-                Ok(Some(length))
-            }
-        }
-    }
-
-    fn has_closed_output(&self) -> bool {
-        self.stdout.is_none()
-    }
-
-    fn stop(&mut self) {
-        if matches!(self.phase, Phase::Fresh | Phase::Running) {
-            self.phase = Phase::Stopping;
-            let _ = self.starter.process.channel.send(&Order::Stop, &[]);
-        }
-    }
-
-    fn stderr(&self) -> &Capture {
-        &self.captured
-    }
-
-    fn usage(&self) -> Result<Usage> {
-        match &self.phase {
-            Phase::Ended(Ok(usage)) => Ok(*usage),
-            Phase::Ended(Err(error)) => Err(anyhow!("{error}")),
-            _ => Err(anyhow!("the program has not ended")),
-        }
-    }
-}
-
-impl Drop for Remote<'_> {
-    /// The starter's reply must be taken, or the next run would read it as its own.
-    fn drop(&mut self) {
-        if !matches!(self.phase, Phase::Ended(_)) {
-            self.stop();
-            let _ = self.starter.receive::<Usage>();
-        }
-    }
 }

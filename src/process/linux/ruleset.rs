@@ -4,13 +4,13 @@ use std::ffi::CString;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::Path;
 
-use anyhow::{Context, Result};
 use landlock::{
     ABI, Access, AccessFs, AccessNet, PathBeneath, PathFd, Ruleset, RulesetAttr,
     RulesetCreatedAttr, Scope,
 };
 
-use super::wire::{self, Job};
+use super::wire::{self, RunOrder};
+use crate::error::{Error, Result};
 
 /// From this ABI on, Landlock itself confines signals.
 pub const SCOPED_ABI: u8 = 6;
@@ -38,16 +38,17 @@ impl Rulesets {
         Self { abi: ABI::from(i32::from(abi.min(SCOPED_ABI))), recent: Vec::new() }
     }
 
-    pub fn get(&mut self, job: &Job, scratch: &Path) -> Result<BorrowedFd<'_>> {
-        let fits = |built: &Built| built.readable == job.readable && built.workdir == job.workdir;
+    pub fn get(&mut self, order: &RunOrder, scratch: &Path) -> Result<BorrowedFd<'_>> {
+        let fits =
+            |built: &Built| built.readable == order.readable && built.workdir == order.workdir;
         let found = self.recent.iter().position(fits).map(|index| self.recent.remove(index));
         let mut built = match found.filter(|built| built.uses < MOST_USES) {
             Some(built) => built,
             None => {
-                let ruleset = self.build(job, scratch)?;
+                let ruleset = self.build(order, scratch)?;
                 Built {
-                    readable: job.readable.clone(),
-                    workdir: job.workdir.clone(),
+                    readable: order.readable.clone(),
+                    workdir: order.workdir.clone(),
                     ruleset,
                     uses: 0,
                 }
@@ -59,7 +60,7 @@ impl Rulesets {
         Ok(self.recent[0].ruleset.as_fd())
     }
 
-    fn build(&self, job: &Job, scratch: &Path) -> Result<OwnedFd> {
+    fn build(&self, order: &RunOrder, scratch: &Path) -> Result<OwnedFd> {
         let abi = self.abi;
         let mut ruleset = Ruleset::default().handle_access(AccessFs::from_all(abi))?;
         if !AccessNet::from_all(abi).is_empty() {
@@ -71,17 +72,19 @@ impl Rulesets {
         let mut ruleset = ruleset.create()?;
 
         let own = AccessFs::from_all(abi) & !(AccessFs::MakeBlock | AccessFs::MakeChar);
-        let workdir = job.workdir.as_ref().map(|dir| wire::path(dir.as_bytes()));
-        let grants = (wire::split_paths(&job.readable)
-            .map(|path| (path, AccessFs::from_read(abi))))
-        .chain([scratch].into_iter().chain(workdir).map(|path| (path, own)))
-        .chain([(Path::new("/dev/null"), AccessFs::ReadFile | AccessFs::WriteFile)]);
+        let workdir = order.workdir.as_ref().map(|dir| wire::path(dir.as_bytes()));
+        let mut grants: Vec<_> = wire::split_paths(&order.readable)
+            .map(|path| (path, AccessFs::from_read(abi)))
+            .collect();
+        grants.push((scratch, own));
+        grants.extend(workdir.map(|path| (path, own)));
+        grants.push((Path::new("/dev/null"), AccessFs::ReadFile | AccessFs::WriteFile));
         for (path, access) in grants {
             // Not every system has every path.
             if let Ok(file) = PathFd::new(path) {
                 ruleset = ruleset.add_rule(PathBeneath::new(file, access))?;
             }
         }
-        Option::from(ruleset).context("the kernel made no ruleset")
+        Option::from(ruleset).ok_or_else(|| Error::new("the kernel made no ruleset"))
     }
 }

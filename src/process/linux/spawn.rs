@@ -3,12 +3,12 @@
 use std::ffi::CStr;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
-use anyhow::{Context, Result, anyhow};
 use rustix::process::{Resource, Rlimit, getrlimit};
 
 use super::affinity::Affinity;
 use super::sys::{self, Spawned};
-use super::wire::Job;
+use super::wire::RunOrder;
+use crate::error::{Context, Error, Result};
 
 /// How many tasks the user may gain before the kernel itself refuses more. Sampling enforces the
 /// real limit; this bounds the overshoot, and is generous because all workers share it.
@@ -16,7 +16,7 @@ const TASK_HEADROOM: u64 = 4096;
 
 pub struct Spawner {
     pub affinity: Affinity,
-    /// Without Landlock to confine signals, a program must not be able to join the starter's
+    /// Without Landlock to confine signals, a program must not be able to join the supervisor's
     /// process group. A session of its own sees to that, at a small cost.
     own_session: bool,
     stack: Vec<u8>,
@@ -40,46 +40,42 @@ impl Spawner {
 
     pub fn spawn(
         &mut self,
-        job: &Job,
+        order: &RunOrder,
         scratch: &CStr,
         streams: Vec<OwnedFd>,
         ruleset: Option<BorrowedFd>,
     ) -> Result<Spawned> {
         let streams: [OwnedFd; 3] =
-            streams.try_into().map_err(|_| anyhow!("too many open files"))?;
-        let limits = &job.limits;
+            streams.try_into().map_err(|_| Error::new("too many open files"))?;
+        let limits = &order.budget.limits;
+        // The kernel's own limits are a backstop, in the order of `ceilings`.
         let wanted = [
             limits.memory,
             limits.open_files,
             // One byte over, so that a file which hits it is seen to break the limit.
             limits.scratch + 1,
             // Ends a spinning process even if its supervisor is killed.
-            job.cutoff.as_secs() + 2,
+            order.budget.cutoff.as_secs() + 2,
             sys::tasks_on_machine() + limits.processes + TASK_HEADROOM,
         ];
         let rlimits: [_; 5] = std::array::from_fn(|index| {
             let (resource, ceiling) = self.ceilings[index];
             let value = Some(wanted[index].min(ceiling));
             // Programs often raise their own stack, which the memory limit bounds in any case.
-            (
-                resource,
-                Rlimit {
-                    current: value,
-                    maximum: if resource == Resource::Stack { Some(ceiling) } else { value },
-                },
-            )
+            let maximum = if resource == Resource::Stack { Some(ceiling) } else { value };
+            (resource, Rlimit { current: value, maximum })
         });
-        self.affinity.pin(Some(job.processor));
-        let plan = sys::Plan {
-            argv: &job.argv,
-            env: &job.env,
-            dir: job.workdir.as_deref().unwrap_or(scratch),
+        self.affinity.pin(Some(order.processor));
+        let setup = sys::ChildSetup {
+            argv: &order.argv,
+            env: &order.env,
+            dir: order.workdir.as_deref().unwrap_or(scratch),
             streams: streams.each_ref().map(AsFd::as_fd),
             rlimits: &rlimits,
             ruleset,
             own_session: self.own_session,
             processors: self.affinity.all.as_ref(),
         };
-        sys::spawn(&plan, &mut self.stack).context("cannot start a process")
+        sys::spawn(&setup, &mut self.stack).context("cannot start a process")
     }
 }

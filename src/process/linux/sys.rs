@@ -42,7 +42,7 @@ pub fn detach() -> io::Result<OwnedFd> {
     rustix::stdio::dup2_stdout(&nowhere)?;
     rustix::stdio::dup2_stderr(&nowhere)?;
     drop(nowhere);
-    // SAFETY: a starter does this first, and never returns to code that owns a descriptor.
+    // SAFETY: a supervisor does this first, and never returns to code that owns a descriptor.
     if unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) } != 0 {
         let names = std::fs::read_dir("/proc/self/fd")?.flatten().map(|entry| entry.file_name());
         let open: Vec<c_int> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
@@ -84,7 +84,7 @@ pub fn take_over_signals() -> io::Result<OwnedFd> {
     }
 }
 
-/// A secret that the starter passes in an unused argument of `kill` and `fchmod`, so that the
+/// A secret that the supervisor passes in an unused argument of `kill` and `fchmod`, so that the
 /// seccomp filter can tell it from the programs that share the filter. They cannot read the filter.
 #[derive(Clone, Copy)]
 pub struct Key(pub u64);
@@ -130,9 +130,10 @@ pub fn reap() -> Reaped {
         ..0 => Reaped::NoChildren,
         _ => Reaped::Child {
             pid,
-            ending: match libc::WIFEXITED(status) {
-                true => Ending::Exited(libc::WEXITSTATUS(status)),
-                false => Ending::Signaled(libc::WTERMSIG(status)),
+            ending: if libc::WIFEXITED(status) {
+                Ending::Exited(libc::WEXITSTATUS(status))
+            } else {
+                Ending::Signaled(libc::WTERMSIG(status))
             },
             cpu: time(usage.ru_utime) + time(usage.ru_stime),
             memory: usage.ru_maxrss as u64 * 1024,
@@ -204,7 +205,7 @@ pub fn hand_over(listener: BorrowedFd, id: u64, file: impl AsFd, flags: u32) -> 
     checked(unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &request) })
 }
 
-pub struct Plan<'a> {
+pub struct ChildSetup<'a> {
     pub argv: &'a [CString],
     pub env: &'a [CString],
     pub dir: &'a CStr,
@@ -223,7 +224,7 @@ pub struct Spawned {
 
 /// Shared with the child, which runs in this process's memory until it calls `exec`.
 struct Handover<'a> {
-    plan: &'a Plan<'a>,
+    setup: &'a ChildSetup<'a>,
     argv: Vec<*const c_char>,
     env: Vec<*const c_char>,
     confined: io::Result<()>,
@@ -231,11 +232,11 @@ struct Handover<'a> {
 }
 
 /// Starts a program the way `vfork` does, on the spare capacity of `stack`.
-pub fn spawn(plan: &Plan, stack: &mut Vec<u8>) -> io::Result<Spawned> {
+pub fn spawn(setup: &ChildSetup, stack: &mut Vec<u8>) -> io::Result<Spawned> {
     let pointers =
-        |texts: &[CString]| texts.iter().map(|it| it.as_ptr()).chain([ptr::null()]).collect();
-    let (argv, env) = (pointers(plan.argv), pointers(plan.env));
-    let mut handover = Handover { plan, argv, env, confined: Ok(()), refusal: None };
+        |texts: &[CString]| texts.iter().map(|text| text.as_ptr()).chain([ptr::null()]).collect();
+    let (argv, env) = (pointers(setup.argv), pointers(setup.env));
+    let mut handover = Handover { setup, argv, env, confined: Ok(()), refusal: None };
     let top = stack.spare_capacity_mut().as_mut_ptr_range().end.map_addr(|address| address & !15);
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     // SAFETY: CLONE_VFORK suspends this process, which has one thread and no signal handlers,
@@ -253,7 +254,7 @@ pub fn spawn(plan: &Plan, stack: &mut Vec<u8>) -> io::Result<Spawned> {
 extern "C" fn in_child(handover: *mut c_void) -> c_int {
     // SAFETY: `spawn` passes its own Handover, and does not touch it until the child is done.
     let handover = unsafe { &mut *handover.cast::<Handover>() };
-    handover.confined = confine(handover.plan);
+    handover.confined = confine(handover.setup);
     if handover.confined.is_ok() {
         // SAFETY: both arrays end in a null pointer, and their strings outlive the call.
         unsafe { libc::execve(handover.argv[0], handover.argv.as_ptr(), handover.env.as_ptr()) };
@@ -263,28 +264,28 @@ extern "C" fn in_child(handover: *mut c_void) -> c_int {
 }
 
 /// The checklist between `clone` and `exec`. It must not allocate.
-fn confine(plan: &Plan) -> io::Result<()> {
-    if plan.own_session {
+fn confine(setup: &ChildSetup) -> io::Result<()> {
+    if setup.own_session {
         rustix::process::setsid()?;
     } else {
         rustix::process::setpgid(None, None)?;
     }
     rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
-    rustix::stdio::dup2_stdin(plan.streams[0])?;
-    rustix::stdio::dup2_stdout(plan.streams[1])?;
-    rustix::stdio::dup2_stderr(plan.streams[2])?;
-    rustix::process::chdir(plan.dir)?;
-    if let Some(ruleset) = plan.ruleset {
+    rustix::stdio::dup2_stdin(setup.streams[0])?;
+    rustix::stdio::dup2_stdout(setup.streams[1])?;
+    rustix::stdio::dup2_stderr(setup.streams[2])?;
+    rustix::process::chdir(setup.dir)?;
+    if let Some(ruleset) = setup.ruleset {
         allow_own_proc_entry(ruleset);
         // SAFETY: the call takes a descriptor and flags.
         checked(unsafe {
             libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0)
         })?;
     }
-    for &(resource, limit) in plan.rlimits {
+    for &(resource, limit) in setup.rlimits {
         rustix::process::setrlimit(resource, limit)?;
     }
-    if let Some(processors) = plan.processors {
+    if let Some(processors) = setup.processors {
         let _ = rustix::thread::sched_setaffinity(None, processors);
     }
     // SAFETY: the set outlives the call.
@@ -330,7 +331,7 @@ impl CodePages {
             };
             for header in headers
                 .iter()
-                .filter(|it| it.p_type == libc::PT_LOAD && it.p_flags & libc::PF_W == 0)
+                .filter(|header| header.p_type == libc::PT_LOAD && header.p_flags & libc::PF_W == 0)
             {
                 let (page, start) = (rustix::param::page_size(), (base + header.p_vaddr) as usize);
                 found.push(start / page * page..start + header.p_memsz as usize);

@@ -1,4 +1,4 @@
-//! Finds the starter's descendants in /proc, and sums what they use.
+//! Finds the supervisor's descendants in /proc, and sums what they use.
 
 use std::collections::HashSet;
 use std::fs;
@@ -14,8 +14,9 @@ pub type Identity = (i32, u64);
 /// Below this, pages that several processes share are not worth telling apart.
 const NOTABLE_SHARING: u64 = 16 * MIB;
 
+/// One process, as /proc/<pid>/stat shows it.
 #[derive(Clone, Copy)]
-struct Process {
+struct ProcStat {
     pid: i32,
     parent: i32,
     group: i32,
@@ -28,7 +29,7 @@ struct Process {
     stopped: bool,
 }
 
-impl Process {
+impl ProcStat {
     fn read(pid: i32) -> Option<Self> {
         let mut process = Self::parse(pid, Path::new(&format!("/proc/{pid}")))?;
         // A main thread that has exited shows no memory, though its other threads hold it.
@@ -46,7 +47,7 @@ impl Process {
         let fields = str::from_utf8(&stat[memchr::memrchr(b')', &stat)? + 1..]).ok()?;
         let stopped = fields.starts_with(" T");
         let fields: Vec<u64> =
-            fields.split_ascii_whitespace().map(|it| it.parse().unwrap_or(0)).collect();
+            fields.split_ascii_whitespace().map(|field| field.parse().unwrap_or(0)).collect();
         let field = |number: usize| fields.get(number - 3).copied();
         Some(Self {
             pid,
@@ -65,8 +66,10 @@ impl Process {
 pub struct Tree {
     /// Parents come before their children, so that a child which is reaped during a refresh is
     /// missed once, and never counted twice.
-    members: Vec<Process>,
+    members: Vec<ProcStat>,
+    /// Processes known not to be ours.
     strangers: HashSet<Identity>,
+    /// The CPU time of members that have gone, as last seen.
     departed_ticks: u64,
     cpu_seen: Duration,
     last_sum: u64,
@@ -75,8 +78,14 @@ pub struct Tree {
 
 impl Tree {
     pub fn new(strangers: HashSet<Identity>) -> Self {
-        let (members, cpu_seen) = Default::default();
-        Self { members, strangers, departed_ticks: 0, cpu_seen, last_sum: 0, peak_memory: 0 }
+        Self {
+            members: Vec::new(),
+            strangers,
+            departed_ticks: 0,
+            cpu_seen: Duration::ZERO,
+            last_sum: 0,
+            peak_memory: 0,
+        }
     }
 
     pub fn into_strangers(self) -> HashSet<Identity> {
@@ -84,27 +93,30 @@ impl Tree {
     }
 
     pub fn refresh(&mut self) {
-        self.members.retain_mut(|member| {
-            let now = Process::read(member.pid).filter(|now| now.born == member.born);
-            self.departed_ticks += if now.is_none() { member.own_ticks } else { 0 };
-            now.map(|now| *member = now).is_some()
-        });
+        for member in std::mem::take(&mut self.members) {
+            match ProcStat::read(member.pid) {
+                Some(now) if now.born == member.born => self.members.push(now),
+                _ => self.departed_ticks += member.own_ticks,
+            }
+        }
         let mut ours: HashSet<i32> = self.members.iter().map(|member| member.pid).collect();
         ours.insert(std::process::id() as i32);
 
         let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-        let present =
-            entries.filter_map(|it| Some((it.file_name().to_str()?.parse().ok()?, it.ino())));
+        let present = entries
+            .filter_map(|entry| Some((entry.file_name().to_str()?.parse().ok()?, entry.ino())));
         let (known, mut new): (Vec<Identity>, Vec<Identity>) = present
             .filter(|(pid, _)| !ours.contains(pid))
-            .partition(|it| self.strangers.contains(it));
+            .partition(|identity| self.strangers.contains(identity));
         let mut foreign: HashSet<i32> = known.iter().map(|(pid, _)| *pid).chain([0]).collect();
         self.strangers = known.into_iter().collect();
 
         // Newest first, to catch a process that forks and exits over and over.
         new.reverse();
-        let mut undecided: Vec<_> =
-            new.into_iter().filter_map(|it| Some((it, Process::read(it.0)?))).collect();
+        let mut undecided: Vec<_> = new
+            .into_iter()
+            .filter_map(|(pid, inode)| Some(((pid, inode), ProcStat::read(pid)?)))
+            .collect();
         undecided.reverse();
         let mut progressed = true;
         while std::mem::take(&mut progressed) {
@@ -129,7 +141,7 @@ impl Tree {
         self.members.iter().map(|member| member.threads).sum()
     }
 
-    /// The tree's CPU time so far, given that of the children which the starter has reaped.
+    /// The tree's CPU time so far, given that of the children which the supervisor has reaped.
     pub fn cpu(&mut self, reaped: Duration) -> Duration {
         let time = |ticks: u64| {
             Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
@@ -151,8 +163,9 @@ impl Tree {
         let largest = self.members.iter().map(|member| member.resident).max().unwrap_or(0);
         let mut sum: u64 = self.members.iter().map(|member| member.resident).sum();
         if sum - largest > NOTABLE_SHARING {
-            let share =
-                |it: &Process| proc_size(it.pid, "smaps_rollup", "Pss:").unwrap_or(it.resident);
+            let share = |member: &ProcStat| {
+                proc_size(member.pid, "smaps_rollup", "Pss:").unwrap_or(member.resident)
+            };
             sum = self.members.iter().map(share).sum();
         }
         // A child shows all of its parent's memory between vfork and exec, so a sum counts only
@@ -162,15 +175,13 @@ impl Tree {
         self.peak_memory
     }
 
-    pub fn peak_memory(&self) -> u64 {
-        self.peak_memory
-    }
-
     /// The size of files that are open and have no name, on the disk that holds `scratch`.
     pub fn unlinked_bytes(&self, scratch: &Path) -> u64 {
         let Ok(disk) = fs::metadata(scratch).map(|folder| folder.dev()) else { return 0 };
-        let listings =
-            self.members.iter().filter_map(|it| fs::read_dir(format!("/proc/{}/fd", it.pid)).ok());
+        let listings = self
+            .members
+            .iter()
+            .filter_map(|member| fs::read_dir(format!("/proc/{}/fd", member.pid)).ok());
         let open = listings.flatten().filter_map(|entry| fs::metadata(entry.ok()?.path()).ok());
         let mut seen = HashSet::new();
         let nameless =
@@ -183,19 +194,19 @@ impl Tree {
         let listings = self
             .members
             .iter()
-            .filter_map(|it| fs::read_dir(format!("/proc/{}/task", it.pid)).ok());
+            .filter_map(|member| fs::read_dir(format!("/proc/{}/task", member.pid)).ok());
         let figures = listings
             .flatten()
-            .filter_map(|it| fs::read_to_string(it.ok()?.path().join("schedstat")).ok());
+            .filter_map(|thread| fs::read_to_string(thread.ok()?.path().join("schedstat")).ok());
         Duration::from_nanos(
-            figures.filter_map(|it| it.split(' ').nth(1)?.parse().ok()).max().unwrap_or(0),
+            figures.filter_map(|line| line.split(' ').nth(1)?.parse().ok()).max().unwrap_or(0),
         )
     }
 
     /// Each member, and the negated id of each of their groups.
     pub fn kill_targets(&self) -> impl Iterator<Item = i32> {
         let mut groups: HashSet<i32> = self.members.iter().map(|member| -member.group).collect();
-        // A member may have joined the starter's own.
+        // A member may have joined the supervisor's own.
         groups.remove(&-(std::process::id() as i32));
         groups.into_iter().chain(self.members.iter().map(|member| member.pid))
     }
@@ -203,7 +214,7 @@ impl Tree {
 
 /// `None` when there is no such process.
 pub fn is_descendant(pid: i32) -> Option<bool> {
-    let parent = |pid: &i32| Process::read(*pid).map(|process| process.parent);
+    let parent = |pid: &i32| ProcStat::read(*pid).map(|process| process.parent);
     let mut ancestors = std::iter::successors(Some(parent(&pid)?), parent).take(4096);
     Some(ancestors.any(|ancestor| ancestor == std::process::id() as i32))
 }
@@ -221,5 +232,5 @@ fn proc_size(pid: i32, file: &str, label: &str) -> Option<u64> {
 }
 
 pub fn is_parent_stopped() -> bool {
-    Process::read(std::os::unix::process::parent_id() as i32).is_some_and(|it| it.stopped)
+    ProcStat::read(std::os::unix::process::parent_id() as i32).is_some_and(|parent| parent.stopped)
 }

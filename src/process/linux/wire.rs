@@ -1,4 +1,4 @@
-//! The messages between the judge and a starter, and the socket that carries them.
+//! The messages between the judge and a supervisor, and the socket that carries them.
 
 use std::ffi::{CString, OsStr};
 use std::io::{self, IoSlice, IoSliceMut};
@@ -14,7 +14,7 @@ use rustix::net::{self, RecvAncillaryMessage, SendAncillaryMessage};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::model::Limits;
+use crate::process::Budget;
 
 /// More than the kernel lets one message hold. Pages that are never used cost nothing.
 const LONGEST_MESSAGE: usize = 256 * 1024;
@@ -26,7 +26,7 @@ pub struct Setup {
     pub scratch: CString,
 }
 
-/// What the starter was able to put in force.
+/// What the supervisor was able to put in force.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Hello {
     pub seccomp: bool,
@@ -35,21 +35,19 @@ pub struct Hello {
 
 #[derive(Serialize, Deserialize)]
 pub enum Order {
-    /// Comes with the three standard streams, and is answered with a `Usage`.
-    Run(Job),
+    /// Comes with the three standard streams, and is answered with an `Ended`.
+    Run(RunOrder),
     Stop,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Job {
+pub struct RunOrder {
     pub argv: Vec<CString>,
     pub env: Vec<CString>,
     /// Paths with a NUL byte after each. Most runs only compare it with the last one's.
     pub readable: Vec<u8>,
     pub workdir: Option<CString>,
-    pub limits: Limits,
-    pub cutoff: Duration,
-    pub wall: Duration,
+    pub budget: Budget,
     /// The one that the worker waits on.
     pub processor: usize,
 }

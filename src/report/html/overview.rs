@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Serialize;
 
-use crate::files::natural_order;
 use crate::model::{Report, Status, SubmissionResult, Summary, Verdict};
 use crate::report::standings::merit;
+use crate::text::natural_order;
 
 const HARDEST_SHOWN: usize = 5;
 
@@ -40,7 +40,7 @@ struct Submission<'a> {
     memory_kib: u64,
     reused: bool,
     /// The judge's own failure, even behind another verdict.
-    fault: Option<&'a str>,
+    fault: Option<String>,
     /// The case to open first.
     featured: Option<&'a str>,
 }
@@ -64,7 +64,8 @@ struct HardCase<'a> {
 impl<'a> Overview<'a> {
     pub fn of(report: &'a Report) -> Self {
         let results = &report.submissions[..];
-        let people: HashSet<_> = results.iter().filter_map(|it| it.person.as_deref()).collect();
+        let people: HashSet<_> =
+            results.iter().filter_map(|result| result.person.as_deref()).collect();
         let is_class = people.len() > 1;
         let counted = if is_class { best_of_each(results) } else { (0..results.len()).collect() };
 
@@ -106,9 +107,9 @@ fn best_of_each(results: &[SubmissionResult]) -> Vec<usize> {
 
 impl<'a> Submission<'a> {
     fn of(id: usize, result: &'a SubmissionResult, counts: bool) -> Self {
-        let fault = (result.status() == Status::Broken).then(|| {
-            let case = result.failures().find(|case| case.verdict == Verdict::JudgeError);
-            case.map_or(&result.message, |case| &case.message).as_deref().unwrap_or_default()
+        let fault = (result.status() == Status::Broken).then(|| match result.judge_error() {
+            Some(case) => case.message_text(),
+            None => result.message.clone().unwrap_or_default(),
         });
         Self {
             id,
@@ -134,7 +135,7 @@ impl<'a> Problem<'a> {
         let mut cases = HashMap::new();
         for &id in ids {
             // A judge error says nothing about how hard a case is.
-            for case in results[id].failures().filter(|it| it.verdict != Verdict::JudgeError) {
+            for case in results[id].failures().filter(|case| case.verdict != Verdict::JudgeError) {
                 let new = || HardCase { name: &case.name, hidden: case.hidden, failed: Vec::new() };
                 cases.entry(&case.name).or_insert_with(new).failed.push(id);
             }

@@ -1,0 +1,107 @@
+//! Checks a problem's inputs and expected outputs.
+
+use std::collections::HashMap;
+
+use super::cannot_build;
+use crate::error::Result;
+use crate::grade::{self, Grader, Validator};
+use crate::model::units::count;
+use crate::model::{Cancel, Finding, Level, Problem};
+use crate::{files, regen};
+
+struct Checked {
+    findings: Vec<Finding>,
+    validators_run: usize,
+    inputs_are_valid: bool,
+}
+
+/// The first finding says what is known of the inputs.
+pub fn check_files(grader: &Grader, problem: &Problem, cancel: &Cancel) -> Result<Vec<Finding>> {
+    let Checked { mut findings, validators_run, inputs_are_valid } = match problem.reference {
+        Some(_) => against_reference(grader, problem, cancel)?,
+        None => without_reference(grader, problem, cancel)?,
+    };
+    if validators_run == 0 {
+        findings.insert(0, Finding::note("no validator ran, so the inputs are not checked"));
+    } else if inputs_are_valid {
+        findings.insert(0, Finding::new(Level::Good, "valid", count(problem.cases.len(), "input")));
+    }
+    Ok(findings)
+}
+
+/// What `regen --check` would say.
+fn against_reference(grader: &Grader, problem: &Problem, cancel: &Cancel) -> Result<Checked> {
+    let mut update = regen::work_out(grader, problem.clone(), cancel)?;
+    Ok(Checked {
+        validators_run: problem.validators.len(),
+        inputs_are_valid: update.inputs_are_valid,
+        findings: if update.has_failures() {
+            update.findings
+        } else {
+            update.describe(regen::Mode::Check)
+        },
+    })
+}
+
+fn without_reference(grader: &Grader, problem: &Problem, cancel: &Cancel) -> Result<Checked> {
+    let mut findings = Vec::new();
+    let validators = build_validators(grader, problem, cancel, &mut findings)?;
+    let invalid = regen::validate(grader, problem, &validators, cancel)?;
+    let misfits = misfits(problem);
+    let inputs_are_valid = invalid.is_empty() && misfits.is_empty();
+
+    findings.extend(invalid);
+    findings.extend(regen::missing_files(problem));
+    findings.extend(misfits);
+    if problem.policy.read_only.is_none() && !problem.task.is_interactive() {
+        findings.push(Finding::note("there is no reference, so the outputs are not checked"));
+    }
+    Ok(Checked { findings, validators_run: validators.len(), inputs_are_valid })
+}
+
+/// Those that build. Each of the others gets a finding.
+fn build_validators(
+    grader: &Grader,
+    problem: &Problem,
+    cancel: &Cancel,
+    findings: &mut Vec<Finding>,
+) -> Result<Vec<Validator>> {
+    let attempts = grader.map(&problem.validators, cancel, |worker, program, cancel| {
+        if let Err(error) = grader.require_toolchain(problem, program) {
+            let name = format!("the validator {}", files::name_of(&program.path));
+            return Ok(Err(cannot_build(problem, &name, program, error)));
+        }
+        let built = worker.build_validator(problem, program, cancel);
+        Ok(built.map_err(|error| Finding::new(Level::Broken, "error", error.to_string())))
+    })?;
+    let mut validators = Vec::new();
+    for attempt in attempts {
+        match attempt {
+            Ok(validator) => validators.push(validator),
+            Err(finding) => findings.push(finding),
+        }
+    }
+    Ok(validators)
+}
+
+/// The cases of a function problem on which every submission would get a JE.
+fn misfits(problem: &Problem) -> Vec<Finding> {
+    let Some(signature) = problem.task.signature() else { return Vec::new() };
+    let errors = problem.cases.iter().filter_map(|case| grade::require_fit(signature, case).err());
+    errors.map(|error| Finding::new(Level::Failed, "invalid", error.to_string())).collect()
+}
+
+pub fn duplicates(problem: &Problem) -> Result<Vec<Finding>> {
+    let level = if problem.policy.strict { Level::Failed } else { Level::Warning };
+    let mut seen = HashMap::new();
+    let mut findings = Vec::new();
+    for case in &problem.cases {
+        if let Some(earlier) =
+            seen.insert((case.input.digest(true)?, &case.rules.program_args), case)
+        {
+            let text = format!("{} has the same input as {}", case.name, earlier.name);
+            findings.push(Finding::new(level, "duplicate", text));
+        }
+    }
+    Ok(findings)
+}

@@ -1,0 +1,129 @@
+//! The language table: the built-in entries, with judge.toml laid over them.
+
+use std::path::Path;
+
+use toml::{Table, Value};
+
+use super::Language;
+use crate::error::{Error, Result};
+use crate::files;
+
+const BUILT_IN: &str = include_str!("languages.toml");
+
+/// In order of precedence: where two claim an extension, the user's choice comes first.
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    pub fn built_in() -> Self {
+        Self::from_tables(Table::new()).expect("the built-in table is valid")
+    }
+
+    /// The built-in table with the `[languages]` of a judge.toml.
+    pub(super) fn extended(file: &Path) -> Result<Self> {
+        let mut settings: Table = super::read_toml(file)?;
+        let Some(Value::Table(changes)) = settings.remove("languages") else {
+            return Ok(Self::built_in());
+        };
+        let languages = Self::from_tables(changes).map_err(|error| error.at(files::shown(file)))?;
+        for language in languages.iter() {
+            language.validate(&languages).map_err(|error| {
+                error.about(format!("[languages.{}]", language.name)).at(files::shown(file))
+            })?;
+        }
+        Ok(languages)
+    }
+
+    fn from_tables(changes: Table) -> Result<Self> {
+        let claims_extensions: Vec<_> = changes
+            .iter()
+            .filter(|(_, keys)| keys.get("extensions").is_some())
+            .map(|(name, _)| name.clone())
+            .collect();
+        let mut tables: Table = toml::from_str(BUILT_IN)?;
+        overlay(&mut tables, changes);
+        let mut languages = Vec::new();
+        for name in tables.keys() {
+            let mut language: Language = with_inherited(name, &tables)?.try_into()?;
+            language.name.clone_from(name);
+            for extension in &mut language.extensions {
+                *extension = extension.trim_start_matches('.').to_owned();
+            }
+            languages.push(language);
+        }
+        languages.sort_by_key(|language| {
+            (!claims_extensions.contains(&language.name), language.like.is_some())
+        });
+        Ok(Self(languages))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Language> {
+        self.0.iter()
+    }
+
+    /// By its name or one of its extensions, as in `python` or `py`.
+    pub fn named(&self, name: &str) -> Result<&Language> {
+        let wanted = name.to_lowercase();
+        let by_name = self.iter().find(|language| language.name == name || language.name == wanted);
+        let by_extension = || self.iter().find(|language| language.extensions.contains(&wanted));
+        by_name.or_else(by_extension).ok_or_else(|| {
+            let names: Vec<_> = self.iter().map(|language| language.name.as_str()).collect();
+            Error::new(format!("there is no language `{name}`"))
+                .help(format!("choose from {}", names.join(", ")))
+        })
+    }
+
+    pub fn for_extension(&self, path: &Path) -> Option<&Language> {
+        // The exact spelling goes first, because `.C` is C++ and `.c` is C.
+        let extension = path.extension()?.to_str()?;
+        let exact =
+            self.iter().find(|language| language.extensions.iter().any(|known| known == extension));
+        exact.or_else(|| self.iter().find(|language| language.is_source(path)))
+    }
+
+    /// By the command on a `#!` line.
+    pub fn for_interpreter(&self, command: &str) -> Option<&Language> {
+        self.iter().find(|language| language.shebangs.iter().any(|known| known == command))
+    }
+
+    /// The language that `language` is `like`.
+    pub fn base_of(&self, language: &Language) -> Option<&Language> {
+        self.named(language.like.as_deref()?).ok()
+    }
+
+    /// Makes `name` the language of every file that it could be meant for.
+    pub fn prefer(&mut self, name: &str) -> Result<()> {
+        let chosen = self.named(name)?;
+        let name = chosen.name.clone();
+        let inherited = self.base_of(chosen).map(|base| base.extensions.clone());
+        self.0.sort_by_key(|language| language.name != name);
+        self.0[0].extensions.extend(inherited.unwrap_or_default());
+        Ok(())
+    }
+}
+
+/// A language's own keys over those of the language that it is `like`, and so on.
+fn with_inherited(name: &str, tables: &Table) -> Result<Table> {
+    let mut lineage = vec![name];
+    while let Some(base) = tables[lineage[lineage.len() - 1]].get("like").and_then(Value::as_str) {
+        if !tables.contains_key(base) || lineage.contains(&base) {
+            let flaw = if lineage.contains(&base) { "leads back to it" } else { "is unknown" };
+            let cause = format!("[languages.{name}] is like `{base}`, which {flaw}");
+            return Err(Error::new(cause).help("name another language; `judge doctor` lists them"));
+        }
+        lineage.push(base);
+    }
+    let mut whole = Table::new();
+    for name in lineage.into_iter().rev() {
+        overlay(&mut whole, tables[name].as_table().cloned().unwrap_or_default());
+    }
+    Ok(whole)
+}
+
+fn overlay(base: &mut Table, over: Table) {
+    for (key, value) in over {
+        match (base.get_mut(&key), value) {
+            (Some(Value::Table(base)), Value::Table(over)) => overlay(base, over),
+            (_, value) => drop(base.insert(key, value)),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Reads an input or an output, wherever it is kept.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::model::{Data, Preview};
+use crate::text::{self, Cleaned};
+
+const PREVIEW_BYTES: u64 = 8192;
+
+impl Data {
+    pub fn of(bytes: &[u8]) -> Self {
+        Self::Bytes(bytes.into())
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Bytes(_) => None,
+        }
+    }
+
+    /// With `clean`, it reads as if saved as plain UTF-8 with LF line ends.
+    pub fn open(&self, clean: bool) -> Result<Box<dyn Read + Send + '_>> {
+        let raw: Box<dyn Read + Send> = match self {
+            Self::File(path) => Box::new(super::open(path)?),
+            Self::Bytes(bytes) => Box::new(&bytes[..]),
+        };
+        if clean {
+            Ok(Box::new(Cleaned::new(raw).map_err(|error| self.failed(error))?))
+        } else {
+            Ok(raw)
+        }
+    }
+
+    pub fn read(&self, clean: bool) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.open(clean)?.read_to_end(&mut bytes).map_err(|error| self.failed(error))?;
+        Ok(bytes)
+    }
+
+    pub fn digest(&self, clean: bool) -> Result<String> {
+        let mut hasher = blake3::Hasher::new();
+        copy(&mut self.open(clean)?, &mut hasher).map_err(|error| self.failed(error))?;
+        Ok(hasher.finalize().to_hex()[..32].to_owned())
+    }
+
+    pub fn copy_to(&self, path: &Path, clean: bool) -> Result<()> {
+        spool(&mut self.open(clean)?, path)
+    }
+
+    pub fn preview(&self) -> Preview {
+        let mut head = Vec::new();
+        // A preview is an aid: whatever stops it from being read has been reported already.
+        let _ = self.open(true).map(|reader| reader.take(PREVIEW_BYTES).read_to_end(&mut head));
+        let bytes = match self {
+            Self::File(path) => path.metadata().map_or(0, |metadata| metadata.len()),
+            Self::Bytes(bytes) => bytes.len() as u64,
+        };
+        text::preview(&head, bytes)
+    }
+
+    /// For a message. `role` is "input" or "answer".
+    pub fn describe(&self, role: &str) -> String {
+        match self {
+            Self::File(path) => super::shown(path),
+            Self::Bytes(_) => format!("the generated {role}"),
+        }
+    }
+
+    /// The error for a failure to read it.
+    pub fn failed(&self, error: io::Error) -> Error {
+        match self {
+            Self::File(path) => super::failed("read", path, error),
+            Self::Bytes(_) => error.into(),
+        }
+    }
+}
+
+/// Writes a temporary file. One that the user keeps is written by `replace`.
+pub fn spool(from: &mut dyn Read, path: &Path) -> Result<()> {
+    let copied = File::create(path).and_then(|mut file| copy(from, &mut file));
+    copied.map_err(|error| super::failed("write", path, error))
+}
+
+/// Copies with a buffer that grows with the data, so that tiny and huge inputs are both cheap.
+pub fn copy(from: &mut dyn Read, to: &mut dyn Write) -> io::Result<()> {
+    let mut buffer = vec![0; 1024];
+    let mut total = 0;
+    loop {
+        let length = from.read(&mut buffer)?;
+        if length == 0 {
+            return Ok(());
+        }
+        to.write_all(&buffer[..length])?;
+        total += length;
+        if total > buffer.len() && buffer.len() < 256 * 1024 {
+            buffer.resize(buffer.len() * 16, 0);
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Looks for the cause of a failure in the program's source, standard error and usage.
+
+use super::failure::Failure;
+use super::hint::Hint;
+use crate::files;
+use crate::language::{Calling, Program};
+use crate::model::Verdict;
+use crate::process::{Ending, Exceeded, Usage};
+
+const SOURCE_READ: u64 = 256 * 1024;
+
+// What runtimes print.
+const DENIED: [&str; 5] =
+    ["Permission denied", "Operation not permitted", "EACCES", "EPERM", "AccessDenied"];
+const NOT_FOUND: [&str; 5] =
+    ["FileNotFound", "NoSuchFile", "ENOENT", "No such file or directory", "no such file"];
+const TOO_DEEP: [&str; 4] =
+    ["StackOverflowError", "Maximum call stack", "overflowed its stack", "stack overflow"];
+
+// What sources hold.
+const OPENS: [&str; 5] = ["freopen", "ifstream", "ofstream", "fopen", "os.Open("];
+const FOR_WRITING: [&str; 2] = ["\"w", "ofstream"];
+const FILE_NAMES: [&str; 4] = [".txt\"", ".in\"", ".inp\"", "\"input\""];
+const REACHES_OUT: [&str; 8] =
+    ["socket(", "tmpnam(", "\"/tmp/", "\"/home/", "\"/root/", "\"/etc/", "\"/var/", "open(\"../"];
+
+pub struct Evidence<'a> {
+    failure: &'a Failure,
+    program: &'a Program,
+    usage: &'a Usage,
+    stderr: &'a str,
+    /// The lines of the main file, less their comments.
+    code: Vec<String>,
+}
+
+impl<'a> Evidence<'a> {
+    pub fn new(
+        failure: &'a Failure,
+        program: &'a Program,
+        usage: &'a Usage,
+        stderr: &'a str,
+    ) -> Self {
+        let code = if program.is_native { Vec::new() } else { code_lines(program) };
+        Self { failure, program, usage, stderr, code }
+    }
+
+    pub fn was_likely_denied(&self) -> bool {
+        let mut printed_lines =
+            self.failure.detail.diff.iter().filter(|line| line.got_line.is_some());
+        let failed_in_silence =
+            self.stderr.is_empty() && self.printed_nothing() && self.usage.exceeded.is_none();
+        self.says(&DENIED)
+            || printed_lines.any(|line| contains_any(&line.text, &DENIED))
+            || (failed_in_silence && self.uses(&REACHES_OUT))
+    }
+
+    /// What the run shows comes before the hint that its output gave.
+    pub fn hint(&self) -> Option<Hint> {
+        self.about_files()
+            .or_else(|| self.about_recursion())
+            .or_else(|| self.about_ending())
+            .or_else(|| self.about_function())
+            .or_else(|| self.failure.hint.clone())
+            .or_else(|| self.was_sleeping().then_some(Hint::Sleeping))
+    }
+
+    fn about_files(&self) -> Option<Hint> {
+        let missed_input = self.says(&NOT_FOUND)
+            && (self.uses(&FILE_NAMES) || self.says(&["input", "stdin", ".txt", ".in"]));
+        let opened: Vec<_> = self.lines_that_open_files().collect();
+        let is_silent = self.printed_nothing() && self.failure.verdict == Verdict::WrongAnswer;
+        if missed_input || opened.iter().any(|line| !contains_any(line, &FOR_WRITING)) {
+            Some(Hint::ReadsLocalFile)
+        } else if is_silent && !opened.is_empty() {
+            Some(Hint::WritesLocalFile)
+        } else if self.says(&["Cannot find module"]) && self.says(&[".json'"]) {
+            Some(Hint::MissingDataFile)
+        } else if self.says(&["ModuleNotFoundError", "Cannot find module"]) {
+            Some(Hint::MissingModule)
+        } else {
+            None
+        }
+    }
+
+    /// C and C++ go on in silence when a file is missing, so there the source must tell. An `#if`
+    /// may keep the line out of the build.
+    fn lines_that_open_files(&self) -> impl Iterator<Item = &String> {
+        let is_telling = self.uses(&FILE_NAMES) && !self.uses(&["#if"]);
+        self.code.iter().filter(move |line| is_telling && contains_any(line, &OPENS))
+    }
+
+    fn about_recursion(&self) -> Option<Hint> {
+        let crashed_near_the_limit = self.usage.ending == Ending::SEGMENTATION_FAULT
+            && self.usage.memory > self.program.limits.memory / 10 * 9;
+        if self.says(&["RecursionError"]) {
+            Some(Hint::RecursionLimit)
+        } else if self.says(&TOO_DEEP) {
+            Some(Hint::DeepRecursion)
+        } else if self.usage.deep_stack || crashed_near_the_limit {
+            Some(Hint::FullStack)
+        } else {
+            None
+        }
+    }
+
+    fn about_ending(&self) -> Option<Hint> {
+        if self.failure.verdict == Verdict::WrongAnswer && self.says(&["Exception in thread"]) {
+            Some(Hint::ThreadCrashed)
+        } else if matches!(self.usage.ending, Ending::Exited(1..))
+            && files::extension_of(&self.program.main_file) == "c"
+            && self.uses(&["void main("])
+        {
+            Some(Hint::VoidMain)
+        } else {
+            None
+        }
+    }
+
+    /// For a failure that may come of a function that is not the one wanted.
+    fn about_function(&self) -> Option<Hint> {
+        let signature = self.program.signature.clone()?;
+        let gave_no_value = matches!(self.failure.hint, Some(Hint::NoOutput | Hint::WrongType));
+        if self.program.calling != Calling::Whole {
+            gave_no_value.then_some(Hint::MustReturn(signature))
+        } else {
+            let crashed = self.failure.verdict == Verdict::RuntimeError;
+            (gave_no_value || crashed).then_some(Hint::RanAsWholeProgram(signature))
+        }
+    }
+
+    fn was_sleeping(&self) -> bool {
+        self.usage.exceeded == Some(Exceeded::Wall) && self.usage.cpu < self.usage.wall / 10
+    }
+
+    fn printed_nothing(&self) -> bool {
+        self.failure.detail.diff.iter().all(|line| line.got_line.is_none())
+    }
+
+    fn says(&self, signs: &[&str]) -> bool {
+        contains_any(self.stderr, signs)
+    }
+
+    fn uses(&self, signs: &[&str]) -> bool {
+        self.code.iter().any(|line| contains_any(line, signs))
+    }
+}
+
+fn contains_any(text: &str, signs: &[&str]) -> bool {
+    signs.iter().any(|sign| text.contains(sign))
+}
+
+/// It is read for each failed case, and every sign is ASCII, so it is not decoded.
+fn code_lines(program: &Program) -> Vec<String> {
+    let bytes = files::read_start(&program.main_file, SOURCE_READ).unwrap_or_default();
+    let source = String::from_utf8_lossy(&bytes);
+    let mut lines = Vec::new();
+    for (index, piece) in source.split("/*").enumerate() {
+        let outside_comment =
+            if index == 0 { piece } else { piece.split_once("*/").map_or("", |(_, code)| code) };
+        for line in outside_comment.lines() {
+            let code = line.split("//").next().unwrap_or_default().trim();
+            if !code.starts_with("# ") {
+                lines.push(code.to_owned());
+            }
+        }
+    }
+    lines
+}

@@ -1,0 +1,51 @@
+//! What the pool is given.
+
+use std::sync::Arc;
+
+use super::PreparedProblem;
+use crate::error::Result;
+use crate::model::{Case, Submission, Verdict};
+
+/// A submission, and all that is needed to grade it.
+pub struct Job {
+    pub submission: Submission,
+    pub problem_name: String,
+    /// An error here becomes the submission's JE.
+    pub prepared: Result<Arc<PreparedProblem>>,
+    pub stop: Stop,
+    /// Whether it is one of the problem's known solutions.
+    pub is_jurys: bool,
+}
+
+impl Job {
+    pub(super) fn cases(&self) -> &[Case] {
+        self.prepared.as_ref().map_or(&[], |prepared| &prepared.problem.cases)
+    }
+}
+
+/// After which result the later cases of a submission are skipped.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Stop {
+    Never,
+    #[default]
+    AtTimeout,
+    AtFailure,
+}
+
+impl Stop {
+    pub(super) fn is_at(self, verdict: Verdict) -> bool {
+        match self {
+            Self::Never => false,
+            Self::AtTimeout => verdict == Verdict::TimeLimit,
+            Self::AtFailure => verdict.is_failure(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reuse {
+    No,
+    /// Grade everything, and keep the results for a later run.
+    Record,
+    Yes,
+}

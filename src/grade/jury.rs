@@ -1,0 +1,100 @@
+//! Builds the jury's programs. One that does not compile is the judge's error, and no verdict.
+
+use std::sync::Arc;
+
+use super::{Grader, Job, PreparedProblem, Stop, Worker};
+use crate::error::Result;
+use crate::files;
+use crate::language::{BuildError, BuildRequest, Program};
+use crate::model::{Cancel, JuryProgram, KnownSolution, Problem, Source, Submission};
+use crate::submission::jury_source;
+
+impl Grader<'_> {
+    /// Fails if this machine lacks what it takes to build the solution.
+    pub fn job_for(
+        &self,
+        solution: &KnownSolution,
+        prepared: &Arc<PreparedProblem>,
+        stop: Stop,
+    ) -> Result<Job> {
+        let source = jury_source(&solution.program, self.workspace.languages())?;
+        self.require_buildable(&prepared.build_request(&source, true))?;
+        Ok(Job {
+            submission: Submission {
+                path: solution.name.clone(),
+                source,
+                person: None,
+                command: String::new(),
+            },
+            problem_name: prepared.problem.name.clone(),
+            prepared: Ok(Arc::clone(prepared)),
+            stop,
+            is_jurys: true,
+        })
+    }
+
+    /// Fails if this machine lacks what it takes to build the tool.
+    pub fn require_toolchain(&self, problem: &Problem, tool: &JuryProgram) -> Result<()> {
+        let source = jury_source(tool, self.workspace.languages())?;
+        self.require_buildable(&tool_request(problem, &source))
+    }
+
+    fn require_buildable(&self, request: &BuildRequest) -> Result<()> {
+        match self.builder.specify(request) {
+            Err(BuildError::Judge(error)) => Err(error),
+            Ok(_) | Err(BuildError::Compile(_)) => Ok(()),
+        }
+    }
+}
+
+impl Worker<'_> {
+    /// The reference is built like a submission, with a driver and allowances.
+    pub fn build_reference(
+        &mut self,
+        prepared: &PreparedProblem,
+        reference: &JuryProgram,
+        cancel: &Cancel,
+    ) -> Result<Program> {
+        let source = jury_source(reference, self.grader.workspace.languages())?;
+        self.build_jurys("reference", &prepared.build_request(&source, true), cancel)
+    }
+
+    /// Builds a checker, an interactor, a generator or a validator. `role` names it in errors.
+    pub fn build_tool(
+        &mut self,
+        problem: &Problem,
+        role: &str,
+        tool: &JuryProgram,
+        cancel: &Cancel,
+    ) -> Result<Program> {
+        let source = jury_source(tool, self.grader.workspace.languages())?;
+        self.build_jurys(role, &tool_request(problem, &source), cancel)
+    }
+
+    fn build_jurys(
+        &mut self,
+        role: &str,
+        request: &BuildRequest,
+        cancel: &Cancel,
+    ) -> Result<Program> {
+        let path = files::shown(request.source.main_file());
+        let built = self.grader.builder.specify(request).and_then(|spec| self.build(spec, cancel));
+        built.map_err(|failure| match failure {
+            BuildError::Compile(mut error) => {
+                error.cause = format!("the {role} {path} does not compile\n{}", error.cause);
+                error.help("mend it; no submission is at fault")
+            }
+            BuildError::Judge(error) => error.context(format!("cannot build the {role} {path}")),
+        })
+    }
+}
+
+fn tool_request<'a>(problem: &'a Problem, source: &'a Source) -> BuildRequest<'a> {
+    BuildRequest {
+        source,
+        limits: problem.tool_limits,
+        allowances: false,
+        function: None,
+        constants: Some(&problem.constants),
+    }
+}

@@ -1,0 +1,84 @@
+//! Makes a problem ready to grade on: its checkers built, and its time limit known.
+
+use std::sync::{Arc, OnceLock};
+
+use super::checker::{BuiltChecker, Role};
+use super::{Grader, problem_digest};
+use crate::cache::Key;
+use crate::config::Workspace;
+use crate::error::Result;
+use crate::language::BuildRequest;
+use crate::model::{Cancel, Checker, Problem, Source};
+
+pub struct PreparedProblem {
+    pub problem: Problem,
+    pub(super) interactor: Option<Arc<BuiltChecker>>,
+    pub(super) checkers: Vec<Arc<BuiltChecker>>,
+    /// Made once, when the first result is looked up or kept.
+    digest: OnceLock<Option<Key>>,
+}
+
+impl Grader<'_> {
+    pub fn prepare(&self, problem: Problem, cancel: &Cancel) -> Result<PreparedProblem> {
+        let build = |role: Role, checker: &Checker| -> Result<_> {
+            let program =
+                self.worker().build_tool(&problem, role.name(), &checker.program, cancel)?;
+            Ok(Arc::new(BuiltChecker { role, program, protocol: checker.protocol }))
+        };
+        let interactor = match problem.task.interactor() {
+            Some(interactor) => Some(build(Role::Interactor, interactor)?),
+            None => None,
+        };
+        let mut checkers = Vec::new();
+        for checker in &problem.checkers {
+            checkers.push(build(Role::Checker, checker)?);
+        }
+        let mut prepared =
+            PreparedProblem { problem, interactor, checkers, digest: OnceLock::new() };
+        if let Some(rule) = prepared.problem.time_rule {
+            self.derive_time_limit(&mut prepared, rule, cancel)?;
+        }
+        Ok(prepared)
+    }
+}
+
+impl PreparedProblem {
+    /// A copy with other cases or limits, which shares the built checkers.
+    pub fn changed(&self, change: impl FnOnce(&mut Problem)) -> Self {
+        let mut problem = self.problem.clone();
+        change(&mut problem);
+        Self {
+            problem,
+            interactor: self.interactor.clone(),
+            checkers: self.checkers.clone(),
+            digest: OnceLock::new(),
+        }
+    }
+
+    pub(super) fn build_request<'a>(
+        &'a self,
+        source: &'a Source,
+        is_jurys: bool,
+    ) -> BuildRequest<'a> {
+        let problem = &self.problem;
+        BuildRequest {
+            source,
+            limits: problem.limits,
+            allowances: problem.allowances,
+            function: problem.task.signature(),
+            constants: is_jurys.then_some(&problem.constants),
+        }
+    }
+
+    /// Covers all that the problem adds to a result. `None` if a file of it cannot be read.
+    pub(super) fn digest(&self, workspace: &Workspace) -> Option<Key> {
+        let digest = self.digest.get_or_init(|| {
+            let mut key = problem_digest(&self.problem, workspace).ok()?;
+            for checker in self.interactor.iter().chain(&self.checkers) {
+                key = key.bytes(&checker.program.identity);
+            }
+            Some(key)
+        });
+        digest.clone()
+    }
+}

@@ -1,0 +1,90 @@
+//! Derives a time limit from a problem's own solutions, for a package that states none.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Grader, PreparedProblem, Stop, problem_digest, source_digest};
+use crate::error::Result;
+use crate::model::units::{millis, show_millis, show_time};
+use crate::model::{Cancel, KnownSolution, SubmissionResult, TimeRule, Verdict};
+
+/// How long a solution may take while the limit is still unknown.
+const MEASURING_LIMIT: Duration = Duration::from_secs(60);
+
+impl Grader<'_> {
+    pub(super) fn derive_time_limit(
+        &self,
+        prepared: &mut PreparedProblem,
+        rule: TimeRule,
+        cancel: &Cancel,
+    ) -> Result<()> {
+        let slowest_ms = self.slowest_solution_ms(prepared, cancel)?;
+        let problem = &mut prepared.problem;
+        let origin = match slowest_ms {
+            Some(slowest_ms) => {
+                let steps =
+                    (slowest_ms * rule.multiplier / millis(rule.resolution)).ceil().max(1.0);
+                problem.limits.time = rule.resolution.mul_f64(steps);
+                format!(
+                    "from its slowest solution ({} × {})",
+                    show_millis(slowest_ms),
+                    rule.multiplier
+                )
+            }
+            None => "the default, as the package gives none and has no accepted solution that \
+                     passes here; --time-limit sets another"
+                .to_owned(),
+        };
+        problem
+            .notes
+            .push(format!("the time limit is {}, {origin}", show_time(problem.limits.time)));
+        problem.time_rule = None;
+        Ok(())
+    }
+
+    /// Measured once, and then taken from the cache.
+    fn slowest_solution_ms(
+        &self,
+        prepared: &PreparedProblem,
+        cancel: &Cancel,
+    ) -> Result<Option<f64>> {
+        let known = prepared.problem.known_solutions.clone()?;
+        let generous = Arc::new(prepared.changed(|problem| problem.limits.time = MEASURING_LIMIT));
+        let mut key = problem_digest(&prepared.problem, self.workspace)?;
+        let (mut solutions, mut jobs) = (Vec::new(), Vec::new());
+        for solution in &known.solutions {
+            if solution.bounds_time
+                && !solution.expectations.is_empty()
+                && let Ok(job) = self.job_for(solution, &generous, Stop::AtTimeout)
+            {
+                key = key.bytes(source_digest(&job.submission.source)?.to_string());
+                solutions.push(solution);
+                jobs.push(job);
+            }
+        }
+        if let Some(slowest) = self.cache.load("times", &key) {
+            return Ok(Some(slowest));
+        }
+
+        let results = self.results_of(&jobs, cancel)?;
+        let telling = solutions
+            .iter()
+            .zip(&results)
+            .filter(|(solution, result)| tells_the_time(solution, result));
+        let slowest = telling.map(|(_, result)| result.slowest_ms()).reduce(f64::max);
+        if let Some(slowest) = slowest {
+            // Failing to remember only costs time.
+            let _ = self.cache.store("times", &key, &slowest);
+        }
+        Ok(slowest)
+    }
+}
+
+/// A solution that fails here, where it should not, says nothing about the limit.
+fn tells_the_time(solution: &KnownSolution, result: &SubmissionResult) -> bool {
+    match result.verdict {
+        Verdict::Accepted => true,
+        Verdict::TimeLimit | Verdict::CompileError | Verdict::JudgeError => false,
+        _ => !solution.accepted,
+    }
+}

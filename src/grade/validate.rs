@@ -1,0 +1,111 @@
+//! Asks a problem's validators whether an input is valid.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::Worker;
+use super::failure::stderr_to_show;
+use super::produce::read_all;
+use crate::error::Result;
+use crate::language::Program;
+use crate::model::{Cancel, Case, Data, JuryProgram, Problem};
+use crate::process::{Budget, Ending, Input, Launch, Request};
+use crate::{files, text};
+
+/// The exit codes with which validators usually refuse an input: plain, testlib's and Kattis's.
+const REFUSALS: [i32; 3] = [1, 3, 43];
+
+pub struct Validator {
+    name: String,
+    program: Program,
+    valid_exit_codes: &'static [i32],
+    /// If it is a folder, it starts among copies of that folder's files.
+    folder: Option<PathBuf>,
+}
+
+impl Validator {
+    fn args_for(&self, case: &Case) -> Vec<String> {
+        let by_name = &case.rules.validator_args;
+        let own_key = by_name.keys().find(|key| files::stem_of(Path::new(key)) == self.name);
+        let mut args = by_name.get(own_key.map_or("", String::as_str)).cloned().unwrap_or_default();
+        args.extend_from_slice(&case.rules.program_args);
+        args
+    }
+}
+
+impl Worker<'_> {
+    pub fn build_validator(
+        &mut self,
+        problem: &Problem,
+        validator: &JuryProgram,
+        cancel: &Cancel,
+    ) -> Result<Validator> {
+        Ok(Validator {
+            name: files::stem_of(&validator.path),
+            program: self.build_tool(problem, "validator", validator, cancel)?,
+            valid_exit_codes: problem.policy.valid_exit_codes,
+            folder: validator.path.is_dir().then(|| validator.path.clone()),
+        })
+    }
+
+    /// Why the input is not valid, if it is not.
+    pub fn validate(
+        &mut self,
+        validators: &[Validator],
+        case: &Case,
+        cancel: &Cancel,
+    ) -> Result<Option<String>> {
+        for validator in validators {
+            if let Some(why) = self.ask(validator, case, cancel)? {
+                return Ok(Some(why));
+            }
+        }
+        Ok(None)
+    }
+
+    fn ask(
+        &mut self,
+        validator: &Validator,
+        case: &Case,
+        cancel: &Cancel,
+    ) -> Result<Option<String>> {
+        let program = &validator.program;
+        let workdir = validator.folder.as_deref().map(|folder| self.copy_of(folder)).transpose()?;
+        let launch = Launch { workdir, ..program.launch.clone() };
+        let request = Request::new(&launch, Budget::new(program.limits), cancel)
+            .with_args(&validator.args_for(case));
+        let input = Input::of(&case.input, case.rules.clean)?;
+        let (outcome, stdout) = self.run_tool(&request, input, read_all)?;
+
+        let usage = &outcome.usage;
+        let exited_with = |codes: &[i32]| {
+            usage.exceeded.is_none()
+                && matches!(usage.ending, Ending::Exited(code) if codes.contains(&code))
+        };
+        if exited_with(validator.valid_exit_codes) {
+            return Ok(None);
+        }
+        let said =
+            stderr_to_show(program, &(outcome.stderr.text() + &text::escape_invalid(&stdout)));
+        if exited_with(&REFUSALS) && !said.is_empty() {
+            return Ok(Some(format!("the validator says: {said}")));
+        }
+        let (path, ending) = (files::shown(&program.main_file), usage.describe(&program.limits));
+        Ok(Some(format!("the validator {path} {ending}\n{said}").trim_end().to_owned()))
+    }
+
+    fn copy_of(&mut self, folder: &Path) -> Result<PathBuf> {
+        let dir = self.empty_jury_dir()?;
+        for entry in WalkDir::new(folder).follow_links(true) {
+            let entry = entry.map_err(files::walk_failed)?;
+            let copy = dir.join(entry.path().strip_prefix(folder)?);
+            if entry.file_type().is_dir() {
+                files::create_dir(&copy)?;
+            } else {
+                Data::File(entry.into_path()).copy_to(&copy, false)?;
+            }
+        }
+        Ok(dir)
+    }
+}

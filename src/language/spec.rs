@@ -1,0 +1,178 @@
+//! Works out how a source will be built and run, and the key that stands for the result.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use walkdir::WalkDir;
+
+use super::stage::{self, Staged};
+use super::toolchain::Toolchain;
+use super::{BuildError, BuildRequest, Builder, Calling, script};
+use crate::cache::Key;
+use crate::config::{Command, FunctionSupport, Language, fill_constants};
+use crate::error::Result;
+use crate::model::{Limits, Source, SourceFile};
+use crate::submission::LARGEST_SOURCE;
+use crate::{files, text};
+
+/// All that is known of a program before it is built.
+pub struct BuildSpec<'a> {
+    /// Covers everything that the build is given or can read, short of the system's own files.
+    pub key: Key,
+    /// Those of its runs.
+    pub limits: Limits,
+    pub(super) method: Method<'a>,
+    /// Whose allowances apply. A script may have one too.
+    pub(super) language: Option<&'a Language>,
+    pub(super) toolchain: Arc<Toolchain>,
+    pub(super) staged: Staged,
+    pub(super) main_file: PathBuf,
+}
+
+pub(super) enum Method<'a> {
+    Native,
+    /// A `#!` script with its interpreter's arguments. It is copied only if it must be changed.
+    Script(Vec<OsString>),
+    Code(&'a Language),
+    /// A folder's own `build` and `run`.
+    OwnScripts,
+}
+
+impl<'a> Builder<'a> {
+    pub fn specify(&self, request: &BuildRequest) -> Result<BuildSpec<'a>, BuildError> {
+        let mut spec = BuildSpec {
+            key: Key::new(),
+            limits: request.limits,
+            method: Method::Native,
+            language: None,
+            toolchain: Arc::default(),
+            staged: Staged::default(),
+            main_file: request.source.main_file().to_owned(),
+        };
+        match request.source {
+            Source::Code(code) => {
+                let language = self.workspace.languages().named(&code.language)?;
+                spec.method = Method::Code(language);
+                spec.language = Some(language);
+                spec.toolchain = self.toolchains.of(language)?;
+                spec.staged = stage::stage(request, code, language, &self.workspace.root)?;
+            }
+            Source::Executable(path) if files::is_native(path) => {}
+            Source::Executable(path) => self.specify_script(path, request, &mut spec)?,
+            Source::Scripted(dir) => self.specify_own_scripts(dir, request, &mut spec)?,
+        }
+        if let Some(language) = spec.language
+            && request.allowances
+        {
+            spec.limits = language.allow(spec.limits);
+        }
+        spec.key = self.key_of(&spec);
+        Ok(spec)
+    }
+
+    fn key_of(&self, spec: &BuildSpec) -> Key {
+        let staged = &spec.staged;
+        let mut key = Key::new()
+            .value(spec.language)
+            .bytes(spec.toolchain.identity())
+            .value((&self.protections, self.workspace.build_limits))
+            .value((&staged.build_dir, &staged.main, &staged.compiled));
+        for (name, bytes) in &staged.contents {
+            key = key.value(name).bytes(bytes);
+        }
+        key
+    }
+
+    fn specify_script(
+        &self,
+        path: &Path,
+        request: &BuildRequest,
+        spec: &mut BuildSpec<'a>,
+    ) -> Result<()> {
+        let saved = files::read(path, LARGEST_SOURCE)?;
+        let decoded = text::decode(&saved);
+        let interpreter =
+            script::interpreter(path, &decoded, self.workspace.languages(), &self.toolchains)?;
+        let first_line = saved.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        let mut script = match interpreter.language {
+            Some(language) => stage::for_toolchain(saved.clone(), language),
+            // A shell takes any bytes as they are, except a byte order mark and CRLF.
+            None if first_line.starts_with(b"#!") && !first_line.ends_with(b"\r") => saved.clone(),
+            None => decoded.into_bytes(),
+        };
+        if let Some(constants) = request.constants {
+            script = fill_constants(&script, constants);
+        }
+        if script != saved {
+            let name = PathBuf::from(files::name_of(path));
+            spec.staged.contents.insert(name.clone(), script);
+            spec.staged.originals.push(SourceFile { path: path.to_owned(), name: name.clone() });
+            spec.staged.main = name;
+        }
+        spec.method = Method::Script(interpreter.args);
+        spec.language = interpreter.language;
+        spec.toolchain = interpreter.toolchain.into();
+        Ok(())
+    }
+
+    fn specify_own_scripts(
+        &self,
+        dir: &Path,
+        request: &BuildRequest,
+        spec: &mut BuildSpec<'a>,
+    ) -> Result<()> {
+        let mut toolchain = Toolchain::default();
+        for entry in WalkDir::new(dir).follow_links(true).sort_by_file_name() {
+            let entry = entry.map_err(files::walk_failed)?;
+            if !entry.file_type().is_file() {
+                continue;
+            }
+            let mut bytes = files::read(entry.path(), LARGEST_SOURCE)?;
+            if let Ok(text) = str::from_utf8(&bytes) {
+                if entry.file_name() == "build" || entry.file_name() == "run" {
+                    script::add_mentioned(
+                        &mut toolchain,
+                        text,
+                        self.workspace.languages(),
+                        &self.toolchains,
+                    );
+                }
+                bytes = text.replace("\r\n", "\n").into_bytes();
+                if let Some(constants) = request.constants {
+                    bytes = fill_constants(&bytes, constants);
+                }
+            }
+            spec.staged.contents.insert(entry.path().strip_prefix(dir)?.to_owned(), bytes);
+        }
+        spec.method = Method::OwnScripts;
+        spec.toolchain = toolchain.into();
+        Ok(())
+    }
+}
+
+impl BuildSpec<'_> {
+    /// `key`, with what only a run reads: installed packages, and a program that runs where it lies.
+    pub fn run_key(&self) -> Result<Key> {
+        let key = self.key.clone().bytes(self.toolchain.packages());
+        if self.staged.contents.is_empty() { key.file(&self.main_file) } else { Ok(key) }
+    }
+
+    pub(super) fn build_command<'l>(&self, language: &'l Language) -> &'l Command {
+        match self.driver_support(language) {
+            Some(support) if !support.build.0.is_empty() => &support.build,
+            _ => &language.build,
+        }
+    }
+
+    pub(super) fn run_command<'l>(&self, language: &'l Language) -> &'l Command {
+        match self.driver_support(language) {
+            Some(support) if !support.run.0.is_empty() => &support.run,
+            _ => &language.run,
+        }
+    }
+
+    fn driver_support<'l>(&self, language: &'l Language) -> Option<&'l FunctionSupport> {
+        language.function.as_ref().filter(|_| self.staged.calling != Calling::Whole)
+    }
+}

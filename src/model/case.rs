@@ -1,0 +1,128 @@
+//! Test cases, their groups, and how their outputs are compared.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub name: Arc<str>,
+    pub input: Data,
+    /// The expected output.
+    pub answer: Option<Data>,
+    /// Where the expected output is saved, or would be. `None` for a case that is not saved.
+    pub answer_path: Option<PathBuf>,
+    /// Ground truth: its answer is checked, and never overwritten.
+    pub sample: bool,
+    /// No report may show its data.
+    pub hidden: bool,
+    pub rules: Arc<CaseRules>,
+}
+
+impl Case {
+    /// A case with no answer yet.
+    pub fn new(name: &str, input: Data, rules: &Arc<CaseRules>) -> Self {
+        Self {
+            name: name.into(),
+            input,
+            answer: None,
+            answer_path: None,
+            sample: false,
+            hidden: false,
+            rules: Arc::clone(rules),
+        }
+    }
+
+    /// The case with its answer in the file at `path`, which need not exist yet.
+    pub fn with_answer_at(self, path: PathBuf, exists: bool) -> Self {
+        Self { answer: exists.then(|| Data::File(path.clone())), answer_path: Some(path), ..self }
+    }
+
+    /// Where the expected output belongs, if the case lacks it.
+    pub fn missing_answer(&self) -> Option<&Path> {
+        self.answer_path.as_deref().filter(|_| self.answer.is_none())
+    }
+}
+
+/// An input or an output. `files` has the methods that read it.
+#[derive(Clone, Debug)]
+pub enum Data {
+    File(PathBuf),
+    Bytes(Arc<[u8]>),
+}
+
+/// Cases that can be named together, as by `--case` or `hidden`. A case may be in several.
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub name: String,
+    pub cases: Vec<Arc<str>>,
+}
+
+/// What can differ from one case of a problem to the next.
+#[derive(Clone, Debug)]
+pub struct CaseRules {
+    pub comparison: Comparison,
+    /// Whether its files are read as if saved in UTF-8, with LF line ends and a final newline.
+    pub clean: bool,
+    pub program_args: Vec<String>,
+    pub checker_args: Vec<String>,
+    /// By validator name; the empty name stands for all of them.
+    pub validator_args: BTreeMap<String, Vec<String>>,
+}
+
+impl CaseRules {
+    pub fn comparing(comparison: Comparison) -> Self {
+        Self {
+            comparison,
+            clean: comparison.spacing != Spacing::Exact,
+            program_args: Vec::new(),
+            checker_args: Vec::new(),
+            validator_args: BTreeMap::new(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Comparison {
+    pub spacing: Spacing,
+    pub ignore_case: bool,
+    /// Whether a byte order mark in the program's output counts as output.
+    pub strict_bom: bool,
+    pub tolerance: Option<Tolerance>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Spacing {
+    /// Spaces at line ends and blank lines at the end do not count.
+    #[default]
+    Lines,
+    /// Whitespace only separates tokens.
+    Tokens,
+    /// Every byte counts.
+    Exact,
+}
+
+/// A number passes when it is within either bound.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tolerance {
+    pub absolute: f64,
+    pub relative: f64,
+}
+
+impl Tolerance {
+    pub fn either(bound: f64) -> Self {
+        Self { absolute: bound, relative: bound }
+    }
+}
+
+/// Whether the case of this name is ground truth.
+pub fn is_sample(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let file = name.rsplit('/').next().unwrap_or_default();
+    name.starts_with("sample")
+        || file.starts_with("sample")
+        || name.split('/').any(|folder| folder == "sample" || folder == "samples")
+}

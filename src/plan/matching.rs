@@ -1,0 +1,190 @@
+//! Finds the programs under the paths, and decides by each one's path which problem it is for.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::Request;
+use super::problems::{LoadedProblem, Loader};
+use crate::config::Workspace;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::model::{Cancel, SkipReason, Skipped, Source};
+use crate::problem::{Catalog, ProblemFolder};
+use crate::submission::{Found, Search, SearchOptions, SearchResult};
+
+/// Among more problems than this, a program that names none is not tried on them.
+const MOST_TO_TRY: usize = 20;
+
+#[derive(Default)]
+pub struct Matches {
+    pub candidates: Vec<Candidate>,
+    /// Every problem that a candidate may be graded on.
+    pub problems: Vec<Rc<LoadedProblem>>,
+    pub skipped: Vec<Skipped>,
+    pub errors: Vec<Error>,
+    pub notes: Vec<String>,
+}
+
+/// A program that will be graded, unless its problem cannot be guessed.
+pub struct Candidate {
+    /// As it is shown.
+    pub path: String,
+    pub source: Source,
+    pub person: Option<String>,
+    pub target: Target,
+}
+
+pub enum Target {
+    /// By its path, by `--problem`, or by a `test` folder.
+    Named(Rc<LoadedProblem>),
+    /// It names none, and the workspace has just this one.
+    OnlyProblem(Rc<LoadedProblem>),
+    /// It names none, and must be tried on the samples of these.
+    OneOf(Vec<Rc<LoadedProblem>>),
+}
+
+enum Match {
+    Graded(Target),
+    Skipped(SkipReason),
+    /// It names these problems, and cannot be for all of them.
+    Ambiguous(Vec<String>),
+    /// It is no program, or is left out by `--problem`.
+    Ignored,
+}
+
+pub fn match_paths(
+    workspace: &Workspace,
+    request: &Request,
+    follow_any_link: bool,
+    cancel: &Cancel,
+) -> Result<Matches> {
+    let catalog = Catalog::of(workspace);
+    let given = request.problem.map(|name| catalog.find(name)).transpose()?;
+    let SearchResult { found, errors, notes } =
+        search(workspace, &catalog, given.as_ref(), &request.paths, follow_any_link, cancel)?;
+    let mut matcher =
+        Matcher { workspace, catalog: &catalog, given, loader: Loader::new(workspace, request) };
+    let mut matches = Matches { errors, notes, ..Matches::default() };
+    // A checker that lies among the submissions is not one of them.
+    let checker = request.overrides.compare.checker.as_ref();
+
+    for file in found.into_iter().filter(|file| Some(&file.path) != checker) {
+        let path = files::shown(&file.path);
+        match (matcher.match_file(&file)?, file.source) {
+            (Match::Ignored, _) => {}
+            (Match::Ambiguous(names), _) => {
+                let error = Error::new(format!("{path} names both {}", names.join(" and ")));
+                matches.errors.push(error.help("rename it, or choose with --problem"));
+            }
+            (Match::Skipped(reason), _) | (Match::Graded(_), Err(reason)) => {
+                matches.skipped.push(Skipped { path, reason });
+            }
+            (Match::Graded(target), Ok(source)) => {
+                matches.candidates.push(Candidate { path, source, person: file.person, target });
+            }
+        }
+    }
+    if matches.skipped.iter().any(|skipped| skipped.reason == SkipReason::NamesNoProblem) {
+        matches.errors.extend(catalog.settings_errors()?);
+    }
+    matches.problems = matcher.loader.into_loaded();
+    Ok(matches)
+}
+
+/// The programs under `paths`. `given` is the problem of `--problem`.
+pub fn search(
+    workspace: &Workspace,
+    catalog: &Catalog,
+    given: Option<&ProblemFolder>,
+    paths: &[PathBuf],
+    follow_any_link: bool,
+    cancel: &Cancel,
+) -> Result<SearchResult> {
+    let problems = match given {
+        Some(given) => std::slice::from_ref(given),
+        None => catalog.all()?,
+    };
+    let problems_in = |path: &Path| names_of(&catalog.named_in(path).unwrap_or_default());
+    let options = SearchOptions {
+        problems_in: &problems_in,
+        functions: function_names(problems),
+        given_problem: given.map(|folder| folder.dir.as_path()),
+        follow_any_link,
+    };
+    Search::new(workspace, options).run(paths, cancel)
+}
+
+struct Matcher<'a> {
+    workspace: &'a Workspace,
+    catalog: &'a Catalog,
+    given: Option<ProblemFolder>,
+    loader: Loader<'a>,
+}
+
+impl Matcher<'_> {
+    fn match_file(&mut self, file: &Found) -> Result<Match> {
+        // A file of no known kind counts as a misnamed solution only if its own name says so.
+        let own_name = Path::new(file.path.file_name().unwrap_or_default());
+        if !file.named && !file.certain && self.catalog.named_in(own_name)?.is_empty() {
+            return Ok(Match::Ignored);
+        }
+        if let Some(given) = &self.given {
+            if !file.named && self.names_only_others(&file.path, given)? {
+                return Ok(Match::Ignored);
+            }
+            return Ok(Match::Graded(Target::Named(self.loader.load(given))));
+        }
+        match self.catalog.named_in(&self.workspace.relative(&file.path))?[..] {
+            [] => self.match_unnamed(file),
+            [folder] => Ok(Match::Graded(Target::Named(self.loader.load(folder)))),
+            ref several => Ok(Match::Ambiguous(names_of(several))),
+        }
+    }
+
+    /// A problem from outside the workspace could be any of those inside, so it leaves nothing out.
+    fn names_only_others(&self, path: &Path, given: &ProblemFolder) -> Result<bool> {
+        let named = self.catalog.named_in(&self.workspace.relative(path))?;
+        Ok(given.dir.starts_with(self.workspace.problems_dir())
+            && !named.is_empty()
+            && named.iter().all(|folder| folder.dir != given.dir))
+    }
+
+    /// For a file whose path names no problem.
+    fn match_unnamed(&mut self, file: &Found) -> Result<Match> {
+        // Where `oj` keeps the cases of a solution.
+        let test_dir = file.path.with_file_name("test");
+        if test_dir.is_dir() && !self.workspace.problems_dir().exists() {
+            let problem = self.loader.load(&ProblemFolder::at(test_dir));
+            return Ok(Match::Graded(Target::Named(problem)));
+        }
+        if !file.named {
+            return Ok(Match::Skipped(SkipReason::NamesNoProblem));
+        }
+        if let Err(reason) = &file.source {
+            return Ok(Match::Skipped(reason.clone()));
+        }
+        Ok(match self.catalog.all()? {
+            [only] => Match::Graded(Target::OnlyProblem(self.loader.load(only))),
+            all if (2..=MOST_TO_TRY).contains(&all.len()) => Match::Graded(Target::OneOf(
+                all.iter().map(|folder| self.loader.load(folder)).collect(),
+            )),
+            _ => {
+                let error = Error::new(SkipReason::NamesNoProblem).help(self.catalog.choices()?);
+                Match::Skipped(SkipReason::ProblemNotGuessed(error))
+            }
+        })
+    }
+}
+
+fn names_of(problems: &[&ProblemFolder]) -> Vec<String> {
+    problems.iter().map(|folder| folder.name.clone()).collect()
+}
+
+/// With the usual name, since a repository also solves problems that the workspace lacks.
+fn function_names(problems: &[ProblemFolder]) -> Vec<String> {
+    let signatures = problems.iter().filter_map(|folder| folder.settings().ok()?.function.as_ref());
+    let mut names: BTreeSet<_> = signatures.map(|signature| signature.name.as_str()).collect();
+    names.insert("solution");
+    names.into_iter().map(str::to_owned).collect()
+}

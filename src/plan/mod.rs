@@ -1,0 +1,180 @@
+//! Turns paths and flags into jobs, or into a reason why a file is not graded.
+//!
+//! Every command that takes submissions starts here. The steps are in `plan`, one file each.
+
+mod guess;
+mod matching;
+mod problems;
+mod select;
+mod shard;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::files;
+use crate::grade::{Grader, Job, Stop};
+use crate::model::units::count;
+use crate::model::{
+    Cancel, Event, Problem, SandboxMode, Shard, ShardStamp, Skipped, Submission, Summary,
+};
+use crate::problem::{CaseFilter, Overrides};
+use crate::session::Session;
+use matching::Matches;
+pub use matching::search;
+use problems::LoadedProblem;
+pub use select::LastFailure;
+
+/// What a command asks to have graded.
+pub struct Request<'a> {
+    /// Absolute paths of files and folders.
+    pub paths: Vec<PathBuf>,
+    /// `--problem`.
+    pub problem: Option<&'a str>,
+    pub overrides: Overrides,
+    /// What the command needs of a problem. Jobs for one that lacks it hold the error.
+    pub requirement: fn(&Problem) -> Result<()>,
+    pub again: CommandLine,
+    pub selection: Selection<'a>,
+}
+
+/// The command that repeats one job is these two, around the job's path.
+pub struct CommandLine {
+    /// Such as `judge run`.
+    pub start: String,
+    pub flags: String,
+}
+
+/// Which of the jobs and cases are run, and in what order. By default, all.
+#[derive(Default)]
+pub struct Selection<'a> {
+    /// `--case`.
+    pub cases: &'a [String],
+    pub stop: Stop,
+    pub shard: Option<Shard>,
+    pub skip_unmatched: bool,
+    /// These go first.
+    pub last_failures: &'a [LastFailure],
+}
+
+pub struct Plan<'s> {
+    /// It keeps programs away from the files of this plan.
+    pub grader: Grader<'s>,
+    pub jobs: Vec<Job>,
+    pub skipped: Vec<Skipped>,
+    /// Faults that belong to no one job.
+    pub errors: Vec<Error>,
+    pub shard: Option<ShardStamp>,
+}
+
+/// A submission whose problem is known.
+struct Assignment {
+    submission: Submission,
+    problem: Rc<LoadedProblem>,
+}
+
+/// Once the programs are found, a fault or an interruption gives a plan with no jobs, so that
+/// the report still lists what was skipped.
+pub fn plan<'s>(
+    session: &'s Session,
+    request: &Request,
+    cancel: &Cancel,
+    emit: &mut dyn FnMut(Event),
+) -> Result<Plan<'s>> {
+    let follow_any_link = session.sandbox == SandboxMode::Off;
+    let Matches { candidates, problems, skipped, errors, notes } =
+        matching::match_paths(&session.workspace, request, follow_any_link, cancel)?;
+    for note in notes {
+        emit(Event::Note(note));
+    }
+    let folders = problems.iter().map(|problem| &problem.folder);
+    let grader = session.grader(folders, &request.paths, emit)?;
+    let mut plan = Plan { grader, jobs: Vec::new(), skipped, errors, shard: None };
+
+    let assignments = guess::assign(&mut plan, candidates, &request.again, cancel, emit)?;
+    if !assignments.is_empty()
+        && let Err(error) = plan.add_jobs(assignments, &request.selection, cancel, emit)
+        && !error.is_cancelled()
+    {
+        plan.errors.push(error);
+    }
+    Ok(plan)
+}
+
+impl Plan<'_> {
+    fn add_jobs(
+        &mut self,
+        mut assignments: Vec<Assignment>,
+        selection: &Selection,
+        cancel: &Cancel,
+        emit: &mut dyn FnMut(Event),
+    ) -> Result<()> {
+        let filter = CaseFilter::new(selection.cases)?;
+        if !selection.cases.is_empty() {
+            select::keep_those_with_cases(&mut assignments, &filter, emit)?;
+        }
+        if let Some(shard) = selection.shard {
+            self.shard = Some(shard::take(shard, &mut assignments, self, selection));
+        }
+
+        let mut prepared_by_dir = HashMap::new();
+        let mut jobs = Vec::new();
+        for Assignment { submission, problem } in assignments {
+            let prepared = prepared_by_dir.entry(problem.folder.dir.clone()).or_insert_with(|| {
+                problem.prepare(&self.grader, &filter, cancel, emit).map(Arc::new)
+            });
+            cancel.check()?;
+            jobs.push(Job {
+                submission,
+                problem_name: problem.folder.name.clone(),
+                prepared: prepared.clone(),
+                stop: selection.stop,
+                is_jurys: false,
+            });
+        }
+        select::put_last_failures_first(&mut jobs, selection.last_failures);
+        self.jobs = jobs;
+        Ok(())
+    }
+
+    /// Puts in a run's summary what the plan knows.
+    pub fn record_in(&self, summary: &mut Summary) {
+        summary.sandbox = Some(self.grader.isolation.clone());
+        summary.skipped.clone_from(&self.skipped);
+        summary.errors = self.errors.iter().map(Error::to_string).collect();
+        summary.shard.clone_from(&self.shard);
+    }
+
+    /// Fails if nothing was found to grade, and nothing else fails the run and says why.
+    pub fn require_something_found(&self, request: &Request) -> Result<()> {
+        let has_unmatched = !self.skipped.is_empty() && !request.selection.skip_unmatched;
+        if !self.jobs.is_empty() || self.shard.is_some() || !self.errors.is_empty() || has_unmatched
+        {
+            return Ok(());
+        }
+        Err(Error::new(format!("nothing to grade in {}", request.places())).help(
+            "name a source file or an executable, or a folder with some; `judge list` shows the problems",
+        ))
+    }
+
+    /// For a command that works on one program.
+    pub fn only_job(&self, request: &Request) -> Result<&Job> {
+        match (&self.jobs[..], &self.errors[..], &self.skipped[..]) {
+            ([job], _, _) => Ok(job),
+            ([], [error, ..], _) => Err(error.clone()),
+            ([], [], [skipped, ..]) => Err(Error::new(&skipped.reason).at(&skipped.path)),
+            (jobs, _, _) => {
+                let cause = format!("{} holds {}", request.places(), count(jobs.len(), "program"));
+                Err(Error::new(cause).help("name one file"))
+            }
+        }
+    }
+}
+
+impl Request<'_> {
+    fn places(&self) -> String {
+        self.paths.iter().map(|path| files::shown(path)).collect::<Vec<_>>().join(", ")
+    }
+}

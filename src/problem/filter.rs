@@ -1,0 +1,57 @@
+//! Selects cases by patterns, as `--case` and `hidden` do.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use globset::{Glob, GlobSet};
+
+use crate::error::{Error, Result};
+use crate::model::Problem;
+
+/// A pattern is the name of a case or of a group, or a glob of such names.
+pub struct CaseFilter(Vec<CasePattern>);
+
+struct CasePattern {
+    text: String,
+    glob: Option<GlobSet>,
+}
+
+impl CaseFilter {
+    pub fn new(patterns: &[String]) -> Result<Self> {
+        patterns.iter().map(|text| CasePattern::new(text)).collect::<Result<_>>().map(Self)
+    }
+
+    /// The names of the selected cases. Without patterns, that is all of them.
+    pub fn select(&self, problem: &Problem) -> HashSet<Arc<str>> {
+        problem.cases_matching(|name| {
+            self.0.is_empty() || self.0.iter().any(|pattern| pattern.matches(name))
+        })
+    }
+
+    /// The first pattern that selects no case of any of `problems`, and so is likely a slip.
+    pub fn first_unused(&self, problems: &[&Problem]) -> Option<&str> {
+        let is_unused = |pattern: &&CasePattern| {
+            let matches = |name: &str| pattern.matches(name);
+            problems.iter().all(|problem| problem.cases_matching(matches).is_empty())
+        };
+        self.0.iter().find(is_unused).map(|pattern| pattern.text.as_str())
+    }
+}
+
+impl CasePattern {
+    fn new(text: &str) -> Result<Self> {
+        let mut pattern = Self { text: text.to_owned(), glob: None };
+        if text.contains(['*', '?', '[', '{']) {
+            let glob = Glob::new(text).map_err(|error| {
+                Error::new(format!("`{text}` is not a pattern of case names: {}", error.kind()))
+            })?;
+            pattern.glob = Some(GlobSet::builder().add(glob).build()?);
+        }
+        Ok(pattern)
+    }
+
+    fn matches(&self, name: &str) -> bool {
+        self.text.trim_end_matches('/') == name
+            || self.glob.as_ref().is_some_and(|glob| glob.is_match(name))
+    }
+}

@@ -1,0 +1,176 @@
+//! The loader of Kattis problem packages, legacy and 2025-09, which are read where they lie.
+
+mod domjudge;
+mod expectations;
+mod metadata;
+mod support;
+mod test_data;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::solutions::{by_verdict_folder, programs_in};
+use super::{Overrides, ProblemFolder, groups_by_folder};
+use crate::config::{self, Workspace};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::model::units::{GIB, MIB};
+use crate::model::{
+    Checker, JuryProgram, KnownSolutions, Limits, Policy, Problem, Protocol, StressInputs, Task,
+};
+use metadata::{Metadata, Package};
+use test_data::TestDataReader;
+
+const METADATA: &str = "problem.yaml";
+const DOMJUDGE_INI: &str = "domjudge-problem.ini";
+
+/// What the format calls the typical system defaults.
+const TYPICAL: Limits = Limits { memory: 2 * GIB, output: 8 * MIB, ..Limits::DEFAULT };
+const VALIDATION: Limits = Limits { time: Duration::from_secs(60), ..Limits::TOOL };
+
+/// DOMjudge's packages need no problem.yaml.
+pub fn is_package(dir: &Path) -> bool {
+    dir.join(METADATA).exists() || dir.join(DOMJUDGE_INI).exists()
+}
+
+pub fn load(
+    folder: &ProblemFolder,
+    workspace: &Workspace,
+    overrides: &Overrides,
+) -> Result<Problem> {
+    let (dir, settings) = (&folder.dir, folder.settings()?);
+    let file = dir.join(METADATA);
+    let in_metadata = |error: Error| error.at(files::shown(&file));
+    let metadata = if file.exists() { config::read_yaml(&file)? } else { Metadata::default() };
+    support::refuse_native_settings(folder)?;
+    let domjudge_time = domjudge::time_limit(dir)?;
+    let package = metadata.check().map_err(in_metadata)?;
+    support::refuse_unsupported(dir, &package).map_err(in_metadata)?;
+
+    let validators = output_validators(dir, &package)?;
+    let has_validator = !validators.is_empty();
+    let (task, mut checkers) = task_and_checkers(validators, dir, &package).map_err(in_metadata)?;
+    if task.is_interactive() {
+        overrides.require_no_comparison(&folder.name)?;
+    }
+    let flags = &overrides.compare;
+    let is_replaced = flags.checker.is_some() || (has_validator && flags.tolerance.is_some());
+    if is_replaced {
+        checkers.clear();
+        checkers.extend(flags.checker.clone().map(|path| Checker {
+            program: JuryProgram::new(path, dir),
+            protocol: flags.protocol.unwrap_or_default(),
+        }));
+    }
+
+    let reader = TestDataReader {
+        package: &package,
+        data_dir: dir.join("data"),
+        passes_flags: !is_replaced,
+        compares: checkers.is_empty() && !task.is_interactive(),
+        tolerance: flags.tolerance,
+    };
+    let data = reader.read()?;
+    let stated_time = settings.limits.time.or(package.limits.time).or(domjudge_time);
+    let mut limits = settings.limits.apply(package.limits.apply(workspace.limits.apply(TYPICAL)));
+    limits.time = stated_time.unwrap_or(limits.time);
+
+    let mut problem = Problem {
+        name: folder.name.clone(),
+        other_names: settings.title_and_aliases(),
+        dir: dir.clone(),
+        task,
+        checkers,
+        policy: policy(),
+        limits,
+        time_rule: stated_time.is_none().then_some(package.time_rule),
+        allowances: settings.limits.allowances.unwrap_or(false),
+        tool_limits: settings.tools.apply(package.tool_limits.apply(VALIDATION)),
+        groups: groups_by_folder(&data.cases),
+        cases: data.cases,
+        rules: data.rules,
+        hidden: settings.hidden.clone(),
+        stray_answers: data.stray_answers,
+        reference: None,
+        generator: None,
+        validators: input_validators(dir)?,
+        known_solutions: Ok(KnownSolutions::default()),
+        generated: Vec::new(),
+        stress: StressInputs::default(),
+        constants: package.constants.clone(),
+        notes: support::notes(dir, &package),
+        unchecked: support::validator_tests(&reader.data_dir),
+        cases_dir: reader.data_dir,
+    };
+    // These refer to the problem's groups, so they come last.
+    problem.known_solutions = known_solutions(&problem, &package);
+    Ok(problem)
+}
+
+fn policy() -> Policy {
+    Policy {
+        read_only: Some("a package"),
+        valid_exit_codes: &[42],
+        // Packages repeat samples on purpose, and use languages that this machine may lack.
+        strict: false,
+        help_for_no_cases: "add a pair such as secret/1.in and secret/1.ans there, or run the package's generators",
+        help_for_no_answer: "add its .ans file, which `judge regen` does not write for a package"
+            .to_owned(),
+    }
+}
+
+fn known_solutions(problem: &Problem, package: &Package) -> Result<KnownSolutions> {
+    let root = problem.dir.join("submissions");
+    let solutions = by_verdict_folder(&root, &problem.dir)?;
+    if package.legacy {
+        Ok(KnownSolutions { solutions, unchecked: Vec::new() })
+    } else {
+        expectations::read(problem, &root, solutions)
+    }
+}
+
+fn input_validators(dir: &Path) -> Result<Vec<JuryProgram>> {
+    let mut paths = programs_in(&dir.join("input_validators"))?;
+    paths.extend(programs_in(&dir.join("input_format_validators"))?);
+    Ok(paths.into_iter().map(|path| JuryProgram::new(path, dir)).collect())
+}
+
+/// Packages from the years between the two versions mix their folder names.
+fn output_validators(dir: &Path, package: &Package) -> Result<Vec<PathBuf>> {
+    if package.legacy && !package.is("custom") {
+        return Ok(Vec::new());
+    }
+    let single = dir.join("output_validator");
+    match &programs_in(&single)?[..] {
+        [] => programs_in(&dir.join("output_validators")),
+        [only] if only.is_dir() => Ok(vec![only.clone()]),
+        _ => Ok(vec![single]),
+    }
+}
+
+/// In an interactive package, the output validator is the interactor.
+fn task_and_checkers(
+    validators: Vec<PathBuf>,
+    dir: &Path,
+    package: &Package,
+) -> Result<(Task, Vec<Checker>)> {
+    let mut checkers: Vec<_> = validators
+        .into_iter()
+        .map(|path| Checker { program: JuryProgram::new(path, dir), protocol: Protocol::Kattis })
+        .collect();
+    let is_interactive = package.is("interactive");
+    match checkers.len() {
+        0 if is_interactive || package.is("custom") => {
+            let folder =
+                if package.legacy { "output_validators/<name>/" } else { "output_validator/" };
+            Err(Error::new("it needs an output validator, and has none")
+                .help(format!("put it in {folder}")))
+        }
+        1 if is_interactive => Ok((Task::Interactive(checkers.remove(0)), checkers)),
+        several if is_interactive => {
+            Err(Error::new(format!("it is interactive, and has {several} output validators"))
+                .help("keep one, with all of its files in one folder"))
+        }
+        _ => Ok((Task::Batch, checkers)),
+    }
+}

@@ -1,0 +1,192 @@
+//! A package's test data, with the arguments that each group and case inherits.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::metadata::{Package, words_of};
+use super::{METADATA, support};
+use crate::error::{Error, Result};
+use crate::model::{Case, CaseRules, Comparison, Data, Spacing, Tolerance, units};
+use crate::problem::pairs::{TestFile, test_files};
+use crate::{config, files};
+
+/// A test_group.yaml, a testdata.yaml, or a case's own .yaml.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+struct GroupSettings {
+    args: Option<Value>,
+    #[serde(alias = "output_validator_flags")]
+    output_validator_args: Option<Value>,
+    #[serde(alias = "input_validator_flags")]
+    input_validator_args: Option<Value>,
+}
+
+pub struct TestDataReader<'a> {
+    pub package: &'a Package,
+    pub data_dir: PathBuf,
+    /// False when `--checker` or `--tolerance` has replaced the validator that its flags are for.
+    pub passes_flags: bool,
+    /// Whether the flags are meant for the default comparison.
+    pub compares: bool,
+    /// From `--tolerance`.
+    pub tolerance: Option<f64>,
+}
+
+pub struct TestData {
+    /// In the format's order.
+    pub cases: Vec<Case>,
+    /// The rules of a case in no group.
+    pub rules: Arc<CaseRules>,
+    pub stray_answers: Vec<PathBuf>,
+}
+
+impl TestDataReader<'_> {
+    pub fn read(&self) -> Result<TestData> {
+        let mut cases = Vec::new();
+        let mut stray_answers = Vec::new();
+        let mut settings_files = HashMap::new();
+        for group in ["sample", "secret"] {
+            let mut found = test_files(&self.data_dir.join(group), &[])?;
+            found.sort_by(|a, b| order(&a.relative).cmp(order(&b.relative)));
+            for TestFile { relative, path } in found {
+                if relative.contains(".files/") {
+                    let error = support::unsupported("input files for a case (.files) are");
+                    return Err(error.at(files::shown(&path)));
+                }
+                if relative.ends_with(".ans") && !path.with_extension("in").exists() {
+                    stray_answers.push(path.clone());
+                }
+                let Some(name) = relative.strip_suffix(".in") else { continue };
+                let rules = self.rules_of(&path, &mut settings_files)?;
+                let answer = path.with_extension("ans");
+                let has_answer = answer.exists();
+                let case = Case::new(&format!("{group}/{name}"), Data::File(path), &rules);
+                cases.push(Case {
+                    sample: group == "sample",
+                    ..case.with_answer_at(answer, has_answer)
+                });
+            }
+        }
+        let rules =
+            self.rules(&GroupSettings::default(), &self.data_dir.with_file_name(METADATA))?;
+        Ok(TestData { cases, rules, stray_answers })
+    }
+
+    /// The nearest file that gives a key decides it. `known` saves reading a file twice.
+    fn rules_of(
+        &self,
+        input: &Path,
+        known: &mut HashMap<PathBuf, GroupSettings>,
+    ) -> Result<Arc<CaseRules>> {
+        let mut nearest_first = Vec::new();
+        if !self.package.legacy {
+            nearest_first.push(input.with_extension("yaml"));
+        }
+        for dir in input.ancestors().skip(1).take_while(|dir| dir.starts_with(&self.data_dir)) {
+            nearest_first.extend([dir.join("test_group.yaml"), dir.join("testdata.yaml")]);
+        }
+
+        let mut settings = GroupSettings::default();
+        let mut flags_file = self.data_dir.with_file_name(METADATA);
+        for file in nearest_first {
+            if !known.contains_key(&file) {
+                known.insert(file.clone(), self.read_settings(&file)?);
+            }
+            let farther = known[&file].clone();
+            if settings.output_validator_args.is_none() && farther.output_validator_args.is_some() {
+                settings.output_validator_args = farther.output_validator_args;
+                flags_file = file;
+            }
+            settings.args = settings.args.or(farther.args);
+            settings.input_validator_args =
+                settings.input_validator_args.or(farther.input_validator_args);
+        }
+        self.rules(&settings, &flags_file)
+    }
+
+    fn read_settings(&self, file: &Path) -> Result<GroupSettings> {
+        if !file.exists() {
+            return Ok(GroupSettings::default());
+        }
+        config::read_yaml_with(file, &self.package.constants)
+    }
+
+    /// A bad flag is blamed on `flags_file`.
+    fn rules(&self, settings: &GroupSettings, flags_file: &Path) -> Result<Arc<CaseRules>> {
+        let mut flags = Vec::new();
+        if self.passes_flags {
+            flags.clone_from(&self.package.validator_flags);
+            flags.extend(
+                by_validator(settings.output_validator_args.as_ref()).into_values().flatten(),
+            );
+        }
+        let mut comparison = comparison(if self.compares { &flags } else { &[] })
+            .map_err(|error| error.at(files::shown(flags_file)))?;
+        comparison.tolerance = self.tolerance.map(Tolerance::either).or(comparison.tolerance);
+        Ok(Arc::new(CaseRules {
+            program_args: settings.args.as_ref().map(words_of).unwrap_or_default(),
+            checker_args: flags,
+            validator_args: by_validator(settings.input_validator_args.as_ref()),
+            ..CaseRules::comparing(comparison)
+        }))
+    }
+}
+
+/// Cases and groups sort by their names, which have no extension.
+fn order(relative: &str) -> std::str::Split<'_, char> {
+    relative.strip_suffix(".in").unwrap_or(relative).split('/')
+}
+
+fn by_validator(args: Option<&Value>) -> BTreeMap<String, Vec<String>> {
+    match args {
+        None => BTreeMap::new(),
+        Some(Value::Object(map)) => match (map.get("name"), map.get("flags")) {
+            (Some(name), Some(flags)) => {
+                BTreeMap::from([(words_of(name).concat(), words_of(flags))])
+            }
+            _ => map.iter().map(|(name, args)| (name.clone(), words_of(args))).collect(),
+        },
+        Some(for_all) => BTreeMap::from([(String::new(), words_of(for_all))]),
+    }
+}
+
+/// The format's default output validator, with these flags.
+fn comparison(flags: &[String]) -> Result<Comparison> {
+    let mut rules = Comparison {
+        spacing: Spacing::Tokens,
+        ignore_case: true,
+        strict_bom: true,
+        tolerance: None,
+    };
+    let mut flags = flags.iter().map(String::as_str);
+    while let Some(flag) = flags.next() {
+        match flag {
+            "case_sensitive" => rules.ignore_case = false,
+            "space_change_sensitive" => rules.spacing = Spacing::Exact,
+            "float_tolerance" | "float_absolute_tolerance" | "float_relative_tolerance" => {
+                let number = flags.next().and_then(|word| word.parse().ok()).unwrap_or(f64::NAN);
+                let bound = units::check_tolerance(number)
+                    .map_err(|error| error.about(format!("the value after {flag}")))?;
+                let tolerance = rules.tolerance.get_or_insert_default();
+                if flag != "float_relative_tolerance" {
+                    tolerance.absolute = bound;
+                }
+                if flag != "float_absolute_tolerance" {
+                    tolerance.relative = bound;
+                }
+            }
+            _ => {
+                let fix = "use case_sensitive, space_change_sensitive or float_[absolute_|relative_]tolerance E";
+                return Err(Error::new(format!(
+                    "the default output validator has no flag `{flag}`"
+                ))
+                .help(fix));
+            }
+        }
+    }
+    Ok(rules)
+}

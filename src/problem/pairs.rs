@@ -1,0 +1,166 @@
+//! Pairs the inputs in a folder with their expected outputs, however they are named.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::naming::{Reading, Side, answer_path, classify, is_like_test_data};
+use crate::error::{Error, Result};
+use crate::model::{Case, CaseRules, Data, is_sample};
+use crate::{files, text};
+
+/// A file, with its path below the folder of cases.
+#[derive(Clone)]
+pub struct TestFile {
+    pub relative: String,
+    pub path: PathBuf,
+}
+
+/// Every file under `dir`, less those in some of its own `folders`.
+pub fn test_files(dir: &Path, folders: &[&str]) -> Result<Vec<TestFile>> {
+    let test_file = |path: PathBuf| {
+        let below = &path.as_os_str().as_encoded_bytes()[dir.as_os_str().len() + 1..];
+        let relative = String::from_utf8_lossy(below).replace(std::path::MAIN_SEPARATOR, "/");
+        TestFile { relative, path }
+    };
+    Ok(files::walk_except(dir, folders)?.into_iter().map(test_file).collect())
+}
+
+struct Input {
+    case_name: String,
+    path: PathBuf,
+}
+
+/// The files whose names put them in one case.
+#[derive(Default)]
+struct Pair {
+    inputs: Vec<Input>,
+    outputs: Vec<PathBuf>,
+}
+
+impl Pair {
+    fn is_whole(&self) -> bool {
+        self.inputs.len() == 1 && !self.outputs.is_empty()
+    }
+
+    fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.inputs.iter().map(|input| &input.path).chain(&self.outputs)
+    }
+}
+
+/// Files that find no partner by the usual reading of their names are tried by the other.
+fn pairs(mut files: Vec<TestFile>) -> Vec<Pair> {
+    let (mut pairs, broken): (Vec<_>, Vec<_>) =
+        pairs_by(&files, Reading::First).into_iter().partition(Pair::is_whole);
+    let mut unpaired: HashSet<_> = broken.iter().flat_map(Pair::paths).collect();
+    files.retain(|file| unpaired.contains(&file.path));
+
+    for pair in pairs_by(&files, Reading::Last).into_iter().filter(Pair::is_whole) {
+        for path in pair.paths() {
+            unpaired.remove(path);
+        }
+        pairs.push(pair);
+    }
+    files.retain(|file| unpaired.contains(&file.path));
+    pairs.extend(pairs_by(&files, Reading::First));
+    pairs
+}
+
+fn pairs_by(files: &[TestFile], reading: Reading) -> Vec<Pair> {
+    let mut pairs = BTreeMap::<_, Pair>::new();
+    let mut numbered = Vec::new();
+    for file in files {
+        let input = |name: &str| Input { case_name: name.to_owned(), path: file.path.clone() };
+        match classify(&file.relative, reading) {
+            Some((key, Side::Input(name))) => {
+                pairs.entry(key).or_default().inputs.push(input(name))
+            }
+            Some((key, Side::Numbered(name))) => numbered.push((key, input(name))),
+            Some((key, Side::Output)) => {
+                pairs.entry(key).or_default().outputs.push(file.path.clone())
+            }
+            None => {}
+        }
+    }
+    for (key, input) in numbered {
+        if let Some(pair) = pairs.get_mut(&key).filter(|pair| pair.inputs.is_empty()) {
+            pair.inputs.push(input);
+        }
+    }
+    // Compilers name their programs `a.out`, and people follow them.
+    for Pair { inputs, outputs } in pairs.values_mut() {
+        let could_be_program = |path: &PathBuf| inputs.is_empty() || path.ends_with("a.out");
+        outputs.retain(|path| !could_be_program(path) || files::system_of(path).is_none());
+    }
+    pairs.into_values().collect()
+}
+
+/// A problem with a `cases` folder is graded on that alone, so a pair elsewhere would be lost.
+pub fn refuse_outside_cases(problem_dir: &Path) -> Result<()> {
+    for pair in pairs(test_files(problem_dir, &["cases", "solutions"]).unwrap_or_default()) {
+        if let ([input, ..], [_, ..]) = (&pair.inputs[..], &pair.outputs[..]) {
+            let cause = format!("{} is a case, and would be left out", files::shown(&input.path));
+            return Err(Error::new(cause).help(format!(
+                "move such pairs into {}, or into a folder whose name starts with `.`",
+                files::shown(&problem_dir.join("cases"))
+            )));
+        }
+    }
+    Ok(())
+}
+
+#[derive(Default)]
+pub struct Scan {
+    /// In natural order, samples first.
+    pub cases: Vec<Case>,
+    /// Outputs that have no input.
+    pub stray_answers: Vec<PathBuf>,
+    /// Files that look like test data, and whose names put them on neither side.
+    pub unpaired: Vec<PathBuf>,
+}
+
+pub fn scan(dir: &Path, rules: &Arc<CaseRules>) -> Result<Scan> {
+    let all = test_files(dir, &[])?;
+    let mut scan = Scan::default();
+    for file in &all {
+        if is_like_test_data(&file.relative) && classify(&file.relative, Reading::First).is_none() {
+            scan.unpaired.push(file.path.clone());
+        }
+    }
+    for Pair { mut inputs, mut outputs } in pairs(all) {
+        // Of `1.ans` and `1.out`, the latter stands for both.
+        outputs.sort_by(|a, b| b.cmp(a));
+        require_agreement(&outputs)?;
+        if let [first, second, ..] = &inputs[..] {
+            let (first, second) = (files::shown(&first.path), files::shown(&second.path));
+            let cause = format!("{first} and {second} are inputs for the same case");
+            return Err(Error::new(cause).help("rename one"));
+        }
+        let Some(Input { case_name, path }) = inputs.pop() else {
+            scan.stray_answers.extend(outputs);
+            continue;
+        };
+        let has_answer = !outputs.is_empty();
+        let answer =
+            outputs.into_iter().next().unwrap_or_else(|| answer_path(dir, &case_name, &path));
+        let case =
+            Case::new(&case_name, Data::File(path), rules).with_answer_at(answer, has_answer);
+        scan.cases.push(Case { sample: is_sample(&case_name), ..case });
+    }
+    scan.cases.sort_by(|a, b| {
+        b.sample.cmp(&a.sample).then_with(|| text::natural_order(&a.name, &b.name))
+    });
+    Ok(scan)
+}
+
+fn require_agreement(outputs: &[PathBuf]) -> Result<()> {
+    let digest = |path: &PathBuf| Data::File(path.clone()).digest(true);
+    for other in outputs.iter().skip(1) {
+        if digest(&outputs[0])? != digest(other)? {
+            let (first, second) = (files::shown(&outputs[0]), files::shown(other));
+            let cause = format!("{first} and {second} are for the same case, and differ");
+            return Err(Error::new(cause).help("delete the wrong one"));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,108 @@
+//! What a runner is asked to start.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, PipeReader, Read, Seek};
+use std::path::{Path, PathBuf};
+
+#[cfg(target_os = "linux")]
+use super::linux;
+use super::{Budget, SYSTEM_PATH};
+use crate::error::Result;
+use crate::files;
+use crate::model::{Cancel, Data, SandboxMode};
+
+/// How to start a program, and what it may read.
+#[derive(Clone, Debug, Default)]
+pub struct Launch {
+    pub program: PathBuf,
+    pub args: Vec<OsString>,
+    pub env: Vec<(String, OsString)>,
+    /// Folders to search for commands, before the system's own.
+    pub path: Vec<PathBuf>,
+    pub readable: Vec<PathBuf>,
+    /// A folder to start in and keep, in place of the scratch folder.
+    pub workdir: Option<PathBuf>,
+}
+
+impl Launch {
+    /// A small fixed environment, or with the sandbox off the judge's own.
+    pub(super) fn environment(
+        &self,
+        scratch: &Path,
+        sandbox: SandboxMode,
+    ) -> Vec<(OsString, OsString)> {
+        let mut path = self.path.clone();
+        let mut variables = Vec::new();
+        // Windows programs cannot start without much of their environment.
+        if sandbox == SandboxMode::Off || cfg!(windows) {
+            variables.extend(std::env::vars_os());
+            path.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
+        } else {
+            variables.extend([("HOME".into(), scratch.into()), ("USER".into(), "judge".into())]);
+            path.extend(SYSTEM_PATH.map(PathBuf::from));
+        }
+        let mut set = |name: &str, value: OsString| {
+            variables.retain(|(other, _)| other != name);
+            variables.push((name.into(), value));
+        };
+        set("PATH", std::env::join_paths(path).unwrap_or_default());
+        set("TMPDIR", scratch.into());
+        set("LC_ALL", "C.UTF-8".into());
+        set("ONLINE_JUDGE", "1".into());
+        for (name, value) in &self.env {
+            set(name, value.clone());
+        }
+        variables
+    }
+}
+
+/// One run of a program.
+pub struct Request<'a> {
+    pub launch: &'a Launch,
+    /// They follow those of the launch.
+    pub args: Vec<OsString>,
+    pub budget: Budget,
+    /// Whether standard error counts towards the output limit too.
+    pub limit_stderr: bool,
+    pub cancel: &'a Cancel,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(launch: &'a Launch, budget: Budget, cancel: &'a Cancel) -> Self {
+        Self { launch, args: Vec::new(), budget, limit_stderr: false, cancel }
+    }
+
+    pub fn with_args(self, args: &[impl Clone + Into<OsString>]) -> Self {
+        Self { args: args.iter().cloned().map(Into::into).collect(), ..self }
+    }
+}
+
+/// A program's standard input.
+pub enum Input {
+    File(File),
+    Pipe(PipeReader),
+}
+
+impl Input {
+    pub fn empty() -> Result<Self> {
+        Ok(Self::copy_of(&mut io::empty())?)
+    }
+
+    pub fn of(data: &Data, clean: bool) -> Result<Self> {
+        Self::copy_of(&mut data.open(clean)?).map_err(|error| data.failed(error))
+    }
+
+    /// A private copy, so that reopening `/dev/stdin` leads to nothing else.
+    pub fn copy_of(data: &mut dyn Read) -> io::Result<Self> {
+        #[cfg(target_os = "linux")]
+        let mut file = linux::memory_file()?;
+        #[cfg(not(target_os = "linux"))]
+        let mut file = tempfile::tempfile()?;
+        files::copy(data, &mut file)?;
+        #[cfg(target_os = "linux")]
+        linux::seal(&file)?;
+        file.rewind()?;
+        Ok(Self::File(file))
+    }
+}

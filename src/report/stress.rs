@@ -1,0 +1,114 @@
+//! What a person, or a script, sees of `judge stress`.
+
+use std::io::{self, Write};
+
+use colored::Colorize;
+use serde_json::json;
+
+use super::detail::{Style, case_lines, safe_lines};
+use super::json;
+use crate::model::units::{count, show_size};
+use crate::stress::{Catch, HuntResult, Unfinished};
+use crate::text::{escape_invalid, printable};
+
+pub struct StressReport<'a> {
+    pub result: &'a HuntResult,
+    pub seed: u64,
+    /// The command that repeats the hunt.
+    pub again: &'a str,
+    pub interrupted: bool,
+    /// Whether the counterexample is being added to the cases.
+    pub saving: bool,
+}
+
+pub fn starting(path: &str, problem: &str, seed: u64) -> String {
+    format!("trying {path} on generated inputs for {problem}, with seed {seed}")
+}
+
+pub fn shrinking(runs: usize) -> String {
+    format!("input {runs} fails; shrinking it (Ctrl-C shows the smallest so far)")
+}
+
+impl StressReport<'_> {
+    pub fn warning(&self) -> Option<&'static str> {
+        matches!(self.result, HuntResult::NoneFound { runs: 2.., varied: false })
+            .then_some("the generator printed the same input every time; it must use its seed")
+    }
+
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        match self.result {
+            HuntResult::NoneFound { runs, .. } => {
+                let label = if self.interrupted { "STOPPED".yellow() } else { "PASS".green() };
+                let inputs = count(*runs, "input");
+                writeln!(out, "{}  no difference on {inputs} (seed {})", label.bold(), self.seed)
+            }
+            HuntResult::DoesNotCompile(error) => {
+                writeln!(out, "{}  compile error\n", "FAIL".red().bold())?;
+                safe_lines(&error.to_string()).try_for_each(|line| writeln!(out, "  {line}"))
+            }
+            HuntResult::Found(catch) => self.write_catch(catch, out),
+        }
+    }
+
+    fn write_catch(&self, catch: &Catch, out: &mut dyn Write) -> io::Result<()> {
+        let result = &catch.smallest.result;
+        let verdict = result.verdict.in_words().red();
+        write!(
+            out,
+            "{}  {verdict} on input {} of seed {}",
+            "FAIL".red().bold(),
+            catch.runs,
+            self.seed
+        )?;
+        let (first, smallest) = (catch.first_bytes as u64, catch.smallest.input.len() as u64);
+        if smallest < first {
+            write!(out, ", shrunk from {} to {}", show_size(first), show_size(smallest))?;
+        }
+        writeln!(out, "\n")?;
+        for line in case_lines(result, Style::Terminal) {
+            writeln!(out, "  {line}")?;
+        }
+        writeln!(out, "  {} {}\n", "again:".dimmed(), printable(self.again))
+    }
+
+    /// What follows a counterexample.
+    pub fn notes(&self) -> Vec<&'static str> {
+        let HuntResult::Found(catch) = self.result else { return Vec::new() };
+        let mut notes = Vec::new();
+        notes.extend(catch.shrinking.map(|why| match why {
+            Unfinished::Interrupted => "shrinking was interrupted; this is the smallest so far",
+            Unfinished::NoValidator => {
+                "with a validator, the problem's inputs could be shrunk further"
+            }
+            Unfinished::OutOfTime => "shrinking ran out of time; --shrink-seconds gives it more",
+        }));
+        let detail = catch.smallest.result.detail.as_ref();
+        if !self.saving && detail.is_some_and(|detail| detail.input.cut) {
+            notes.push("--save or --json gives the whole input");
+        }
+        notes
+    }
+
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut report =
+            json!({ "version": json::VERSION, "passed": false, "runs": 0, "seed": self.seed });
+        match self.result {
+            HuntResult::NoneFound { runs, .. } => {
+                report["passed"] = json!(!self.interrupted);
+                report["runs"] = json!(runs);
+            }
+            HuntResult::DoesNotCompile(error) => report["message"] = json!(error.to_string()),
+            HuntResult::Found(catch) => {
+                report["runs"] = json!(catch.runs);
+                report["counterexample"] = json!({
+                    "input": escape_invalid(&catch.smallest.input),
+                    "expected": escape_invalid(&catch.smallest.expected),
+                    "got": escape_invalid(&catch.got),
+                    "verdict": catch.smallest.result.verdict,
+                    "message": catch.smallest.result.message,
+                });
+            }
+        }
+        json::write_value(&report, out)
+    }
+}

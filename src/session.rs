@@ -1,0 +1,121 @@
+//! What a command that runs programs needs: the workspace, the cache and this machine's runners.
+
+use std::path::PathBuf;
+
+use crate::cache::Cache;
+use crate::config::Workspace;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::grade::Grader;
+use crate::model::units::show_size;
+use crate::model::{Event, Isolation, Limits, RunnerKind, SandboxMode};
+use crate::problem::ProblemFolder;
+use crate::process::{self, Access, EarlySupervisor, Host, HostOptions};
+
+#[derive(Default)]
+pub struct SessionOptions<'a> {
+    pub sandbox: SandboxMode,
+    /// How many programs run at once; by default, the number of cores.
+    pub threads: Option<usize>,
+    /// The language to prefer where several could apply.
+    pub language: Option<&'a str>,
+}
+
+pub struct Session {
+    pub workspace: Workspace,
+    pub cache: Cache,
+    pub host: Host,
+    pub sandbox: SandboxMode,
+    threads: usize,
+}
+
+impl Session {
+    pub fn open(options: &SessionOptions, early: EarlySupervisor) -> Result<Self> {
+        let mut workspace = Workspace::find(files::current_dir())?;
+        let sandbox = options.sandbox;
+        let host_options =
+            HostOptions { sandbox, runner: workspace.runner, landlock_cap: landlock_cap()? };
+        let host = Host::new(host_options, early)?;
+        if let Some(language) = options.language {
+            workspace.prefer_language(language)?;
+        }
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = options.threads.unwrap_or_else(cores);
+        Ok(Self { workspace, cache: Cache::locate()?, host, sandbox, threads })
+    }
+
+    /// A grader whose programs cannot read `problems` or what was `submitted`, wherever those lie.
+    /// A protection that this machine lacks is a warning, or with `--sandbox require` an error.
+    pub fn grader<'p>(
+        &self,
+        problems: impl IntoIterator<Item = &'p ProblemFolder>,
+        submitted: &[PathBuf],
+        emit: &mut dyn FnMut(Event),
+    ) -> Result<Grader<'_>> {
+        let mut private: Vec<_> =
+            problems.into_iter().flat_map(ProblemFolder::private_paths).collect();
+        for path in submitted {
+            let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+            private.push(folder.to_owned());
+        }
+        let access = self.access(private);
+        let isolation = self.host.isolation()?;
+        warn_of_small_stacks(emit);
+        check_isolation(&isolation, emit)?;
+        Ok(Grader::new(&self.workspace, &self.host, &self.cache, access, isolation, self.threads))
+    }
+
+    /// The workspace and the cache are always private.
+    pub fn access(&self, mut private: Vec<PathBuf>) -> Access {
+        private.extend([self.workspace.root.clone(), self.cache.root().to_owned()]);
+        Access::new(private)
+    }
+}
+
+fn landlock_cap() -> Result<u8> {
+    match std::env::var("JUDGE_LANDLOCK_ABI").unwrap_or_default().as_str() {
+        "" => Ok(u8::MAX),
+        text => text.parse().map_err(|_| {
+            Error::new(format!("JUDGE_LANDLOCK_ABI is `{text}`"))
+                .help("set it to a number such as 4, or 0 for none")
+        }),
+    }
+}
+
+fn warn_of_small_stacks(emit: &mut dyn FnMut(Event)) {
+    if let Some(ceiling) = process::stack_ceiling()
+        && ceiling < Limits::DEFAULT.memory
+    {
+        let cause = format!(
+            "stacks are limited to {} here, so a deep recursion will crash",
+            show_size(ceiling)
+        );
+        let warning = Error::new(cause).help("use a shell in which `ulimit -Hs` is unlimited");
+        emit(Event::Warning(warning.to_string()));
+    }
+}
+
+fn check_isolation(isolation: &Isolation, emit: &mut dyn FnMut(Event)) -> Result<()> {
+    let gap = match (isolation.runner, isolation.mode) {
+        _ if isolation.missing.is_empty() => return Ok(()),
+        // The user asked for just that.
+        (RunnerKind::Linux, SandboxMode::Off) => return Ok(()),
+        (RunnerKind::Linux, _) => {
+            let open: Vec<_> =
+                isolation.missing.iter().map(|protection| protection.prevents()).collect();
+            format!(
+                "the sandbox is incomplete on this system: a submission can {}",
+                open.join("; ")
+            )
+        }
+        (RunnerKind::Portable, _) => {
+            "the portable runner enforces wall time and output limits only, and has no sandbox"
+                .to_owned()
+        }
+    };
+    if isolation.mode == SandboxMode::Require {
+        return Err(Error::new(gap).context("--sandbox require").help(isolation.remedy()));
+    }
+    emit(Event::Warning(format!("{gap} (see `judge doctor`)")));
+    Ok(())
+}

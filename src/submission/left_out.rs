@@ -1,0 +1,156 @@
+//! What a search finds beside the programs: files that only look like one, work that was handed in
+//! wrapped up, and people with nothing to grade. None of it is left out without a word.
+
+use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use super::discover::{Found, Search};
+use super::kind::wrapping;
+use super::reach::is_named_main;
+use super::unit_test::is_unit_test;
+use super::{Strings, blank, identifiers, read_source};
+use crate::config::Language;
+use crate::model::Source;
+use crate::{files, text};
+
+impl Search<'_> {
+    pub(super) fn note(&mut self, words: &str, paths: &[PathBuf]) {
+        if !paths.is_empty() {
+            let names = text::some_of(paths.iter().map(|path| files::shown(path)));
+            self.result.notes.push(format!("{words} {names}"));
+        }
+    }
+
+    /// Removes the unit tests from what was found, and returns their paths.
+    pub(super) fn take_unit_tests(&mut self) -> Vec<PathBuf> {
+        let (tests, others): (Vec<_>, Vec<_>) =
+            std::mem::take(&mut self.result.found).into_iter().partition(|file| {
+                let Some(language) = self.language_if_searched(file) else { return false };
+                is_unit_test(&file.path, language, &self.index.functions)
+                    && !self.is_unmatched(&file.path)
+            });
+        self.result.found = others;
+        tests.into_iter().map(|test| test.path).collect()
+    }
+
+    /// Leaves out code with no `main`, in a project whose main file does not use it.
+    pub(super) fn leave_out_unused_code(&mut self) {
+        let mut libraries = Vec::new();
+        for file in &self.result.found {
+            // Only where a program needs a `main` can it be told that a file was never meant as one.
+            if let Some(language) = self.language_if_searched(file)
+                && language.needs_main()
+                && let Some(project) = self.project_of(&file.path)
+                && self.is_library(&file.path, language)
+            {
+                libraries.push((project, &file.path));
+            }
+        }
+        if libraries.is_empty() {
+            return;
+        }
+        let with_main = self.folders_with_a_main_file();
+        libraries.retain(|(project, path)| with_main.contains(&(*project, path.extension())));
+        let unused: Vec<_> = libraries.into_iter().map(|(_, path)| path.clone()).collect();
+
+        self.note("left out, having no main and no use that could be seen:", &unused);
+        let unused: HashSet<_> = unused.into_iter().collect();
+        self.result.found.retain(|file| !unused.contains(&file.path));
+    }
+
+    /// Adds each archive or the like that is all its owner has for the problem in its path.
+    pub(super) fn add_wrapped_work(&mut self) {
+        let mut wrapped = Vec::new();
+        for path in std::mem::take(&mut self.data_files) {
+            if !self.problems_of(&path).is_empty()
+                && let Some(reason) = wrapping(&path, self.workspace.languages())
+            {
+                wrapped.push((path, reason));
+            }
+        }
+        if wrapped.is_empty() {
+            return;
+        }
+        let programs = self.result.found.iter().filter(|file| file.certain);
+        let handed_in: HashSet<_> = programs
+            .map(|file| (self.workspace.person_dir_of(&file.path), self.problems_of(&file.path)))
+            .collect();
+        for (path, reason) in wrapped {
+            let person = self.workspace.person_dir_of(&path);
+            let has = |problems| handed_in.contains(&(person.clone(), problems));
+            // With `--problem`, a program need not name its problem.
+            if has(self.problems_of(&path)) || (!self.name_is_needed && has(Vec::new())) {
+                continue;
+            }
+            self.result.found.push(Found {
+                path,
+                source: Err(reason),
+                named: false,
+                certain: true,
+                person: None,
+                parts: Vec::new(),
+            });
+        }
+    }
+
+    pub(super) fn note_people_without_programs(&mut self) {
+        let programs = self.result.found.iter().filter(|file| file.certain);
+        let with_program: HashSet<_> =
+            programs.filter_map(|file| self.workspace.person_dir_of(&file.path)).collect();
+        let mut without = std::mem::take(&mut self.person_dirs);
+        without.retain(|dir| !with_program.contains(dir));
+        self.note("no program was found in", &without);
+    }
+
+    /// A file that was named on the command line is never left out, so it gives `None`.
+    fn language_if_searched(&self, file: &Found) -> Option<&Language> {
+        match &file.source {
+            Ok(Source::Code(code)) if !file.named => {
+                self.workspace.languages().named(&code.language).ok()
+            }
+            _ => None,
+        }
+    }
+
+    /// Each folder above a main file, with that file's extension.
+    fn folders_with_a_main_file(&self) -> HashSet<(&Path, Option<&OsStr>)> {
+        let mut folders = HashSet::new();
+        for Found { path, .. } in &self.result.found {
+            if self.is_plainly_main(path) {
+                folders.extend(path.ancestors().map(|folder| (folder, path.extension())));
+            }
+        }
+        folders
+    }
+
+    fn is_plainly_main(&self, path: &Path) -> bool {
+        is_named_main(path) || self.is_named_for_problem(path)
+    }
+
+    /// The folder that names the problem, for a file whose own name claims nothing.
+    fn project_of<'p>(&self, path: &'p Path) -> Option<&'p Path> {
+        if self.is_plainly_main(path) {
+            return None;
+        }
+        let inside = self.workspace.relative(path);
+        let steps = inside.ancestors().position(|folder| self.is_named_for_problem(folder))?;
+        path.ancestors().nth(steps)
+    }
+
+    /// It defines something, or only includes, and never mentions a `main` even wrongly.
+    fn is_library(&self, path: &Path, language: &Language) -> bool {
+        let Ok(source) = read_source(path) else { return false };
+        let code = blank(language, &source, Strings::Blank);
+        let is_directive = |line: &str| line.trim().is_empty() || line.trim().starts_with('#');
+        let is_entry =
+            |word| word == "main" || self.index.functions.iter().any(|name| name == word);
+        !identifiers(&code).any(is_entry)
+            && (language.defines.is_match(&code) || code.lines().all(is_directive))
+    }
+
+    /// By its own name, whatever folder it lies in.
+    fn is_named_for_problem(&self, path: &Path) -> bool {
+        !(self.problems_in)(path.file_name().unwrap_or_default().as_ref()).is_empty()
+    }
+}
