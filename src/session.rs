@@ -16,7 +16,7 @@ use crate::process::{self, Access, EarlySupervisor, Host, HostOptions};
 pub struct SessionOptions<'a> {
     pub sandbox: SandboxMode,
     /// How many programs run at once; by default, the number of cores.
-    pub threads: Option<usize>,
+    pub workers: Option<usize>,
     /// The language to prefer where several could apply.
     pub language: Option<&'a str>,
 }
@@ -26,7 +26,7 @@ pub struct Session {
     pub cache: Cache,
     pub host: Host,
     pub sandbox: SandboxMode,
-    threads: usize,
+    workers: usize,
 }
 
 impl Session {
@@ -40,8 +40,8 @@ impl Session {
             workspace.prefer_language(language)?;
         }
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = options.threads.unwrap_or_else(cores);
-        Ok(Self { workspace, cache: Cache::locate()?, host, sandbox, threads })
+        let workers = options.workers.unwrap_or_else(cores);
+        Ok(Self { workspace, cache: Cache::locate()?, host, sandbox, workers })
     }
 
     /// A grader whose programs cannot read `problems` or what was `submitted`, wherever those lie.
@@ -62,7 +62,7 @@ impl Session {
         let isolation = self.host.isolation()?;
         warn_of_small_stacks(emit);
         check_isolation(&isolation, emit)?;
-        Ok(Grader::new(&self.workspace, &self.host, &self.cache, access, isolation, self.threads))
+        Ok(Grader::new(&self.workspace, &self.host, &self.cache, access, isolation, self.workers))
     }
 
     /// The workspace and the cache are always private.

@@ -53,7 +53,7 @@ impl<'a> Saves<'a> {
     pub fn watch(subject: Subject<'a>, interrupt: &'a Cancel) -> Result<Self> {
         let (saved, saves) = mpsc::channel();
         let alarm = Alarm { current_run: Arc::default(), saved };
-        let watcher = Watched::of(subject)?.subscribe(alarm.clone())?;
+        let watcher = WatchedFiles::of(subject)?.subscribe(alarm.clone())?;
         Ok(Self { subject, interrupt, alarm, saves, _watcher: watcher })
     }
 
@@ -73,7 +73,7 @@ impl<'a> Saves<'a> {
         self.interrupt.check()?;
         // A folder may have been replaced, or a part added. What stops this, the run will say.
         if let Ok(watcher) =
-            Watched::of(self.subject).and_then(|watched| watched.subscribe(self.alarm.clone()))
+            WatchedFiles::of(self.subject).and_then(|watched| watched.subscribe(self.alarm.clone()))
         {
             self._watcher = watcher;
         }
@@ -96,14 +96,14 @@ pub fn remember_failures(last_failures: &mut Vec<LastFailure>, report: &Report) 
 }
 
 /// The files whose change could change a verdict.
-struct Watched {
+struct WatchedFiles {
     root: PathBuf,
     submitted: Vec<PathBuf>,
     problems: Vec<PathBuf>,
     reports: Vec<PathBuf>,
 }
 
-impl Watched {
+impl WatchedFiles {
     fn of(subject: Subject) -> Result<Self> {
         let workspace = Workspace::find(files::current_dir())?;
         let catalog = Catalog::of(&workspace);
@@ -147,7 +147,7 @@ impl Watched {
             self.submitted.iter().chain(&self.problems).filter(|path| path.is_dir()).collect();
         let mut folders: Vec<_> =
             trees.iter().map(|&dir| (dir.clone(), RecursiveMode::Recursive)).collect();
-        // Only the folder above sees one that is gone come back.
+        // The parent is watched too, to notice a deleted folder being made again.
         let parents = self
             .submitted
             .iter()

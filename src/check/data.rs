@@ -53,7 +53,7 @@ fn without_reference(grader: &Grader, problem: &Problem, cancel: &Cancel) -> Res
     findings.extend(invalid);
     findings.extend(regen::missing_files(problem));
     findings.extend(misfits);
-    if problem.policy.read_only.is_none() && !problem.task.is_interactive() {
+    if problem.policy.expects_reference && !problem.task.is_interactive() {
         findings.push(Finding::note("there is no reference, so the outputs are not checked"));
     }
     Ok(Checked { findings, validators_run: validators.len(), inputs_are_valid })

@@ -9,7 +9,7 @@ use clap::{Args, ColorChoice, Parser, Subcommand};
 
 use crate::config::{CompareSettings, LimitSettings};
 use crate::error::{Error, Result};
-use crate::grade::Stop;
+use crate::grade::{Reuse, Stop};
 use crate::model::{Protocol, SandboxMode, Shard, units};
 use crate::problem::Overrides;
 use crate::stress::HuntOptions;
@@ -264,6 +264,17 @@ impl Command {
 }
 
 impl RunArgs {
+    /// Results are recorded even without `--reuse`, so that it can resume an interrupted run.
+    pub fn reuse(&self) -> Reuse {
+        if self.reuse {
+            Reuse::Yes
+        } else if self.watch {
+            Reuse::No
+        } else {
+            Reuse::Record
+        }
+    }
+
     pub fn stop(&self) -> Stop {
         if self.fail_fast {
             Stop::AtFailure

@@ -73,7 +73,7 @@ impl Console {
     /// Shows an event that is a line of text, and passes over any other.
     pub fn tell(&self, event: &Event) {
         match event {
-            Event::Note(text) | Event::Remark(text) => self.note(text),
+            Event::Note(text) | Event::ConsoleNote(text) => self.note(text),
             Event::Warning(text) => self.warning(text),
             _ => {}
         }

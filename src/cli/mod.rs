@@ -43,7 +43,7 @@ impl Context {
     fn open_session(&self, machine: &MachineArgs, language: Option<&str>) -> Result<Session> {
         let options = SessionOptions {
             sandbox: machine.sandbox,
-            threads: machine.jobs.map(usize::from),
+            workers: machine.jobs.map(usize::from),
             language,
         };
         Session::open(&options, self.early_supervisor.take())

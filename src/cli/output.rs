@@ -42,7 +42,7 @@ impl<'a> Output<'a> {
         match &event {
             Event::Planned { cases, .. } => self.console.start_progress(*cases),
             Event::Progress(cases) => return self.console.advance(*cases),
-            Event::Note(_) | Event::Remark(_) | Event::Warning(_) => self.console.tell(&event),
+            Event::Note(_) | Event::ConsoleNote(_) | Event::Warning(_) => self.console.tell(&event),
             Event::Graded(_) => {}
             Event::Finished(_) => self.console.end_progress(),
         }
@@ -66,20 +66,4 @@ impl<'a> Output<'a> {
         }
         self.report
     }
-}
-
-/// If this run is refused or killed, the reports of an earlier one must not stand in for it.
-pub fn void_old_reports(args: &OutputArgs) -> Result<()> {
-    let mut unfinished = Report::default();
-    unfinished
-        .summary
-        .errors
-        .push("the run was killed, could not start, or is still going".to_owned());
-    for path in args.report.iter().filter(|path| path.exists()) {
-        // A path that is no report is left alone here, and refused when the run starts.
-        if let Ok(file) = ReportFile::new(path) {
-            file.write(&unfinished)?;
-        }
-    }
-    Ok(())
 }

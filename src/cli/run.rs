@@ -6,14 +6,13 @@ use colored::Colorize;
 
 use super::Context;
 use super::args::RunArgs;
-use super::output::{self, Output};
+use super::output::Output;
 use crate::error::Result;
-use crate::grade::Reuse;
 use crate::model::units::millis;
 use crate::model::{Cancel, Event, Report, Status, Summary};
-use crate::plan::{self, LastFailure, Request, Selection};
+use crate::plan::{self, LastFailure, PlanRequest, Selection};
 use crate::watch::{Saves, Subject};
-use crate::{problem, watch};
+use crate::{problem, report, watch};
 
 /// Even a run that cannot start writes its reports, so that none is left looking like a pass.
 pub fn run(
@@ -23,7 +22,7 @@ pub fn run(
     cancel: &Cancel,
 ) -> Result<Report> {
     let started = Instant::now();
-    output::void_old_reports(&args.output)?;
+    report::void(&args.output.report)?;
     let mut output = Output::new(&context.console, &args.output)?;
     let mut summary = Summary { skip_unmatched: args.skip_unmatched, ..Summary::default() };
     let graded =
@@ -48,7 +47,7 @@ fn grade(
     emit: &mut dyn FnMut(Event),
 ) -> Result<()> {
     let session = context.open_session(&args.machine, args.judging.language.as_deref())?;
-    let request = Request {
+    let request = PlanRequest {
         paths: session.workspace.paths_or_submissions(&args.paths),
         problem: args.judging.problem.as_deref(),
         overrides: args.judging.overrides()?,
@@ -66,16 +65,7 @@ fn grade(
     plan.record_in(summary);
     cancel.check()?;
     plan.require_something_found(&request)?;
-
-    let reuse = if args.reuse {
-        Reuse::Yes
-    } else if plan.jobs.len() > 1 && !args.watch {
-        // A class is worth keeping even unasked, so that an interrupted run can be carried on.
-        Reuse::Record
-    } else {
-        Reuse::No
-    };
-    plan.grader.grade(&plan.jobs, reuse, cancel, emit);
+    plan.grade(args.reuse(), cancel, emit);
     Ok(())
 }
 

@@ -5,7 +5,7 @@ use super::args::StressArgs;
 use crate::error::Result;
 use crate::files;
 use crate::model::{Event, Status};
-use crate::plan::{self, Request, Selection};
+use crate::plan::{self, PlanRequest, Selection};
 use crate::report::stress::{StressReport, shrinking, starting};
 use crate::stress::{self, HuntResult};
 use crate::text::printable;
@@ -14,7 +14,7 @@ pub fn stress(context: &Context, args: &StressArgs) -> Result<Status> {
     let (console, cancel) = (&context.console, &context.cancel);
     let options = args.hunt_options();
     let session = context.open_session(&args.machine, args.judging.language.as_deref())?;
-    let request = Request {
+    let request = PlanRequest {
         paths: vec![files::absolute(&args.file)],
         problem: args.judging.problem.as_deref(),
         overrides: args.judging.overrides()?,

@@ -28,30 +28,30 @@ pub fn compare(
     expected: &mut dyn Read,
     got: &mut dyn Read,
 ) -> io::Result<Option<Mismatch>> {
-    let mut pair = Pair { rules, expected: Stream::new(expected), got: Stream::new(got) };
+    let mut streams = Streams { rules, expected: Stream::new(expected), got: Stream::new(got) };
     if rules.spacing != Spacing::Exact {
-        pair.expected.skip_bom()?;
+        streams.expected.skip_bom()?;
         if !rules.strict_bom {
-            pair.got.skip_bom()?;
+            streams.got.skip_bom()?;
         }
     }
-    if pair.matches()? {
+    if streams.matches()? {
         return Ok(None);
     }
-    Ok(Some(Mismatch { expected: pair.expected.excerpt()?, got: pair.got.excerpt()? }))
+    Ok(Some(Mismatch { expected: streams.expected.excerpt()?, got: streams.got.excerpt()? }))
 }
 
 pub fn same(rules: &Comparison, mut expected: &[u8], mut got: &[u8]) -> bool {
     matches!(compare(rules, &mut expected, &mut got), Ok(None))
 }
 
-struct Pair<'a> {
+struct Streams<'a> {
     rules: &'a Comparison,
     expected: Stream<'a>,
     got: Stream<'a>,
 }
 
-impl Pair<'_> {
+impl Streams<'_> {
     fn matches(&mut self) -> io::Result<bool> {
         loop {
             let (expected, got) = (self.expected.ahead()?, self.got.ahead()?);
@@ -141,8 +141,9 @@ impl Pair<'_> {
 pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
     const BLOCK: usize = 1024;
     let length = a.len().min(b.len());
-    let word =
-        |bytes: &[u8], at: usize| bytes[at..].first_chunk().map_or(0, |it| u64::from_le_bytes(*it));
+    let word = |bytes: &[u8], at: usize| {
+        bytes[at..].first_chunk().map_or(0, |word| u64::from_le_bytes(*word))
+    };
     let mut at = 0;
     while at + 8 <= length {
         // A word at a time finds a near difference quickly, and blocks a far one.

@@ -60,7 +60,7 @@ fn naive(rules: &Comparison, expected: &[u8], got: &[u8]) -> bool {
     let trimmed = |text: &[u8]| {
         let text = String::from_utf8_lossy(text);
         let lines: Vec<_> =
-            text.split('\n').map(|it| it.trim_end_matches([' ', '\t', '\r'])).collect();
+            text.split('\n').map(|line| line.trim_end_matches([' ', '\t', '\r'])).collect();
         lines.join("\n").trim_end_matches('\n').to_owned()
     };
     let pieces = |text: &[u8]| -> Vec<Vec<u8>> {

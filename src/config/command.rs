@@ -22,9 +22,9 @@ const PLACEHOLDERS: [&str; 11] = [
 
 /// Words with placeholders, written as a list or as one line. No shell is involved.
 #[derive(Debug, Default)]
-pub struct Command(pub Vec<String>);
+pub struct CommandTemplate(pub Vec<String>);
 
-impl<'de> Deserialize<'de> for Command {
+impl<'de> Deserialize<'de> for CommandTemplate {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let words: Option<Vec<String>> = match Value::deserialize(deserializer)? {
             Value::String(line) => shlex::split(&line),

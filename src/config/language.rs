@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Deserializer};
 
 use super::settings::with_unit;
-use super::{Command, Languages, Pattern};
+use super::{CommandTemplate, Languages, Pattern};
 use crate::error::{Error, Result};
 use crate::model::{Limits, units};
 use crate::{files, text};
@@ -24,21 +24,21 @@ pub struct Language {
 
     pub tool: Option<String>,
     pub needs: Vec<String>,
-    pub version: Option<Command>,
-    pub locate: Command,
+    pub version: Option<CommandTemplate>,
+    pub locate: CommandTemplate,
     pub install: Option<String>,
     pub readable: Vec<String>,
     pub env: BTreeMap<String, String>,
     pub files: BTreeMap<PathBuf, String>,
 
-    pub flags: Command,
+    pub flags: CommandTemplate,
     pub beside: Option<Companions>,
     pub prepare: Option<Preparation>,
-    pub build: Command,
-    pub fallback: Command,
+    pub build: CommandTemplate,
+    pub fallback: CommandTemplate,
     /// For each text that a failed build may print, the fix.
     pub build_help: BTreeMap<String, String>,
-    pub run: Command,
+    pub run: CommandTemplate,
 
     #[serde(deserialize_with = "factor")]
     pub time_factor: Option<f64>,
@@ -82,7 +82,7 @@ pub struct Preparation {
     pub when: Pattern,
     #[serde(default)]
     pub files: BTreeMap<PathBuf, String>,
-    pub command: Command,
+    pub command: CommandTemplate,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -99,8 +99,8 @@ pub struct FunctionSupport {
     pub driver: String,
     pub file: String,
     pub append: String,
-    pub build: Command,
-    pub run: Command,
+    pub build: CommandTemplate,
+    pub run: CommandTemplate,
 }
 
 impl Language {

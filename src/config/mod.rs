@@ -17,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::model::units::MIB;
 use crate::model::{Limits, RunnerChoice};
 use crate::{files, text};
-pub use command::Command;
+pub use command::CommandTemplate;
 pub use constants::{Constants, fill_constants};
 pub use language::{FunctionSupport, Language};
 pub use languages::Languages;

@@ -9,7 +9,7 @@ use super::{PreparedProblem, Worker, function, hint};
 use crate::error::{Cancelled, Error, Result};
 use crate::language::{Calling, Program};
 use crate::model::{Cancel, Case, CaseResult, Data, Detail, Message, Problem, Task, Verdict};
-use crate::process::{Budget, Input, Request};
+use crate::process::{Budget, Input, RunRequest};
 use crate::{compare, diff, files};
 
 /// One program on one case.
@@ -22,8 +22,8 @@ pub(super) struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    pub fn request(&self, budget: Budget) -> Request<'a> {
-        Request::new(&self.program.launch, budget, self.cancel)
+    pub fn request(&self, budget: Budget) -> RunRequest<'a> {
+        RunRequest::new(&self.program.launch, budget, self.cancel)
             .with_args(&self.case.rules.program_args)
     }
 }

@@ -9,7 +9,7 @@ use super::{PreparedProblem, Worker};
 use crate::error::{Error, Result};
 use crate::language::Program;
 use crate::model::{Cancel, Case, Data, Protocol};
-use crate::process::{Budget, Ending, Exceeded, Input, Launch, Outcome, Request};
+use crate::process::{Budget, Ending, Exceeded, Input, Launch, Outcome, RunRequest};
 use crate::{files, text};
 
 const INPUT_FILE: &str = "input";
@@ -69,8 +69,8 @@ impl<'a> CheckerCall<'a> {
         Self { checker, launch, args, feedback_dir: feedback_dir.to_owned() }
     }
 
-    pub fn request<'r>(&'r self, cancel: &'r Cancel) -> Request<'r> {
-        Request::new(&self.launch, Budget::new(self.checker.program.limits), cancel)
+    pub fn request<'r>(&'r self, cancel: &'r Cancel) -> RunRequest<'r> {
+        RunRequest::new(&self.launch, Budget::new(self.checker.program.limits), cancel)
             .with_args(&self.args)
     }
 

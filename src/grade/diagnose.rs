@@ -2,10 +2,10 @@
 
 use super::failure::Failure;
 use super::hint::Hint;
-use crate::files;
 use crate::language::{Calling, Program};
 use crate::model::Verdict;
 use crate::process::{Ending, Exceeded, Usage};
+use crate::{files, text};
 
 const SOURCE_READ: u64 = 256 * 1024;
 
@@ -149,10 +149,9 @@ fn contains_any(text: &str, signs: &[&str]) -> bool {
     signs.iter().any(|sign| text.contains(sign))
 }
 
-/// It is read for each failed case, and every sign is ASCII, so it is not decoded.
 fn code_lines(program: &Program) -> Vec<String> {
     let bytes = files::read_start(&program.main_file, SOURCE_READ).unwrap_or_default();
-    let source = String::from_utf8_lossy(&bytes);
+    let source = text::decode(&bytes);
     let mut lines = Vec::new();
     for (index, piece) in source.split("/*").enumerate() {
         let outside_comment =

@@ -14,7 +14,7 @@ pub struct Job {
     pub prepared: Result<Arc<PreparedProblem>>,
     pub stop: Stop,
     /// Whether it is one of the problem's known solutions.
-    pub is_jurys: bool,
+    pub from_jury: bool,
 }
 
 impl Job {

@@ -29,7 +29,7 @@ impl Grader<'_> {
             problem_name: prepared.problem.name.clone(),
             prepared: Ok(Arc::clone(prepared)),
             stop,
-            is_jurys: true,
+            from_jury: true,
         })
     }
 
@@ -56,7 +56,7 @@ impl Worker<'_> {
         cancel: &Cancel,
     ) -> Result<Program> {
         let source = jury_source(reference, self.grader.workspace.languages())?;
-        self.build_jurys("reference", &prepared.build_request(&source, true), cancel)
+        self.build_jury_program("reference", &prepared.build_request(&source, true), cancel)
     }
 
     /// Builds a checker, an interactor, a generator or a validator. `role` names it in errors.
@@ -68,10 +68,10 @@ impl Worker<'_> {
         cancel: &Cancel,
     ) -> Result<Program> {
         let source = jury_source(tool, self.grader.workspace.languages())?;
-        self.build_jurys(role, &tool_request(problem, &source), cancel)
+        self.build_jury_program(role, &tool_request(problem, &source), cancel)
     }
 
-    fn build_jurys(
+    fn build_jury_program(
         &mut self,
         role: &str,
         request: &BuildRequest,

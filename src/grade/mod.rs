@@ -44,7 +44,7 @@ pub struct Grader<'a> {
     cache: &'a Cache,
     builder: Builder<'a>,
     /// How many programs may run at once.
-    threads: usize,
+    workers: usize,
     /// Every run holds this for reading, so that one which must be alone can hold it for writing.
     machine: RwLock<()>,
 }
@@ -56,10 +56,10 @@ impl<'a> Grader<'a> {
         cache: &'a Cache,
         access: Access,
         isolation: Isolation,
-        threads: usize,
+        workers: usize,
     ) -> Self {
         let builder = Builder::new(workspace, cache, access, &isolation);
-        Self { workspace, isolation, host, cache, builder, threads, machine: RwLock::default() }
+        Self { workspace, isolation, host, cache, builder, workers, machine: RwLock::default() }
     }
 
     /// Whether the sandbox could be why a program failed.

@@ -84,7 +84,7 @@ impl Grader<'_> {
     }
 
     pub(super) fn workers_for(&self, runs: usize) -> usize {
-        self.threads.min(runs).max(1)
+        self.workers.min(runs).max(1)
     }
 
     /// Runs `work` on as many threads as `runs` can keep busy, while this thread does `meanwhile`.

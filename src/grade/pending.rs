@@ -20,7 +20,7 @@ pub struct PendingResult<'a> {
     started: usize,
     running: Vec<StartedCase>,
     /// The cases from here on are skipped, even those that have already run. That keeps the result
-    /// the same at any number of threads.
+    /// the same at any number of workers.
     end: usize,
 }
 

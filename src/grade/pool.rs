@@ -153,7 +153,9 @@ impl<'a> Pool<'a> {
     fn build(&self, worker: &mut Worker, position: usize) {
         let job = &self.jobs[position];
         match self.start(worker, job) {
-            Start::Built(built) => drop(self.lock().built.insert(position, *built)),
+            Start::Built(built) => {
+                self.lock().built.insert(position, *built);
+            }
             // An interrupted build says nothing about the submission.
             Start::Finished(_) if self.cancel.is_requested() => {}
             Start::Finished(result) => {
@@ -170,7 +172,7 @@ impl<'a> Pool<'a> {
             Ok(prepared) => prepared,
             Err(error) => return self.not_built(job, &BuildError::Judge(error.clone()), None),
         };
-        let request = prepared.build_request(&job.submission.source, job.is_jurys);
+        let request = prepared.build_request(&job.submission.source, job.from_jury);
         let spec = match self.grader.builder.specify(&request) {
             Ok(spec) => spec,
             Err(error) => return self.not_built(job, &error, None),
@@ -269,7 +271,7 @@ impl<'a> Pool<'a> {
         while workers > 0 {
             match receiver.recv_timeout(PROGRESS_EVERY) {
                 Ok(FromWorker::Graded { position, result }) => {
-                    drop(early.insert(position, *result))
+                    early.insert(position, *result);
                 }
                 Ok(FromWorker::Left) => workers -= 1,
                 Err(_) => {}

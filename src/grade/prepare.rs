@@ -58,7 +58,7 @@ impl PreparedProblem {
     pub(super) fn build_request<'a>(
         &'a self,
         source: &'a Source,
-        is_jurys: bool,
+        from_jury: bool,
     ) -> BuildRequest<'a> {
         let problem = &self.problem;
         BuildRequest {
@@ -66,7 +66,7 @@ impl PreparedProblem {
             limits: problem.limits,
             allowances: problem.allowances,
             function: problem.task.signature(),
-            constants: is_jurys.then_some(&problem.constants),
+            constants: from_jury.then_some(&problem.constants),
         }
     }
 

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::language::Program;
 use crate::model::{Cancel, Case, CaseResult, Data};
-use crate::process::{Budget, Input, Outcome, Request};
+use crate::process::{Budget, Input, Outcome, RunRequest};
 
 /// What a solution gave, or the failed case that says why it gave nothing.
 pub type Solved<T> = Result<T, Box<CaseResult>>;
@@ -54,8 +54,8 @@ impl Worker<'_> {
         cancel: &Cancel,
         consume: impl FnOnce(&mut dyn Read) -> Result<T>,
     ) -> Result<T> {
-        let request =
-            Request::new(&generator.launch, Budget::new(generator.limits), cancel).with_args(args);
+        let request = RunRequest::new(&generator.launch, Budget::new(generator.limits), cancel)
+            .with_args(args);
         let (outcome, made) = self.run_tool(&request, Input::empty()?, consume)?;
         if outcome.usage.succeeded() {
             return Ok(made);
@@ -69,7 +69,7 @@ impl Worker<'_> {
 
     pub(super) fn run_tool<T>(
         &mut self,
-        request: &Request,
+        request: &RunRequest,
         input: Input,
         consume: impl FnOnce(&mut dyn Read) -> Result<T>,
     ) -> Result<(Outcome, T)> {

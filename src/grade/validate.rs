@@ -10,7 +10,7 @@ use super::produce::read_all;
 use crate::error::Result;
 use crate::language::Program;
 use crate::model::{Cancel, Case, Data, JuryProgram, Problem};
-use crate::process::{Budget, Ending, Input, Launch, Request};
+use crate::process::{Budget, Ending, Input, Launch, RunRequest};
 use crate::{files, text};
 
 /// The exit codes with which validators usually refuse an input: plain, testlib's and Kattis's.
@@ -73,7 +73,7 @@ impl Worker<'_> {
         let program = &validator.program;
         let workdir = validator.folder.as_deref().map(|folder| self.copy_of(folder)).transpose()?;
         let launch = Launch { workdir, ..program.launch.clone() };
-        let request = Request::new(&launch, Budget::new(program.limits), cancel)
+        let request = RunRequest::new(&launch, Budget::new(program.limits), cancel)
             .with_args(&validator.args_for(case));
         let input = Input::of(&case.input, case.rules.clean)?;
         let (outcome, stdout) = self.run_tool(&request, input, read_all)?;

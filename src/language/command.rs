@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::BuildSpec;
-use crate::config::{Command, Language};
+use crate::config::{CommandTemplate, Language};
 use crate::model::units::{GIB, KIB, MIB};
 
 pub const EXECUTABLE: &str = if cfg!(windows) { "program.exe" } else { "program" };
@@ -22,7 +22,7 @@ pub struct Placeholders<'a> {
 }
 
 impl Placeholders<'_> {
-    pub fn expand(&self, command: &Command) -> Vec<OsString> {
+    pub fn expand(&self, command: &CommandTemplate) -> Vec<OsString> {
         let values = self.values();
         let mut words = Vec::new();
         for word in &command.0 {

@@ -53,7 +53,7 @@ impl From<Error> for BuildError {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Calling {
-    /// It reads standard input and prints its answer.
+    /// It reads standard input and prints its output.
     #[default]
     Whole,
     /// A driver calls its function, and prints the result after a marker.

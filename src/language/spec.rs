@@ -10,7 +10,7 @@ use super::stage::{self, Staged};
 use super::toolchain::Toolchain;
 use super::{BuildError, BuildRequest, Builder, Calling, script};
 use crate::cache::Key;
-use crate::config::{Command, FunctionSupport, Language, fill_constants};
+use crate::config::{CommandTemplate, FunctionSupport, Language, fill_constants};
 use crate::error::Result;
 use crate::model::{Limits, Source, SourceFile};
 use crate::submission::LARGEST_SOURCE;
@@ -20,7 +20,7 @@ use crate::{files, text};
 pub struct BuildSpec<'a> {
     /// Covers everything that the build is given or can read, short of the system's own files.
     pub key: Key,
-    /// Those of its runs.
+    /// For running it, allowances included.
     pub limits: Limits,
     pub(super) method: Method<'a>,
     /// Whose allowances apply. A script may have one too.
@@ -158,14 +158,14 @@ impl BuildSpec<'_> {
         if self.staged.contents.is_empty() { key.file(&self.main_file) } else { Ok(key) }
     }
 
-    pub(super) fn build_command<'l>(&self, language: &'l Language) -> &'l Command {
+    pub(super) fn build_command<'l>(&self, language: &'l Language) -> &'l CommandTemplate {
         match self.driver_support(language) {
             Some(support) if !support.build.0.is_empty() => &support.build,
             _ => &language.build,
         }
     }
 
-    pub(super) fn run_command<'l>(&self, language: &'l Language) -> &'l Command {
+    pub(super) fn run_command<'l>(&self, language: &'l Language) -> &'l CommandTemplate {
         match self.driver_support(language) {
             Some(support) if !support.run.0.is_empty() => &support.run,
             _ => &language.run,

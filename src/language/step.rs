@@ -7,7 +7,7 @@ use std::path::Path;
 use super::{BuildError, BuildSpec, Builder, Names};
 use crate::error::{Error, Result};
 use crate::model::{Cancel, Limits};
-use crate::process::{Budget, Ending, Exceeded, Input, Request, Runner};
+use crate::process::{Budget, Ending, Exceeded, Input, RunRequest, Runner};
 use crate::{files, text};
 
 const SHOWN_LINES: usize = 30;
@@ -21,7 +21,7 @@ const HELP: [(&str, &str); 3] = [
     ("relocation truncated to fit", "its static arrays come to more than 2 GiB; make them smaller"),
     (
         "No such file or directory",
-        "a file of your own must lie in the main file's folder or below it, and be no program itself",
+        "a file of your own must be a source or a header, in the main file's folder or below it, or in your folder of submissions/; no name on the way may start with a dot",
     ),
 ];
 
@@ -58,9 +58,9 @@ impl Step<'_> {
         launch.readable.push(self.root.to_owned());
         launch.readable.extend(prepared.map(Path::to_owned));
         launch.workdir = Some(self.dir.to_owned());
-        let request = Request {
+        let request = RunRequest {
             limit_stderr: true,
-            ..Request::new(&launch, Budget::new(self.limits), self.cancel)
+            ..RunRequest::new(&launch, Budget::new(self.limits), self.cancel)
         };
         let (outcome, stdout) = runner.start(&request, Input::empty()?)?.capture()?;
         let mut usage = outcome.usage;

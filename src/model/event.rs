@@ -12,7 +12,7 @@ pub enum Event {
     /// Something that bears on how the results are to be read. Reports keep it.
     Note(String),
     /// A choice that the judge made. It is shown, and not kept.
-    Remark(String),
+    ConsoleNote(String),
     /// A shortcoming of this machine. It is shown, and not kept.
     Warning(String),
     /// What is about to be graded, in order.
@@ -22,7 +22,7 @@ pub enum Event {
     },
     /// This many more cases are done.
     Progress(usize),
-    /// Comes in the planned order, whatever the number of threads.
+    /// Comes in the planned order, whatever the number of workers.
     Graded(SubmissionResult),
     Finished(Summary),
 }

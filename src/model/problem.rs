@@ -58,7 +58,7 @@ pub struct Problem {
 /// How a solution is run.
 #[derive(Clone, Debug)]
 pub enum Task {
-    /// It reads standard input and prints its answer.
+    /// It reads standard input and prints its output.
     Batch,
     /// A driver calls its function.
     Function(Signature),
@@ -96,6 +96,8 @@ pub struct Policy {
     /// Whether `check` fails, and does not just warn, on a repeated input, a solution with no
     /// declared verdict, or a program that this machine cannot build.
     pub strict: bool,
+    /// Whether the format has a reference at all, so that its absence is worth a note.
+    pub expects_reference: bool,
     pub help_for_no_cases: &'static str,
     pub help_for_no_answer: String,
 }

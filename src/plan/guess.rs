@@ -1,75 +1,21 @@
-//! Settles the problem of a program whose path names none, by trying it on each one's samples.
+//! Finds the problem of a program whose path names none, by trying it on each one's samples.
 
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::matching::{Candidate, Target};
 use super::problems::LoadedProblem;
-use super::{Assignment, CommandLine, Plan};
 use crate::error::{Error, Result};
 use crate::grade::{Grader, Job, Stop};
-use crate::model::{
-    Cancel, Event, Problem, SkipReason, Skipped, Submission, SubmissionResult, Verdict,
-};
-use crate::text::shell_word;
+use crate::model::{Cancel, Problem, SkipReason, Submission, SubmissionResult, Verdict};
 
 const SHORT_TIME: Duration = Duration::from_millis(500);
 const MOST_SAMPLES: usize = 10;
 /// A problem without samples is known by this many of its first cases.
 const STAND_INS: usize = 3;
 
-/// Gives each candidate its problem. One whose problem cannot be guessed joins `plan.skipped`.
-pub fn assign(
-    plan: &mut Plan,
-    candidates: Vec<Candidate>,
-    again: &CommandLine,
-    cancel: &Cancel,
-    emit: &mut dyn FnMut(Event),
-) -> Result<Vec<Assignment>> {
-    let mut assignments = Vec::new();
-    for Candidate { path, source, person, target } in candidates {
-        let mut submission = Submission { path, source, person, command: String::new() };
-        let (problem, why) = match target {
-            Target::Named(problem) => (problem, None),
-            Target::OnlyProblem(problem) => (problem, Some("the only problem".to_owned())),
-            Target::OneOf(problems) => match guess(&plan.grader, &submission, &problems, cancel) {
-                Ok((problem, passed)) => {
-                    (problem, Some(format!("where it passes the most samples ({passed})")))
-                }
-                Err(error) if error.is_cancelled() => return Err(error),
-                Err(error) => {
-                    let reason = SkipReason::ProblemNotGuessed(with_choices(error, &problems));
-                    plan.skipped.push(Skipped { path: submission.path, reason });
-                    continue;
-                }
-            },
-        };
-        let (path, name) = (&submission.path, &problem.folder.name);
-        if let Some(why) = &why {
-            emit(Event::Remark(format!(
-                "{path} names no problem, so it is graded on {name}, {why}"
-            )));
-        }
-        submission.command = command_for(path, why.is_some().then_some(name), again);
-        assignments.push(Assignment { submission, problem });
-    }
-    Ok(assignments)
-}
-
-/// The command that grades `path` again, with no second guess.
-fn command_for(path: &str, guessed_problem: Option<&String>, again: &CommandLine) -> String {
-    // It must not be taken for a flag.
-    let path = if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
-    let mut command = format!("{} {}", again.start, shell_word(&path));
-    if let Some(name) = guessed_problem {
-        command += &format!(" --problem {}", shell_word(name));
-    }
-    command + &again.flags
-}
-
 /// The problem of whose samples it passes the most, and how many those are.
-fn guess(
+pub fn guess(
     grader: &Grader,
     submission: &Submission,
     problems: &[Rc<LoadedProblem>],
@@ -86,7 +32,7 @@ fn guess(
                 problem_name: problem.name.clone(),
                 prepared: grader.prepare(samples_only(problem), cancel).map(Arc::new),
                 stop: Stop::AtTimeout,
-                is_jurys: false,
+                from_jury: false,
             });
         }
     }
@@ -126,7 +72,8 @@ fn passes_none(results: &[SubmissionResult]) -> Error {
     Error::new("it could not be tried on their samples:").quoting(why.unwrap_or_default())
 }
 
-fn with_choices(error: Error, problems: &[Rc<LoadedProblem>]) -> Error {
+/// Completes the error of `guess` with what the user can do.
+pub fn with_choices(error: Error, problems: &[Rc<LoadedProblem>]) -> Error {
     let mut error = error.about(format!("{}, and", SkipReason::NamesNoProblem));
     for broken in problems.iter().filter_map(|loaded| loaded.problem.as_ref().err()) {
         error = error.quoting(&format!("not tried: {broken}"));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::Request;
+use super::PlanRequest;
 use super::problems::{LoadedProblem, Loader};
 use crate::config::Workspace;
 use crate::error::{Error, Result};
@@ -55,7 +55,7 @@ enum Match {
 
 pub fn match_paths(
     workspace: &Workspace,
-    request: &Request,
+    request: &PlanRequest,
     follow_any_link: bool,
     cancel: &Cancel,
 ) -> Result<Matches> {
@@ -126,11 +126,11 @@ impl Matcher<'_> {
     fn match_file(&mut self, file: &Found) -> Result<Match> {
         // A file of no known kind counts as a misnamed solution only if its own name says so.
         let own_name = Path::new(file.path.file_name().unwrap_or_default());
-        if !file.named && !file.certain && self.catalog.named_in(own_name)?.is_empty() {
+        if !file.on_command_line && !file.certain && self.catalog.named_in(own_name)?.is_empty() {
             return Ok(Match::Ignored);
         }
         if let Some(given) = &self.given {
-            if !file.named && self.names_only_others(&file.path, given)? {
+            if !file.on_command_line && self.names_only_others(&file.path, given)? {
                 return Ok(Match::Ignored);
             }
             return Ok(Match::Graded(Target::Named(self.loader.load(given))));
@@ -158,7 +158,7 @@ impl Matcher<'_> {
             let problem = self.loader.load(&ProblemFolder::at(test_dir));
             return Ok(Match::Graded(Target::Named(problem)));
         }
-        if !file.named {
+        if !file.on_command_line {
             return Ok(Match::Skipped(SkipReason::NamesNoProblem));
         }
         if let Err(reason) = &file.source {
@@ -181,7 +181,7 @@ fn names_of(problems: &[&ProblemFolder]) -> Vec<String> {
     problems.iter().map(|folder| folder.name.clone()).collect()
 }
 
-/// With the usual name, since a repository also solves problems that the workspace lacks.
+/// Always includes `solution`, since a repository also solves problems that the workspace lacks.
 fn function_names(problems: &[ProblemFolder]) -> Vec<String> {
     let signatures = problems.iter().filter_map(|folder| folder.settings().ok()?.function.as_ref());
     let mut names: BTreeSet<_> = signatures.map(|signature| signature.name.as_str()).collect();

@@ -1,7 +1,8 @@
 //! Turns paths and flags into jobs, or into a reason why a file is not graded.
 //!
-//! Every command that takes submissions starts here. The steps are in `plan`, one file each.
+//! Every command that takes submissions starts here. `fn plan` has the steps, in order.
 
+mod assign;
 mod guess;
 mod matching;
 mod problems;
@@ -15,7 +16,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::files;
-use crate::grade::{Grader, Job, Stop};
+use crate::grade::{Grader, Job, Reuse, Stop};
 use crate::model::units::count;
 use crate::model::{
     Cancel, Event, Problem, SandboxMode, Shard, ShardStamp, Skipped, Submission, Summary,
@@ -28,7 +29,7 @@ use problems::LoadedProblem;
 pub use select::LastFailure;
 
 /// What a command asks to have graded.
-pub struct Request<'a> {
+pub struct PlanRequest<'a> {
     /// Absolute paths of files and folders.
     pub paths: Vec<PathBuf>,
     /// `--problem`.
@@ -75,11 +76,11 @@ struct Assignment {
     problem: Rc<LoadedProblem>,
 }
 
-/// Once the programs are found, a fault or an interruption gives a plan with no jobs, so that
-/// the report still lists what was skipped.
+/// Once there is a grader, a fault or an interruption gives a plan with no jobs and not an error,
+/// so that the report still lists what was skipped.
 pub fn plan<'s>(
     session: &'s Session,
-    request: &Request,
+    request: &PlanRequest,
     cancel: &Cancel,
     emit: &mut dyn FnMut(Event),
 ) -> Result<Plan<'s>> {
@@ -93,12 +94,13 @@ pub fn plan<'s>(
     let grader = session.grader(folders, &request.paths, emit)?;
     let mut plan = Plan { grader, jobs: Vec::new(), skipped, errors, shard: None };
 
-    let assignments = guess::assign(&mut plan, candidates, &request.again, cancel, emit)?;
-    if !assignments.is_empty()
-        && let Err(error) = plan.add_jobs(assignments, &request.selection, cancel, emit)
-        && !error.is_cancelled()
-    {
-        plan.errors.push(error);
+    let assignments = assign::assign(&mut plan, candidates, &request.again, cancel, emit);
+    if assignments.is_empty() {
+        return Ok(plan);
+    }
+    match plan.add_jobs(assignments, &request.selection, cancel, emit) {
+        Err(error) if !error.is_cancelled() => plan.errors.push(error),
+        _ => {}
     }
     Ok(plan)
 }
@@ -131,12 +133,18 @@ impl Plan<'_> {
                 problem_name: problem.folder.name.clone(),
                 prepared: prepared.clone(),
                 stop: selection.stop,
-                is_jurys: false,
+                from_jury: false,
             });
         }
         select::put_last_failures_first(&mut jobs, selection.last_failures);
         self.jobs = jobs;
         Ok(())
+    }
+
+    /// The result of a lone job is not worth recording unasked: there is no run to resume.
+    pub fn grade(&self, reuse: Reuse, cancel: &Cancel, emit: &mut dyn FnMut(Event)) {
+        let reuse = if reuse == Reuse::Record && self.jobs.len() < 2 { Reuse::No } else { reuse };
+        self.grader.grade(&self.jobs, reuse, cancel, emit);
     }
 
     /// Puts in a run's summary what the plan knows.
@@ -148,7 +156,7 @@ impl Plan<'_> {
     }
 
     /// Fails if nothing was found to grade, and nothing else fails the run and says why.
-    pub fn require_something_found(&self, request: &Request) -> Result<()> {
+    pub fn require_something_found(&self, request: &PlanRequest) -> Result<()> {
         let has_unmatched = !self.skipped.is_empty() && !request.selection.skip_unmatched;
         if !self.jobs.is_empty() || self.shard.is_some() || !self.errors.is_empty() || has_unmatched
         {
@@ -160,7 +168,7 @@ impl Plan<'_> {
     }
 
     /// For a command that works on one program.
-    pub fn only_job(&self, request: &Request) -> Result<&Job> {
+    pub fn only_job(&self, request: &PlanRequest) -> Result<&Job> {
         match (&self.jobs[..], &self.errors[..], &self.skipped[..]) {
             ([job], _, _) => Ok(job),
             ([], [error, ..], _) => Err(error.clone()),
@@ -173,7 +181,7 @@ impl Plan<'_> {
     }
 }
 
-impl Request<'_> {
+impl PlanRequest<'_> {
     fn places(&self) -> String {
         self.paths.iter().map(|path| files::shown(path)).collect::<Vec<_>>().join(", ")
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::Request;
+use super::PlanRequest;
 use crate::config::Workspace;
 use crate::error::{Error, Result};
 use crate::grade::{Grader, PreparedProblem};
@@ -49,12 +49,12 @@ impl LoadedProblem {
 
 pub struct Loader<'a> {
     workspace: &'a Workspace,
-    request: &'a Request<'a>,
+    request: &'a PlanRequest<'a>,
     by_dir: HashMap<PathBuf, Rc<LoadedProblem>>,
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(workspace: &'a Workspace, request: &'a Request) -> Self {
+    pub fn new(workspace: &'a Workspace, request: &'a PlanRequest) -> Self {
         Self { workspace, request, by_dir: HashMap::new() }
     }
 

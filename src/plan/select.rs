@@ -1,4 +1,4 @@
-//! Narrows a plan to the cases of `--case`, and orders it for `--watch`.
+//! Which submissions `--case` leaves in a plan, and their order under `--watch`.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -48,7 +48,7 @@ pub fn keep_those_with_cases(
     assignments.retain(|assignment| !without_cases.contains(&assignment.problem.folder.dir));
     if assignments.len() < before {
         let left_out = count(before - assignments.len(), "submission");
-        emit(Event::Remark(format!("--case selects no case for {left_out}")));
+        emit(Event::ConsoleNote(format!("--case selects no case for {left_out}")));
     }
     Ok(())
 }

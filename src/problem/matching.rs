@@ -105,7 +105,7 @@ fn named(problems: impl Iterator<Item = usize>) -> Named {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Class {
+enum CharKind {
     Separator,
     Digit,
     Upper,
@@ -117,23 +117,23 @@ enum Class {
 /// Words end at separators, between letters and digits, between scripts, and at humps.
 fn words(text: &str) -> Vec<String> {
     let class = |c: &char| match c {
-        _ if c.is_numeric() => Class::Digit,
-        _ if c.is_uppercase() => Class::Upper,
-        _ if c.is_lowercase() => Class::Lower,
-        _ if c.is_alphabetic() => Class::Caseless,
-        _ => Class::Separator,
+        _ if c.is_numeric() => CharKind::Digit,
+        _ if c.is_uppercase() => CharKind::Upper,
+        _ if c.is_lowercase() => CharKind::Lower,
+        _ if c.is_alphabetic() => CharKind::Caseless,
+        _ => CharKind::Separator,
     };
     let characters: Vec<char> = text.nfkc().collect();
-    let classes: Vec<Class> = characters.iter().map(class).collect();
+    let classes: Vec<CharKind> = characters.iter().map(class).collect();
     let mut words: Vec<String> = Vec::new();
     for (index, character) in
-        characters.iter().enumerate().filter(|(index, _)| classes[*index] != Class::Separator)
+        characters.iter().enumerate().filter(|(index, _)| classes[*index] != CharKind::Separator)
     {
-        let before = index.checked_sub(1).map_or(Class::Separator, |index| classes[index]);
+        let before = index.checked_sub(1).map_or(CharKind::Separator, |index| classes[index]);
         let continues = match (before, classes[index]) {
-            (Class::Upper, Class::Lower) => true,
+            (CharKind::Upper, CharKind::Lower) => true,
             // In `BOJShark` the last capital starts a word.
-            (Class::Upper, Class::Upper) => classes.get(index + 1) != Some(&Class::Lower),
+            (CharKind::Upper, CharKind::Upper) => classes.get(index + 1) != Some(&CharKind::Lower),
             (before, now) => before == now,
         };
         match words.last_mut().filter(|_| continues) {

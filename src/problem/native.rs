@@ -86,6 +86,7 @@ fn policy(name: &str, settings: &ProblemSettings) -> Policy {
         read_only: None,
         valid_exit_codes: &[0, 42],
         strict: true,
+        expects_reference: true,
         help_for_no_cases: if settings.generate.is_empty() {
             "add a pair such as 1.in and 1.out there"
         } else {
@@ -221,18 +222,26 @@ fn find_program(
     Ok(ranked.first().map(|&(_, path)| JuryProgram::new(path.clone(), dir)))
 }
 
-/// Lower is likelier, and `None` is for what is no program. A binary ranks below the source
-/// beside it, from which someone built it by hand.
-fn rank_as_program(path: &Path, languages: &Languages) -> Option<u8> {
+/// How likely a file is to be the program that its name says, likeliest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Program,
+    /// With no extension. Beside a source, it is what someone built from that by hand.
+    Bare,
+    Unknown,
+}
+
+/// `None` is for what is no program.
+fn rank_as_program(path: &Path, languages: &Languages) -> Option<Rank> {
     if languages.for_extension(path).is_some() {
-        Some(0)
+        Some(Rank::Program)
     } else if files::is_data(path) || languages.iter().any(|language| language.is_header(path)) {
         None
     } else if path.extension().is_none() {
-        Some(1)
+        Some(Rank::Bare)
     } else if files::is_executable(path) {
-        Some(0)
+        Some(Rank::Program)
     } else {
-        Some(2)
+        Some(Rank::Unknown)
     }
 }

@@ -26,7 +26,7 @@ pub fn test_files(dir: &Path, folders: &[&str]) -> Result<Vec<TestFile>> {
     Ok(files::walk_except(dir, folders)?.into_iter().map(test_file).collect())
 }
 
-struct Input {
+struct InputFile {
     case_name: String,
     path: PathBuf,
 }
@@ -34,17 +34,17 @@ struct Input {
 /// The files whose names put them in one case.
 #[derive(Default)]
 struct Pair {
-    inputs: Vec<Input>,
-    outputs: Vec<PathBuf>,
+    inputs: Vec<InputFile>,
+    answers: Vec<PathBuf>,
 }
 
 impl Pair {
     fn is_whole(&self) -> bool {
-        self.inputs.len() == 1 && !self.outputs.is_empty()
+        self.inputs.len() == 1 && !self.answers.is_empty()
     }
 
     fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.inputs.iter().map(|input| &input.path).chain(&self.outputs)
+        self.inputs.iter().map(|input| &input.path).chain(&self.answers)
     }
 }
 
@@ -70,14 +70,14 @@ fn pairs_by(files: &[TestFile], reading: Reading) -> Vec<Pair> {
     let mut pairs = BTreeMap::<_, Pair>::new();
     let mut numbered = Vec::new();
     for file in files {
-        let input = |name: &str| Input { case_name: name.to_owned(), path: file.path.clone() };
+        let input = |name: &str| InputFile { case_name: name.to_owned(), path: file.path.clone() };
         match classify(&file.relative, reading) {
             Some((key, Side::Input(name))) => {
                 pairs.entry(key).or_default().inputs.push(input(name))
             }
             Some((key, Side::Numbered(name))) => numbered.push((key, input(name))),
             Some((key, Side::Output)) => {
-                pairs.entry(key).or_default().outputs.push(file.path.clone())
+                pairs.entry(key).or_default().answers.push(file.path.clone())
             }
             None => {}
         }
@@ -88,9 +88,9 @@ fn pairs_by(files: &[TestFile], reading: Reading) -> Vec<Pair> {
         }
     }
     // Compilers name their programs `a.out`, and people follow them.
-    for Pair { inputs, outputs } in pairs.values_mut() {
+    for Pair { inputs, answers } in pairs.values_mut() {
         let could_be_program = |path: &PathBuf| inputs.is_empty() || path.ends_with("a.out");
-        outputs.retain(|path| !could_be_program(path) || files::system_of(path).is_none());
+        answers.retain(|path| !could_be_program(path) || files::system_of(path).is_none());
     }
     pairs.into_values().collect()
 }
@@ -98,7 +98,7 @@ fn pairs_by(files: &[TestFile], reading: Reading) -> Vec<Pair> {
 /// A problem with a `cases` folder is graded on that alone, so a pair elsewhere would be lost.
 pub fn refuse_outside_cases(problem_dir: &Path) -> Result<()> {
     for pair in pairs(test_files(problem_dir, &["cases", "solutions"]).unwrap_or_default()) {
-        if let ([input, ..], [_, ..]) = (&pair.inputs[..], &pair.outputs[..]) {
+        if let ([input, ..], [_, ..]) = (&pair.inputs[..], &pair.answers[..]) {
             let cause = format!("{} is a case, and would be left out", files::shown(&input.path));
             return Err(Error::new(cause).help(format!(
                 "move such pairs into {}, or into a folder whose name starts with `.`",
@@ -127,22 +127,22 @@ pub fn scan(dir: &Path, rules: &Arc<CaseRules>) -> Result<Scan> {
             scan.unpaired.push(file.path.clone());
         }
     }
-    for Pair { mut inputs, mut outputs } in pairs(all) {
+    for Pair { mut inputs, mut answers } in pairs(all) {
         // Of `1.ans` and `1.out`, the latter stands for both.
-        outputs.sort_by(|a, b| b.cmp(a));
-        require_agreement(&outputs)?;
+        answers.sort_by(|a, b| b.cmp(a));
+        require_agreement(&answers)?;
         if let [first, second, ..] = &inputs[..] {
             let (first, second) = (files::shown(&first.path), files::shown(&second.path));
             let cause = format!("{first} and {second} are inputs for the same case");
             return Err(Error::new(cause).help("rename one"));
         }
-        let Some(Input { case_name, path }) = inputs.pop() else {
-            scan.stray_answers.extend(outputs);
+        let Some(InputFile { case_name, path }) = inputs.pop() else {
+            scan.stray_answers.extend(answers);
             continue;
         };
-        let has_answer = !outputs.is_empty();
+        let has_answer = !answers.is_empty();
         let answer =
-            outputs.into_iter().next().unwrap_or_else(|| answer_path(dir, &case_name, &path));
+            answers.into_iter().next().unwrap_or_else(|| answer_path(dir, &case_name, &path));
         let case =
             Case::new(&case_name, Data::File(path), rules).with_answer_at(answer, has_answer);
         scan.cases.push(Case { sample: is_sample(&case_name), ..case });
@@ -153,11 +153,11 @@ pub fn scan(dir: &Path, rules: &Arc<CaseRules>) -> Result<Scan> {
     Ok(scan)
 }
 
-fn require_agreement(outputs: &[PathBuf]) -> Result<()> {
+fn require_agreement(answers: &[PathBuf]) -> Result<()> {
     let digest = |path: &PathBuf| Data::File(path.clone()).digest(true);
-    for other in outputs.iter().skip(1) {
-        if digest(&outputs[0])? != digest(other)? {
-            let (first, second) = (files::shown(&outputs[0]), files::shown(other));
+    for other in answers.iter().skip(1) {
+        if digest(&answers[0])? != digest(other)? {
+            let (first, second) = (files::shown(&answers[0]), files::shown(other));
             let cause = format!("{first} and {second} are for the same case, and differ");
             return Err(Error::new(cause).help("delete the wrong one"));
         }

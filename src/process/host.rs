@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 #[cfg(target_os = "linux")]
 use super::linux;
-use super::{Backend, Input, Request, Running, Scratch, portable};
+use super::{Backend, Input, RunRequest, Running, Scratch, portable};
 use crate::error::Result;
 use crate::model::{Isolation, RunnerChoice, SandboxMode};
 
@@ -93,7 +93,7 @@ impl Runner {
         self.backend.is_alive()
     }
 
-    pub fn start(&mut self, request: &Request, input: Input) -> Result<Running<'_>> {
+    pub fn start(&mut self, request: &RunRequest, input: Input) -> Result<Running<'_>> {
         request.cancel.check()?;
         self.scratch.begin()?;
         let child = self.backend.start(request, input, self.scratch.path())?;

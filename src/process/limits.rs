@@ -20,7 +20,7 @@ pub struct Measurements {
     /// The main thread's share of that, if it was looked at.
     pub stack: u64,
     /// The most processes and threads at once.
-    pub tasks: u64,
+    pub processes: u64,
     /// The most bytes in its files at once.
     pub scratch: u64,
     pub output: u64,
@@ -87,7 +87,7 @@ impl Budget {
             Some(Exceeded::Scratch)
         } else if measured.memory > limits.memory {
             Some(Exceeded::Memory)
-        } else if measured.tasks > limits.processes {
+        } else if measured.processes > limits.processes {
             Some(Exceeded::Processes)
         } else if measured.cpu.is_some_and(|cpu| cpu > cpu_limit) {
             Some(Exceeded::Cpu)
@@ -116,7 +116,7 @@ mod tests {
         let mut measured = Measurements {
             cpu: Some(LIMITS.time),
             memory: LIMITS.memory,
-            tasks: LIMITS.processes,
+            processes: LIMITS.processes,
             scratch: LIMITS.scratch,
             output: LIMITS.output,
             seen_running: LIMITS.wall(),
@@ -128,7 +128,7 @@ mod tests {
         assert_eq!(verdict(measured), Some(Exceeded::Wall));
         measured.cpu = Some(2 * SECOND);
         assert_eq!(verdict(measured), Some(Exceeded::Cpu));
-        measured.tasks += 1;
+        measured.processes += 1;
         assert_eq!(verdict(measured), Some(Exceeded::Processes));
         measured.memory += 1;
         assert_eq!(verdict(measured), Some(Exceeded::Memory));

@@ -34,7 +34,7 @@ pub use limits::{Budget, Exceeded};
 #[cfg(target_os = "linux")]
 pub use linux::{serve_if_supervisor, unloadable_size};
 pub use portable::probe;
-pub use request::{Input, Launch, Request};
+pub use request::{Input, Launch, RunRequest};
 pub use running::Running;
 pub use scratch::Scratch;
 
@@ -80,7 +80,7 @@ trait Backend: Send {
     /// The backend ends the program itself once `Budget::must_stop` says so.
     fn start<'a>(
         &'a mut self,
-        request: &Request,
+        request: &RunRequest,
         input: Input,
         scratch: &Path,
     ) -> Result<Box<dyn Child + 'a>>;

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use wait_timeout::ChildExt;
 
 use super::{
-    Backend, Budget, Capture, Child, Ended, Ending, HostOptions, Input, Measurements, Request,
+    Backend, Budget, Capture, Child, Ended, Ending, HostOptions, Input, Measurements, RunRequest,
 };
 use crate::error::{Context, Error, Result};
 use crate::model::{Isolation, Protection, RunnerKind};
@@ -37,7 +37,12 @@ impl Backend for PortableBackend {
         true
     }
 
-    fn start(&mut self, request: &Request, input: Input, scratch: &Path) -> Result<Box<dyn Child>> {
+    fn start(
+        &mut self,
+        request: &RunRequest,
+        input: Input,
+        scratch: &Path,
+    ) -> Result<Box<dyn Child>> {
         let launch = request.launch;
         let mut command = Command::new(&launch.program);
         command.args(&launch.args).args(&request.args);

@@ -58,7 +58,7 @@ impl Launch {
 }
 
 /// One run of a program.
-pub struct Request<'a> {
+pub struct RunRequest<'a> {
     pub launch: &'a Launch,
     /// They follow those of the launch.
     pub args: Vec<OsString>,
@@ -68,7 +68,7 @@ pub struct Request<'a> {
     pub cancel: &'a Cancel,
 }
 
-impl<'a> Request<'a> {
+impl<'a> RunRequest<'a> {
     pub fn new(launch: &'a Launch, budget: Budget, cancel: &'a Cancel) -> Self {
         Self { launch, args: Vec::new(), budget, limit_stderr: false, cancel }
     }

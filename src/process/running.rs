@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::path::PathBuf;
 
-use super::{Budget, Capture, Child, Measurements, Outcome, Request, Scratch, scratch};
+use super::{Budget, Capture, Child, Measurements, Outcome, RunRequest, Scratch, scratch};
 use crate::error::Result;
 use crate::files;
 use crate::model::Cancel;
@@ -35,7 +35,7 @@ impl<'a> Running<'a> {
     pub(super) fn new(
         child: Box<dyn Child + 'a>,
         scratch: &'a mut Scratch,
-        request: &Request,
+        request: &RunRequest,
     ) -> Self {
         Self {
             child,

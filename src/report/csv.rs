@@ -22,13 +22,13 @@ const HEADINGS: [&str; 9] = [
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     // Without the mark, Excel reads the file in the system's legacy encoding.
     out.write_all(BOM)?;
-    let mut sheet = csv::WriterBuilder::new()
+    let mut writer = csv::WriterBuilder::new()
         .quote_style(csv::QuoteStyle::NonNumeric)
         .terminator(csv::Terminator::CRLF)
         .from_writer(out);
-    sheet.write_record(HEADINGS)?;
+    writer.write_record(HEADINGS)?;
     for result in &report.submissions {
-        sheet.write_record([
+        writer.write_record([
             text_cell(result.person.as_deref().unwrap_or_default()),
             text_cell(&result.problem),
             result.verdict.code().to_owned(),
@@ -40,7 +40,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             text_cell(&result.path),
         ])?;
     }
-    sheet.flush()
+    writer.flush()
 }
 
 /// Composed, so that Hangul from macOS shows as syllables, and never the start of a formula.

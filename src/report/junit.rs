@@ -34,9 +34,10 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             .add_test_suite(suite)
             .to_string()
             .map_err(io::Error::other)?;
-        // The declaration, and the root's two tags, have a line each.
-        let lines: Vec<_> = alone.lines().collect();
-        writeln!(out, "{}", lines[2..lines.len() - 1].join("\n"))?;
+        let inside_root = alone.find("<testsuite ").zip(alone.rfind("</testsuites>"));
+        let (start, end) =
+            inside_root.ok_or_else(|| io::Error::other("a suite was not written"))?;
+        write!(out, "    {}", &alone[start..end])?;
     }
     writeln!(out, "</testsuites>")
 }

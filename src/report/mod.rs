@@ -61,10 +61,26 @@ impl ReportFile {
     }
 }
 
+/// If this run is refused or killed, the reports of an earlier one must not stand in for it.
+pub fn void(paths: &[PathBuf]) -> Result<()> {
+    let mut unfinished = Report::default();
+    unfinished
+        .summary
+        .errors
+        .push("the run was killed, could not start, or is still going".to_owned());
+    for path in paths.iter().filter(|path| path.exists()) {
+        // A path that is no report is left alone here, and refused when the run starts.
+        if let Ok(file) = ReportFile::new(path) {
+            file.write(&unfinished)?;
+        }
+    }
+    Ok(())
+}
+
 /// Gathers the event stream for the formats that are written at the end.
 pub fn collect(report: &mut Report, event: Event) {
     match event {
-        Event::Remark(_) | Event::Warning(_) | Event::Planned { .. } | Event::Progress(_) => {}
+        Event::ConsoleNote(_) | Event::Warning(_) | Event::Planned { .. } | Event::Progress(_) => {}
         Event::Graded(result) => report.submissions.push(result),
         Event::Note(note) => report.summary.notes.push(note),
         Event::Finished(summary) => {

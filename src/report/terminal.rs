@@ -76,7 +76,9 @@ impl Terminal {
                 self.measure(jobs);
                 Ok(())
             }
-            Event::Note(_) | Event::Remark(_) | Event::Warning(_) | Event::Progress(_) => Ok(()),
+            Event::Note(_) | Event::ConsoleNote(_) | Event::Warning(_) | Event::Progress(_) => {
+                Ok(())
+            }
             Event::Graded(result) => self.submission(result, out, errors),
             Event::Finished(summary) => self.summary(summary, out, errors),
         }

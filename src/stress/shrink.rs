@@ -1,7 +1,7 @@
 //! Makes a failing input small enough to trace by hand.
 //!
 //! Every step is valid and fails with the same verdict. The steps depend only on the seed, so
-//! the result is the same at any number of threads, unless time runs out first.
+//! the result is the same at any number of workers, unless time runs out first.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, mpsc};

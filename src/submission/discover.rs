@@ -8,8 +8,8 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::kind::{Kind, executable_kind, is_passed_over, kind_of, reads_as_program};
 use super::outline::SourceIndex;
-use super::parts::{Parts, library_in};
-use super::reach::{Owner, Project, Reach};
+use super::parts::Parts;
+use super::reach::{Claim, ClosedFolders, Reach};
 use super::{links, missing};
 use crate::config::{Language, Workspace};
 use crate::error::{Error, Result};
@@ -20,13 +20,13 @@ use crate::{files, text};
 pub struct Found {
     pub path: PathBuf,
     pub source: Result<Source, SkipReason>,
-    /// Whether it was named on the command line, and not just found in a folder.
-    pub named: bool,
+    /// Whether it was given by its own path, and not just found in a folder.
+    pub on_command_line: bool,
     /// Whether it is surely a program, and not just a file of an unknown kind.
     pub certain: bool,
     pub person: Option<String>,
-    /// The files that are not submissions themselves if this one is.
-    pub(super) parts: Vec<PathBuf>,
+    /// Its other files, which are not graded by themselves if this one is.
+    pub(super) not_submissions: Vec<PathBuf>,
 }
 
 #[derive(Default)]
@@ -56,10 +56,7 @@ pub struct Search<'a> {
     /// Whether a file in a folder is graded only if its path names a problem.
     pub(super) name_is_needed: bool,
     follow_any_link: bool,
-    /// The real paths of the problems' folders.
-    problem_dirs: Vec<PathBuf>,
-    /// The real path of submissions/.
-    submissions_dir: PathBuf,
+    closed: ClosedFolders,
     pub(super) index: SourceIndex,
     pub(super) data_files: Vec<PathBuf>,
     pub(super) person_dirs: Vec<PathBuf>,
@@ -75,8 +72,10 @@ impl<'a> Search<'a> {
             problems_in: options.problems_in,
             name_is_needed: options.given_problem.is_none() && workspace.problems_dir().exists(),
             follow_any_link: options.follow_any_link,
-            problem_dirs,
-            submissions_dir: files::real(&workspace.submissions_dir()),
+            closed: ClosedFolders {
+                problems: problem_dirs,
+                submissions: files::real(&workspace.submissions_dir()),
+            },
             index: SourceIndex::new(options.functions),
             data_files: Vec::new(),
             person_dirs: Vec::new(),
@@ -159,20 +158,23 @@ impl<'a> Search<'a> {
 
     /// `searched` is the folder in which it was found, unless it was named itself.
     fn examine(&mut self, path: &Path, searched: Option<&Path>) {
-        let named = searched.is_none();
+        let on_command_line = searched.is_none();
         let Some(kind) = self.kind_of(path, searched) else { return };
         let certain =
             !matches!(kind, Kind::Unknown(_)) || reads_as_program(path, self.workspace.languages());
-        let mut swallowed = Vec::new();
+        let mut not_submissions = Vec::new();
         let source = match kind {
             Kind::Code(language) => {
                 // Most of a repository is for other problems, and need not be read.
-                let is_wanted = named || !self.is_unmatched(path);
+                let is_wanted = on_command_line || !self.is_unmatched(path);
                 let parts =
                     if is_wanted { self.gather(path, language) } else { Parts::alone(path) };
-                swallowed.extend_from_slice(&parts.used[1..]);
-                swallowed
-                    .extend(parts.borrowed.iter().filter(|file| self.is_unmatched(file)).cloned());
+                for (file, claim) in &parts.claims {
+                    // A borrowed solution that names no problem could not be graded in any case.
+                    if *claim == Claim::Part || self.is_unmatched(file) {
+                        not_submissions.push(file.clone());
+                    }
+                }
                 Ok(Source::Code(parts.to_code(language)))
             }
             Kind::Executable => Ok(Source::Executable(path.to_owned())),
@@ -183,7 +185,14 @@ impl<'a> Search<'a> {
         let person_dir = self.workspace.person_dir_of(path);
         let person = person_dir.map(|dir| files::decoded_name(&dir).nfc().collect());
         let path = path.to_owned();
-        self.result.found.push(Found { path, source, named, certain, person, parts: swallowed });
+        self.result.found.push(Found {
+            path,
+            source,
+            on_command_line,
+            certain,
+            person,
+            not_submissions,
+        });
     }
 
     /// `None` for what is passed over.
@@ -208,51 +217,18 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Decides where the files of the program `main` may lie, and gathers them.
     fn gather(&mut self, main: &Path, language: &Language) -> Parts {
-        let problems_in = self.problems_in;
-        let names_problem = |path: &Path| !problems_in(path).is_empty();
-        let top_folder = self.workspace.person_dir_of(main);
-        let project = match self.problem_dirs.iter().find(|dir| main.starts_with(dir)) {
-            Some(problem) if top_folder.is_none() => Project::in_folder(problem),
-            _ => Project::around(main, self.workspace),
-        };
-        let (owner, homes) = match &top_folder {
-            // submissions/sum/ holds everyone's solutions of one problem.
-            Some(dir) if !names_problem(files::name_of(dir).as_ref()) => {
-                (Owner::One, vec![dir.clone()])
-            }
-            None if files::real(main.parent().unwrap_or(main)) == self.submissions_dir => {
-                (Owner::Several, vec![self.submissions_dir.clone()])
-            }
-            _ => (Owner::Unknown, project.folders().cloned().collect()),
-        };
-        let closed = [&self.problem_dirs[..], std::slice::from_ref(&self.submissions_dir)].concat();
-        let reach = Reach {
-            main,
-            language,
-            languages: self.workspace.languages(),
-            owner,
-            project,
-            homes: homes.iter().map(|home| files::real(home)).collect(),
-            closed: &closed,
-            trusts_links: false,
-            names_problem: &names_problem,
-        };
-        let mut library = Vec::new();
-        if top_folder.is_some() && language.finds_its_files() {
-            for home in &homes {
-                library.extend(library_in(home, &reach, &mut self.index));
-            }
-        }
-        Parts::gather(&reach, &mut self.index, library)
+        let names_problem = |path: &Path| !(self.problems_in)(path).is_empty();
+        let reach =
+            Reach::of_submission(main, language, self.workspace, &self.closed, &names_problem);
+        Parts::gather(&reach, &mut self.index)
     }
 
     /// The files that belong to another program, and so are no submissions.
     fn parts_of_others(&mut self) -> HashSet<PathBuf> {
         let languages = self.workspace.languages();
         let mut programs: Vec<_> =
-            self.result.found.iter().filter(|file| !file.parts.is_empty()).collect();
+            self.result.found.iter().filter(|file| !file.not_submissions.is_empty()).collect();
         // Of files that refer to each other, the one with a `main`, or else the first, stands for all.
         programs.sort_by_cached_key(|program| {
             let language = languages.for_extension(&program.path);
@@ -264,11 +240,11 @@ impl<'a> Search<'a> {
                 continue;
             }
             let problems = self.problems_of(&program.path);
-            for part in &program.parts {
+            for part in &program.not_submissions {
                 // A file that is named for another problem is a solution too, whoever imports it.
-                match (&problems[..], &self.problems_of(part)[..]) {
-                    ([ours], [its]) if ours != its => {}
-                    _ => drop(parts.insert(part.clone())),
+                let its_problems = self.problems_of(part);
+                if !matches!((&problems[..], &its_problems[..]), ([ours], [its]) if ours != its) {
+                    parts.insert(part.clone());
                 }
             }
         }
@@ -285,6 +261,6 @@ impl<'a> Search<'a> {
 
     fn leads_out(&self, path: &Path, searched: Option<&Path>) -> bool {
         !self.follow_any_link
-            && links::leads_out(path, searched, self.workspace, &self.problem_dirs)
+            && links::leads_out(path, searched, self.workspace, &self.closed.problems)
     }
 }

@@ -6,7 +6,7 @@ use super::LARGEST_SOURCE;
 use super::kind::{Kind, executable_kind, kind_of};
 use super::outline::SourceIndex;
 use super::parts::{Parts, common_folder};
-use super::reach::{Owner, Project, Reach, is_named_main};
+use super::reach::{Reach, is_named_main};
 use crate::config::{Language, Languages};
 use crate::error::{Error, Result};
 use crate::files;
@@ -33,19 +33,7 @@ pub fn jury_source(program: &JuryProgram, languages: &Languages) -> Result<Sourc
         return Ok(Source::Executable(main.clone()));
     };
 
-    let reach = Reach {
-        main,
-        language,
-        languages,
-        owner: Owner::One,
-        project: Project::in_folder(home),
-        homes: vec![home.clone()],
-        closed: &[],
-        trusts_links: true,
-        // It is known to be for its problem, whatever it is called.
-        names_problem: &|_| true,
-    };
-    let mut parts = Parts::gather(&reach, &mut index, Vec::new());
+    let mut parts = Parts::gather(&Reach::of_jury(main, language, languages, home), &mut index);
     if path.is_dir() {
         add_the_rest(&mut parts, &in_folder, language, &mut index);
         parts.build_dir = common_folder(&parts.build_dir, [path]);
@@ -69,6 +57,17 @@ fn language_of<'l>(file: &Path, languages: &'l Languages) -> Result<Option<&'l L
     Err(error.at(files::shown(file)))
 }
 
+/// What speaks for a file being the main one of a folder, strongest first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    CalledMain,
+    NamedForItsRole,
+    RunsAndNamedLikeMain,
+    NamedLikeMain,
+    Runs,
+    Other,
+}
+
 fn main_among<'p>(
     paths: &'p [PathBuf],
     languages: &Languages,
@@ -83,23 +82,22 @@ fn main_among<'p>(
         let stem = files::stem_of(path).to_lowercase();
         let has_entry = index.outline(path, language).has_entry;
         if stem.trim_matches('_') == "main" {
-            0
+            Rank::CalledMain
         } else if has_entry && ROLES.iter().any(|role| stem.starts_with(role)) {
-            1
-        } else if has_entry && is_named_main(path) {
-            2
-        } else if is_named_main(path) {
-            3
-        } else if has_entry {
-            4
+            Rank::NamedForItsRole
         } else {
-            5
+            match (is_named_main(path), has_entry) {
+                (true, true) => Rank::RunsAndNamedLikeMain,
+                (true, false) => Rank::NamedLikeMain,
+                (false, true) => Rank::Runs,
+                (false, false) => Rank::Other,
+            }
         }
     });
     likeliest.map(|(path, _)| path)
 }
 
-/// A folder is one program, so its files belong to it whether or not a reference can be seen.
+/// A folder is one program, so its files belong to it whether or not they are mentioned.
 fn add_the_rest(
     parts: &mut Parts,
     paths: &[PathBuf],
@@ -107,7 +105,7 @@ fn add_the_rest(
     index: &mut SourceIndex,
 ) {
     for path in paths {
-        if parts.used.contains(path) || parts.borrowed.contains(path) {
+        if parts.used.contains(path) || parts.spare.contains(path) {
             continue;
         }
         if language.is_source(path) || language.is_header(path) {

@@ -36,23 +36,23 @@ impl Search<'_> {
 
     /// Leaves out code with no `main`, in a project whose main file does not use it.
     pub(super) fn leave_out_unused_code(&mut self) {
-        let mut libraries = Vec::new();
+        let mut without_main = Vec::new();
         for file in &self.result.found {
             // Only where a program needs a `main` can it be told that a file was never meant as one.
             if let Some(language) = self.language_if_searched(file)
                 && language.needs_main()
                 && let Some(project) = self.project_of(&file.path)
-                && self.is_library(&file.path, language)
+                && self.is_helper_code(&file.path, language)
             {
-                libraries.push((project, &file.path));
+                without_main.push((project, &file.path));
             }
         }
-        if libraries.is_empty() {
+        if without_main.is_empty() {
             return;
         }
         let with_main = self.folders_with_a_main_file();
-        libraries.retain(|(project, path)| with_main.contains(&(*project, path.extension())));
-        let unused: Vec<_> = libraries.into_iter().map(|(_, path)| path.clone()).collect();
+        without_main.retain(|(project, path)| with_main.contains(&(*project, path.extension())));
+        let unused: Vec<_> = without_main.into_iter().map(|(_, path)| path.clone()).collect();
 
         self.note("left out, having no main and no use that could be seen:", &unused);
         let unused: HashSet<_> = unused.into_iter().collect();
@@ -86,10 +86,10 @@ impl Search<'_> {
             self.result.found.push(Found {
                 path,
                 source: Err(reason),
-                named: false,
+                on_command_line: false,
                 certain: true,
                 person: None,
-                parts: Vec::new(),
+                not_submissions: Vec::new(),
             });
         }
     }
@@ -106,7 +106,7 @@ impl Search<'_> {
     /// A file that was named on the command line is never left out, so it gives `None`.
     fn language_if_searched(&self, file: &Found) -> Option<&Language> {
         match &file.source {
-            Ok(Source::Code(code)) if !file.named => {
+            Ok(Source::Code(code)) if !file.on_command_line => {
                 self.workspace.languages().named(&code.language).ok()
             }
             _ => None,
@@ -139,7 +139,7 @@ impl Search<'_> {
     }
 
     /// It defines something, or only includes, and never mentions a `main` even wrongly.
-    fn is_library(&self, path: &Path, language: &Language) -> bool {
+    fn is_helper_code(&self, path: &Path, language: &Language) -> bool {
         let Ok(source) = read_source(path) else { return false };
         let code = blank(language, &source, Strings::Blank);
         let is_directive = |line: &str| line.trim().is_empty() || line.trim().starts_with('#');

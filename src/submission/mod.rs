@@ -5,11 +5,12 @@ mod jury;
 mod kind;
 mod left_out;
 mod links;
+mod mentions;
 mod missing;
 mod outline;
 mod parts;
+mod project;
 mod reach;
-mod references;
 mod syntax;
 mod unit_test;
 

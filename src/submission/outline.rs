@@ -7,8 +7,8 @@ use std::rc::Rc;
 use walkdir::WalkDir;
 
 use super::kind::is_passed_over;
+use super::mentions::Mention;
 use super::read_source;
-use super::references::Reference;
 use super::syntax::{Strings, blank, class_names, identifiers};
 use crate::config::{Language, Pattern};
 use crate::files;
@@ -32,7 +32,7 @@ pub struct Outline {
 #[derive(Default)]
 pub struct Symbols {
     /// The other files that it names.
-    pub references: Vec<(Reference, String)>,
+    pub mentions: Vec<(Mention, String)>,
     /// Names that other files can use without naming this one.
     pub defines: HashSet<String>,
     pub uses: HashSet<String>,
@@ -127,15 +127,15 @@ impl Outline {
 impl Symbols {
     fn of(text: &str, language: &Language) -> Self {
         let with_strings = blank(language, text, Strings::Keep);
-        let mut references = Vec::new();
+        let mut mentions = Vec::new();
         for name in language.includes.groups(&with_strings).flatten() {
-            references.push((Reference::Text, name.to_owned()));
+            mentions.push((Mention::Text, name.to_owned()));
         }
         for groups in language.imports.groups(&with_strings) {
-            references.extend(imported(&groups).into_iter().map(|name| (Reference::Module, name)));
+            mentions.extend(imported(&groups).into_iter().map(|name| (Mention::Module, name)));
         }
         if language.defines.is_empty() {
-            return Self { references, ..Self::default() };
+            return Self { mentions, ..Self::default() };
         }
 
         let code = blank(language, text, Strings::Blank);
@@ -147,7 +147,7 @@ impl Symbols {
             language.uses.groups(&code).flatten().collect()
         };
         Self {
-            references,
+            mentions,
             defines: language.defines.groups(&code).flatten().map(str::to_owned).collect(),
             uses: uses.into_iter().map(str::to_owned).collect(),
         }

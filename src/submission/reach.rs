@@ -1,23 +1,23 @@
-//! The rule for which files a program may have. A build gets copies, and can read nothing else.
+//! The rule for which files a program may have. A build gets copies of them, and of no others.
 //!
-//! A file must pass two tests: `admits`, on what and where it is, and `claim_on`, on whether it is
-//! someone's solution. The rest of this module only suggests files, so a mistake there can make a
-//! build fail, and cannot give it a file that it must not have.
+//! A file is had in one of two ways: the program mentions it (`claim_on`), or it is in the
+//! program's library (`is_library`). Both start with `admits`. The rest of this module only
+//! suggests files, so a mistake there can fail a build, and cannot hand it someone else's file.
+//! The one addition is in `jury.rs`: a jury program that is a folder has all of that folder.
 
 use std::path::{Path, PathBuf};
 
-use super::outline::Outline;
-use super::references::Reference;
+use super::mentions::Mention;
+use super::outline::SourceIndex;
+use super::project::Project;
 use crate::config::{Language, Languages, Workspace};
 use crate::files;
 
-/// How far above a main file a `src` folder marks the top of its project.
-const PROJECT_DEPTH: usize = 6;
 const MAIN_NAMES: [&str; 6] = ["main", "__main__", "index", "solution", "sol", "solve"];
 
 /// Whose the files around a program are.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Owner {
+enum Owner {
     /// A person's folder in submissions/, or a problem's for the jury's programs.
     One,
     /// submissions/ itself.
@@ -26,7 +26,7 @@ pub enum Owner {
     Unknown,
 }
 
-/// What a program may do with a file that it refers to.
+/// What a program may do with a file that it mentions.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Claim {
     /// The file belongs to the program, and is no submission itself.
@@ -36,70 +36,159 @@ pub enum Claim {
     Refused,
 }
 
+/// The real paths of the folders that hold what is not a submission's own.
+pub struct ClosedFolders {
+    pub problems: Vec<PathBuf>,
+    pub submissions: PathBuf,
+}
+
 pub struct Reach<'a> {
     pub main: &'a Path,
     pub language: &'a Language,
-    pub languages: &'a Languages,
-    pub owner: Owner,
-    /// Where its references are looked up.
+    /// Where what it mentions is looked up.
     pub project: Project,
+    /// Where its library is looked for.
+    pub library_folders: Vec<PathBuf>,
+    owner: Owner,
     /// The folders in which its files may lie.
-    pub homes: Vec<PathBuf>,
-    /// Folders that stay closed even inside a home: the problems', and submissions/.
-    pub closed: &'a [PathBuf],
-    /// Whether a link counts as lying where it is, and not where it leads. Only for the jury.
-    pub trusts_links: bool,
-    pub names_problem: &'a dyn Fn(&Path) -> bool,
+    homes: Vec<PathBuf>,
+    /// Folders that stay closed even inside a home.
+    closed: Vec<&'a PathBuf>,
+    /// Whether a link counts as lying where it is, and not where it leads.
+    trusts_links: bool,
+    languages: &'a Languages,
+    names_problem: &'a dyn Fn(&Path) -> bool,
 }
 
-impl Reach<'_> {
-    /// Only code, so never an example or an answer; only from a home; and never a dotfile.
-    pub fn admits(&self, file: &Path) -> bool {
-        let target = if self.trusts_links { file.to_owned() } else { files::real(file) };
-        let Some(home) = self.homes.iter().find(|home| target.starts_with(home)) else {
-            return false;
+impl<'a> Reach<'a> {
+    pub fn of_submission(
+        main: &'a Path,
+        language: &'a Language,
+        workspace: &'a Workspace,
+        closed: &'a ClosedFolders,
+        names_problem: &'a dyn Fn(&Path) -> bool,
+    ) -> Self {
+        let dir = main.parent().unwrap_or(main);
+        let person_dir = workspace.person_dir_of(main);
+        let project = match closed.problems.iter().find(|problem| main.starts_with(problem)) {
+            Some(problem) if person_dir.is_none() => Project::in_folder(problem),
+            _ => Project::around(main, workspace),
         };
-        let is_closed =
-            self.closed.iter().any(|dir| target.starts_with(dir) && !home.starts_with(dir));
-        let mut names_below_home = target.iter().skip(home.iter().count());
-        let is_dotted = names_below_home.any(|name| name.as_encoded_bytes().starts_with(b"."));
-        let is_in_anothers_folder = self.owner == Owner::Several && target.parent() != Some(home);
-
-        self.is_code(file)
-            && self.is_code(&target)
-            && target.is_file()
-            && !is_closed
-            && !is_dotted
-            && !is_in_anothers_folder
+        let in_project = || project.folders().cloned().collect();
+        let (owner, homes, has_library) = match person_dir {
+            // submissions/sum/ holds everyone's solutions. A folder in it is one project, and so
+            // is sum/ itself if it has a main file.
+            Some(folder) if names_problem(files::name_of(&folder).as_ref()) => {
+                (Owner::Unknown, in_project(), project.top != folder || is_named_main(main))
+            }
+            Some(folder) => (Owner::One, vec![folder], true),
+            None if files::real(dir) == closed.submissions => {
+                (Owner::Several, vec![dir.to_owned()], false)
+            }
+            None => (Owner::Unknown, in_project(), false),
+        };
+        Self {
+            main,
+            language,
+            owner,
+            homes: homes.iter().map(|home| files::real(home)).collect(),
+            library_folders: if has_library && language.finds_its_files() {
+                homes
+            } else {
+                Vec::new()
+            },
+            project,
+            closed: closed.problems.iter().chain([&closed.submissions]).collect(),
+            trusts_links: false,
+            languages: workspace.languages(),
+            names_problem,
+        }
     }
 
-    /// For a file that is admitted, and that `reference` leads to.
-    pub fn claim_on(&self, file: &Path, outline: &Outline, reference: Reference) -> Claim {
+    pub fn of_jury(
+        main: &'a Path,
+        language: &'a Language,
+        languages: &'a Languages,
+        home: &Path,
+    ) -> Self {
+        Self {
+            main,
+            language,
+            owner: Owner::One,
+            homes: vec![home.to_owned()],
+            library_folders: Vec::new(),
+            project: Project::in_folder(home),
+            closed: Vec::new(),
+            trusts_links: true,
+            languages,
+            // It is known to be for its problem, whatever it is called.
+            names_problem: &|_| true,
+        }
+    }
+
+    /// For a file that the program mentions.
+    pub fn claim_on(&self, file: &Path, mention: Mention, index: &mut SourceIndex) -> Claim {
+        if !self.admits(file) {
+            return Claim::Refused;
+        }
+        let outline = index.outline(file, self.language);
         if !outline.is_solution {
             // Among several people's work, even a broken attempt is someone's hand-in.
             let is_hand_in = self.owner == Owner::Several && self.is_named_for_problem(file);
             return if is_hand_in { Claim::Refused } else { Claim::Part };
         }
+        // Both files could be graded, so their names must say that one is the other's helper.
+        let is_module_with_self_test =
+            outline.is_guarded && !outline.has_function && !is_named_main(file);
+        let is_helper = is_named_main(self.main)
+            || (is_module_with_self_test
+                && (self.names_problem)(files::name_of(self.main).as_ref()));
         match self.owner {
-            Owner::One if self.main_leads(file, outline) => Claim::Part,
-            // A practice file called heapq.py is not what `import heapq` asks for.
-            Owner::One if self.language.is_standard_name(&files::stem_of(file)) => Claim::Refused,
+            Owner::One if is_helper => Claim::Part,
+            Owner::One if self.has_standard_name(file) => Claim::Refused,
             Owner::One => Claim::Borrowed,
             Owner::Unknown if self.is_named_for_problem(file) => Claim::Refused,
-            Owner::Unknown if outline.has_entry && reference == Reference::Text => Claim::Refused,
-            Owner::Unknown if self.main_leads(file, outline) => Claim::Part,
+            Owner::Unknown if outline.has_entry && mention == Mention::Text => Claim::Refused,
+            Owner::Unknown if is_helper => Claim::Part,
             Owner::Unknown | Owner::Several => Claim::Refused,
         }
     }
 
-    /// Whether the main file is plainly the program, and `file` its helper, though both could run.
-    fn main_leads(&self, file: &Path, outline: &Outline) -> bool {
-        if is_named_main(self.main) {
-            return true;
-        }
-        let is_module_with_self_test = outline.is_guarded && !outline.has_function;
-        let main_name = Path::new(self.main.file_name().unwrap_or_default());
-        is_module_with_self_test && !is_named_main(file) && (self.names_problem)(main_name)
+    /// Whether the program gets a file in its `library_folders` without mentioning it. That lets a
+    /// toolchain find what no pattern could, such as a header that a macro names.
+    pub fn is_library(&self, file: &Path, index: &mut SourceIndex) -> bool {
+        // `admits` goes last, because resolving links is the slowest test.
+        self.is_code(file)
+            && !self.has_standard_name(file)
+            && !index.outline(file, self.language).is_solution
+            && self.admits(file)
+    }
+
+    /// Only code, so never an example or an answer; only from a home; and never a dotfile.
+    fn admits(&self, file: &Path) -> bool {
+        let target = if self.trusts_links { file.to_owned() } else { files::real(file) };
+        let Some(home) = self.homes.iter().find(|home| target.starts_with(home)) else {
+            return false;
+        };
+        let is_code = self.is_code(file) && self.is_code(&target) && target.is_file();
+        let is_closed =
+            self.closed.iter().any(|dir| target.starts_with(dir) && !home.starts_with(dir));
+        let mut names_below_home = target.iter().skip(home.iter().count());
+        let is_dotted = names_below_home.any(|name| name.as_encoded_bytes().starts_with(b"."));
+        let is_in_a_persons_folder = self.owner == Owner::Several && target.parent() != Some(home);
+        is_code && !is_closed && !is_dotted && !is_in_a_persons_folder
+    }
+
+    /// A source or a header in the program's language.
+    fn is_code(&self, file: &Path) -> bool {
+        self.language.is_source(file)
+            || self.language.is_header(file)
+            || self.languages.base_of(self.language).is_some_and(|base| base.is_source(file))
+    }
+
+    /// Such a file, say a practice heapq.py, would hide the module that `import heapq` is after.
+    fn has_standard_name(&self, file: &Path) -> bool {
+        self.language.is_standard_name(&files::stem_of(file))
     }
 
     /// By its own name, or by a folder that the main file is not in.
@@ -107,49 +196,8 @@ impl Reach<'_> {
         let unshared = self.main.ancestors().find_map(|dir| file.strip_prefix(dir).ok());
         !self.language.is_header(file) && (self.names_problem)(unshared.unwrap_or(file))
     }
-
-    /// A source or a header in the program's language.
-    pub fn is_code(&self, file: &Path) -> bool {
-        self.language.is_source(file)
-            || self.language.is_header(file)
-            || self.languages.base_of(self.language).is_some_and(|base| base.is_source(file))
-    }
 }
 
 pub fn is_named_main(file: &Path) -> bool {
     MAIN_NAMES.contains(&files::stem_of(file).to_lowercase().as_str())
-}
-
-/// The folders that make up the project of a main file.
-pub struct Project {
-    /// The main file's folder, or a `src` folder above it.
-    pub top: PathBuf,
-    /// The `include` folder beside a `src`.
-    pub include: Option<PathBuf>,
-}
-
-impl Project {
-    pub fn in_folder(top: &Path) -> Self {
-        Self { top: top.to_owned(), include: None }
-    }
-
-    /// It never reaches out of a person's folder, or up to the workspace's root.
-    pub fn around(main: &Path, workspace: &Workspace) -> Self {
-        let dir = main.parent().unwrap_or(main);
-        let person_dir = workspace.person_dir_of(main);
-        let is_own = |folder: &Path| person_dir.as_ref().is_none_or(|own| folder.starts_with(own));
-        let top = dir
-            .ancestors()
-            .take(PROJECT_DEPTH)
-            .take_while(|folder| is_own(folder) && !workspace.root.starts_with(folder))
-            .find(|folder| folder.ends_with("src"))
-            .unwrap_or(dir);
-        let include = top.with_file_name("include");
-        let has_include = top.ends_with("src") && is_own(&include) && !include.is_symlink();
-        Self { top: top.to_owned(), include: has_include.then_some(include) }
-    }
-
-    pub fn folders(&self) -> impl Iterator<Item = &PathBuf> {
-        std::iter::once(&self.top).chain(&self.include)
-    }
 }

@@ -101,3 +101,14 @@ fn every_help_has_an_example() {
         folder().judge(&format!("{command} --help")).exits(0).says("Example");
     }
 }
+
+#[test]
+fn init_writes_the_problems_that_are_marked_as_bundled() {
+    let in_checkout = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("problems");
+    let workspace = bundled();
+    for folder in std::fs::read_dir(in_checkout).unwrap().map(Result::unwrap) {
+        let written = workspace.path("problems").join(folder.file_name());
+        let is_marked = folder.path().join(".bundled").exists();
+        assert_eq!(written.exists(), is_marked, "after marking a problem, touch build.rs");
+    }
+}

@@ -14,6 +14,7 @@ fn a_near_miss_is_named() {
         (b"0.333\n", "0.33333", "hint: the numbers differ only by rounding"),
         ("가".as_bytes(), "\u{1100}\u{1161}", "hint: only the Unicode form differs"),
         (b"\xb0\xa1\n", "가", "hint: only the encoding differs"),
+        (b"3\0\n\0", "3", "hint: only the encoding differs"),
     ] {
         let workspace = sum().case("1", "", expected);
         workspace

@@ -230,3 +230,36 @@ fn node_loses_no_output_when_it_exits_at_once() {
         workspace.run_with(&format!("--sandbox {sandbox}")).gives(&["AC"; 3]);
     }
 }
+
+#[test]
+fn a_cp949_literal_of_one_syllable_is_read_rightly() {
+    needs!("gcc", "python3");
+    let cp949 = |text| encoding_rs::EUC_KR.encode(text).0.into_owned();
+    (sum().case("1", "", "예\n"))
+        .submit("sum.c", cp949("int puts(const char *);\nint main() { puts(\"예\"); }"))
+        .submit("sum.py", cp949("print(\"예\")"))
+        .run()
+        .gives(&["AC"; 2]);
+}
+
+#[test]
+fn a_source_in_utf16_with_a_byte_order_mark_runs() {
+    needs!("python3");
+    let units = || "\u{feff}print('예')\r\n".encode_utf16();
+    (sum().case("1", "", "예\n"))
+        .submit("sum-1.py", units().flat_map(u16::to_le_bytes).collect::<Vec<_>>())
+        .submit("sum-2.py", units().flat_map(u16::to_be_bytes).collect::<Vec<_>>())
+        .run()
+        .gives(&["AC"; 2]);
+}
+
+#[test]
+fn a_source_that_declares_its_encoding_reaches_its_toolchain_unchanged() {
+    needs!("python3");
+    let latin1 = b"# coding: latin-1\r\nprint('Gr\xf6\xdfe')\r\n";
+    (sum().case("1", "", "Größe\n"))
+        .submit("sum-1.py", latin1)
+        .submit("sum-2", [b"#!/usr/bin/env python3\r\n", &latin1[..]].concat())
+        .run()
+        .gives(&["AC"; 2]);
+}

@@ -12,6 +12,7 @@ mod interactive;
 mod languages;
 mod limits;
 mod packages;
+mod parts;
 mod plain_folders;
 mod regen;
 mod released;

@@ -297,3 +297,20 @@ fn a_report_of_an_unknown_kind_overwrites_nothing() {
     workspace.judge("run --report submissions/sum.sh").exits(2).says(".html, .csv or .md");
     assert_eq!(workspace.read("submissions/sum.sh"), SUM);
 }
+
+#[test]
+fn a_tab_in_an_input_still_separates_numbers_in_junit() {
+    let workspace = sum().case("1", "1\t-2\n", "-1\n").submit("sum.sh", WRONG);
+    workspace.judge("run --report r.xml").exits(1);
+    assert!(workspace.read("r.xml").contains("1    -2"), "{}", workspace.read("r.xml"));
+}
+
+#[test]
+fn the_points_of_a_case_survive_saving_and_merging() {
+    let workspace = sum().submit("sum.sh", SUM);
+    let mut saved = workspace.run().json();
+    assert_eq!(saved["submissions"][0]["cases"][0].get("points"), None);
+    saved["submissions"][0]["cases"][0]["points"] = 2.5.into();
+    let again = workspace.write("saved.json", saved.to_string()).judge("report saved.json --json");
+    assert_eq!(again.each_case("points"), ["2.5"]);
+}

@@ -20,7 +20,7 @@ use crate::error::{Error, Result};
 use crate::model::{Data, Verdict};
 use crate::process::{Budget, Exceeded, Input, Running};
 use line::Line;
-use relay::{Side, relay};
+use relay::{Party, relay};
 use transcript::{Speaker, Transcript};
 
 /// A generous price for handing one message on.
@@ -35,8 +35,8 @@ const GRACE: Duration = Duration::from_secs(1);
 
 /// How one conversation went.
 struct Conversation {
-    program: Side,
-    interactor: Side,
+    program: Party,
+    interactor: Party,
     /// The interactor's verdict: `None` if it accepted, and an error if it failed itself.
     rejection: Result<Option<Failure>>,
     transcript: Transcript,
@@ -154,7 +154,7 @@ fn relay_both_ways(
     let (stop_program, stop_interactor) = (program.stopper(), interactor.stopper());
     let program_failed_at = OnceLock::<Instant>::new();
 
-    let relay_program = || -> Result<Side> {
+    let relay_program = || -> Result<Party> {
         let side = relay(program, to_interactor, None, |bytes| {
             transcript.record(Speaker::Program, bytes)
         })?;

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::process::{Outcome, Running};
 
 /// How the program or the interactor ended.
-pub struct Side {
+pub struct Party {
     pub outcome: Outcome,
     pub ended: Instant,
     /// The other side stopped reading while this one still had much to say.
@@ -21,7 +21,7 @@ pub fn relay(
     mut to: Line,
     hang_up: Option<Duration>,
     overhear: impl Fn(&[u8]),
-) -> Result<Side> {
+) -> Result<Party> {
     let mut buffer = vec![0; 64 * 1024];
     let mut closed_at = None;
     loop {
@@ -43,5 +43,5 @@ pub fn relay(
         }
     }
     let outcome = from.finish()?;
-    Ok(Side { outcome, ended: Instant::now(), jammed: to.is_jammed() })
+    Ok(Party { outcome, ended: Instant::now(), jammed: to.is_jammed() })
 }

@@ -113,6 +113,7 @@ fn policy() -> Policy {
         valid_exit_codes: &[42],
         // Packages repeat samples on purpose, and use languages that this machine may lack.
         strict: false,
+        expects_reference: false,
         help_for_no_cases: "add a pair such as secret/1.in and secret/1.ans there, or run the package's generators",
         help_for_no_answer: "add its .ans file, which `judge regen` does not write for a package"
             .to_owned(),

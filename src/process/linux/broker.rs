@@ -7,7 +7,7 @@ use std::{fs, io};
 use rustix::fs::{Mode, OFlags, ResolveFlags, openat2};
 use walkdir::WalkDir;
 
-use super::sys::{self, Key};
+use super::sys::{self, Secret};
 use super::tree;
 
 /// With `kill`, the calls that send a signal to the process in their first argument.
@@ -19,7 +19,7 @@ const MOST_MARKED: usize = 1000;
 
 pub struct Broker {
     listener: OwnedFd,
-    key: Key,
+    secret: Secret,
 }
 
 enum Decision {
@@ -29,8 +29,8 @@ enum Decision {
 }
 
 impl Broker {
-    pub fn new(listener: OwnedFd, key: Key) -> Self {
-        Self { listener, key }
+    pub fn new(listener: OwnedFd, secret: Secret) -> Self {
+        Self { listener, secret }
     }
 
     pub fn answer(&self, scratch: &Path, workdir: Option<&Path>) {
@@ -73,7 +73,7 @@ impl Broker {
             if let Ok(Ok(file)) =
                 name.map(|name| openat2(&root, name, flags, Mode::empty(), inside))
             {
-                sys::set_mode(file.as_fd(), 0o700, self.key);
+                sys::set_mode(file.as_fd(), 0o700, self.secret);
             }
         }
     }

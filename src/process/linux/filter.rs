@@ -12,7 +12,7 @@ use seccompiler::{
 };
 
 use super::broker::SIGNALLING;
-use super::sys::{self, Key};
+use super::sys::{self, Secret};
 
 /// Each system call with the rules of which one must match. No rule means always.
 type Calls = BTreeMap<i64, Vec<SeccompRule>>;
@@ -24,11 +24,12 @@ const SYS_FCHMODAT2: i64 = 452;
 const F_SETOWN_EX: c_int = 15;
 
 /// Installs the filter, and returns the listener if the kernel gave one. `None` without seccomp.
-pub fn install(key: Key, signals_are_scoped: bool) -> Option<Option<OwnedFd>> {
+pub fn install(secret: Secret, signals_are_scoped: bool) -> Option<Option<OwnedFd>> {
     // A process can have one listener, and some container runtimes have taken it.
     [true, false].into_iter().find_map(|listen| {
-        let brokered = if listen { brokered(key, signals_are_scoped).ok()? } else { Calls::new() };
-        sys::install_filter(&compile(brokered, key).ok()?, listen).ok()
+        let brokered =
+            if listen { brokered(secret, signals_are_scoped).ok()? } else { Calls::new() };
+        sys::install_filter(&compile(brokered, secret).ok()?, listen).ok()
     })
 }
 
@@ -104,7 +105,7 @@ fn unsupported() -> Calls {
 
 /// Succeed and do nothing. Seccomp cannot see whose file or process is meant, and refusing these
 /// would break ordinary programs.
-fn ignored(key: Key) -> Built<Calls> {
+fn ignored(secret: Secret) -> Built<Calls> {
     let mut calls = always(&[
         SYS_fchmodat,
         SYS_FCHMODAT2,
@@ -125,7 +126,7 @@ fn ignored(key: Key) -> Built<Calls> {
     ]);
     #[cfg(target_arch = "x86_64")]
     calls.extend(always(&[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat]));
-    calls.insert(SYS_fchmod, vec![not_the_supervisor(key)?]);
+    calls.insert(SYS_fchmod, vec![not_the_supervisor(secret)?]);
     // This would hide its open files from the supervisor.
     calls.insert(SYS_prctl, vec![rule(0, Eq, PR_SET_DUMPABLE)?]);
     calls.insert(SYS_sched_setaffinity, vec![rule(0, Ne, 0)?]);
@@ -152,7 +153,7 @@ fn unusual_ioctls() -> Built<Calls> {
 }
 
 /// Decided one by one by the supervisor's broker.
-fn brokered(key: Key, signals_are_scoped: bool) -> Built<Calls> {
+fn brokered(secret: Secret, signals_are_scoped: bool) -> Built<Calls> {
     let mut calls =
         Calls::from([(SYS_openat, vec![rule(2, MaskedEq(O_TMPFILE as u64), O_TMPFILE)?])]);
     let makes_executable = |argument| rule(argument, MaskedEq(S_IXUSR.into()), S_IXUSR as c_int);
@@ -161,13 +162,13 @@ fn brokered(key: Key, signals_are_scoped: bool) -> Built<Calls> {
     calls.insert(SYS_chmod, vec![makes_executable(1)?]);
     if !signals_are_scoped {
         calls.extend(always(&SIGNALLING));
-        calls.insert(SYS_kill, vec![not_the_supervisor(key)?]);
+        calls.insert(SYS_kill, vec![not_the_supervisor(secret)?]);
     }
     Ok(calls)
 }
 
-fn not_the_supervisor(key: Key) -> Built<SeccompRule> {
-    SeccompRule::new(vec![SeccompCondition::new(2, Qword, Ne, key.0)?])
+fn not_the_supervisor(secret: Secret) -> Built<SeccompRule> {
+    SeccompRule::new(vec![SeccompCondition::new(2, Qword, Ne, secret.0)?])
 }
 
 fn always(calls: &[i64]) -> Calls {
@@ -180,14 +181,14 @@ fn rule(argument: u8, test: SeccompCmpOp, value: c_int) -> Built<SeccompRule> {
 
 /// seccompiler makes a program for one action. They are joined, because the kernel charges for
 /// each filter that is installed: where one would allow a call, it goes on to the next.
-fn compile(brokered: Calls, key: Key) -> Built<BpfProgram> {
+fn compile(brokered: Calls, secret: Secret) -> Built<BpfProgram> {
     let errno = |number: c_int| SECCOMP_RET_ERRNO | number as u32;
     let groups = [
         (brokered, SECCOMP_RET_USER_NOTIF),
         (forbidden()?, errno(EPERM)),
         (absent(), errno(ENOSYS)),
         (unsupported(), errno(EOPNOTSUPP)),
-        (ignored(key)?, errno(0)),
+        (ignored(secret)?, errno(0)),
         (unusual_ioctls()?, errno(ENOTTY)),
     ];
     let instruction = |code: u32, k, jf| sock_filter { code: code as u16, jt: 0, jf, k };

@@ -12,9 +12,10 @@ use crate::files;
 pub fn unloadable_size(program: &Path) -> Option<u64> {
     let image = ElfStream::<AnyEndian, _>::open_stream(files::open(program).ok()?).ok()?;
     let size = image.segments().iter().map(|segment| segment.p_memsz).max()?;
-    let mut trial = Vec::<u8>::new();
-    let is_refused = trial.try_reserve_exact(usize::try_from(size).unwrap_or(usize::MAX)).is_err();
+    let mut as_large = Vec::<u8>::new();
+    let is_refused =
+        as_large.try_reserve_exact(usize::try_from(size).unwrap_or(usize::MAX)).is_err();
     // The optimiser would take an allocation that is never used for one that succeeded.
-    std::hint::black_box(trial);
+    std::hint::black_box(as_large);
     is_refused.then_some(size)
 }

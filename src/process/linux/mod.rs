@@ -28,7 +28,7 @@ use std::path::Path;
 
 use rustix::fs::{MemfdFlags, OFlags, SealFlags};
 
-use super::{Backend, Child, HostOptions, Input, Request};
+use super::{Backend, Child, HostOptions, Input, RunRequest};
 use crate::error::{Context, Error, Result};
 use crate::model::{Isolation, Protection, RunnerKind, SandboxMode};
 use affinity::Affinity;
@@ -120,7 +120,7 @@ impl Backend for LinuxBackend {
 
     fn start<'a>(
         &'a mut self,
-        request: &Request,
+        request: &RunRequest,
         input: Input,
         scratch: &Path,
     ) -> Result<Box<dyn Child + 'a>> {

@@ -12,7 +12,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 use super::broker::Broker;
 use super::ruleset::{Rulesets, SCOPED_ABI};
 use super::spawn::Spawner;
-use super::sys::{self, CodePages, Key, Reaped};
+use super::sys::{self, CodePages, Reaped, Secret};
 use super::tree::{self, Tree};
 use super::wire::{self, Channel, Hello, Order, RunOrder, Setup};
 use crate::error::{Context, Result};
@@ -53,7 +53,7 @@ fn reply<T: serde::Serialize>(channel: &mut Channel, reply: Result<T>) -> io::Re
 
 struct Supervisor {
     scratch: CString,
-    key: Key,
+    secret: Secret,
     child_ended: OwnedFd,
     broker: Option<Broker>,
     rulesets: Option<Rulesets>,
@@ -81,14 +81,14 @@ impl Supervisor {
         rustix::process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
         let child_ended = child_ended.context("signalfd")?;
         let spawner = Spawner::new(landlock_abi < SCOPED_ABI);
-        let key = Key::random()?;
+        let secret = Secret::random()?;
 
         let (mut seccomp, mut broker) = (false, None);
         if sandboxed {
             rustix::thread::set_no_new_privs(true).context("no_new_privs")?;
             drop_capabilities().context("cannot drop capabilities")?;
-            if let Some(listener) = super::filter::install(key, landlock_abi >= SCOPED_ABI) {
-                (seccomp, broker) = (true, listener.map(|listener| Broker::new(listener, key)));
+            if let Some(listener) = super::filter::install(secret, landlock_abi >= SCOPED_ABI) {
+                (seccomp, broker) = (true, listener.map(|listener| Broker::new(listener, secret)));
             }
         }
         let hello = Hello { seccomp, broker: broker.is_some() };
@@ -97,7 +97,7 @@ impl Supervisor {
         Ok((
             Self {
                 scratch,
-                key,
+                secret,
                 child_ended,
                 broker,
                 rulesets,
@@ -186,7 +186,7 @@ impl Supervisor {
     fn sample(&self, order: &RunOrder, program: &mut Watched) {
         let Watched { tree, measured, .. } = program;
         tree.refresh();
-        measured.tasks = measured.tasks.max(tree.tasks());
+        measured.processes = measured.processes.max(tree.tasks());
         // Measuring the rest of a tree that is multiplying would give it time to go on.
         if order.budget.must_stop(measured) {
             return;
@@ -231,20 +231,20 @@ impl Supervisor {
         while !program.all_reaped {
             // The first look is at stopped processes, so that it counts all that they made.
             if is_first_look && program.main != 0 {
-                sys::signal(-program.main, libc::SIGSTOP, self.key);
+                sys::signal(-program.main, libc::SIGSTOP, self.secret);
             }
             program.tree.refresh();
             program.tree.cpu(program.reaped_cpu);
             if is_first_look {
-                program.measured.tasks = program.measured.tasks.max(program.tree.tasks());
+                program.measured.processes = program.measured.processes.max(program.tree.tasks());
                 is_first_look = false;
             }
             if program.main != 0 {
-                sys::signal(program.main, libc::SIGKILL, self.key);
+                sys::signal(program.main, libc::SIGKILL, self.secret);
             }
             // A group is killed in one step, which no fork can outrun.
             for target in program.tree.kill_targets() {
-                sys::signal(target, libc::SIGKILL, self.key);
+                sys::signal(target, libc::SIGKILL, self.secret);
             }
             let _ =
                 wire::wait([Some(self.child_ended.as_fd()), None, None], Duration::from_millis(2));

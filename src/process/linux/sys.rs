@@ -84,12 +84,12 @@ pub fn take_over_signals() -> io::Result<OwnedFd> {
     }
 }
 
-/// A secret that the supervisor passes in an unused argument of `kill` and `fchmod`, so that the
+/// A number that the supervisor passes in an unused argument of `kill` and `fchmod`, so that the
 /// seccomp filter can tell it from the programs that share the filter. They cannot read the filter.
 #[derive(Clone, Copy)]
-pub struct Key(pub u64);
+pub struct Secret(pub u64);
 
-impl Key {
+impl Secret {
     pub fn random() -> io::Result<Self> {
         let mut bytes = [0; 8];
         rustix::rand::getrandom(&mut bytes, rustix::rand::GetRandomFlags::empty())?;
@@ -98,17 +98,17 @@ impl Key {
 }
 
 /// Signals a process, or with a negative id a process group.
-pub fn signal(target: i32, signal: c_int, key: Key) {
+pub fn signal(target: i32, signal: c_int, secret: Secret) {
     // 0 and -1 would mean this process's own group, and everything.
     if target.abs() > 1 {
         // SAFETY: kill takes plain numbers.
-        unsafe { libc::syscall(libc::SYS_kill, target, signal, key.0) };
+        unsafe { libc::syscall(libc::SYS_kill, target, signal, secret.0) };
     }
 }
 
-pub fn set_mode(file: BorrowedFd, mode: u32, key: Key) {
+pub fn set_mode(file: BorrowedFd, mode: u32, secret: Secret) {
     // SAFETY: fchmod takes plain numbers.
-    unsafe { libc::syscall(libc::SYS_fchmod, file.as_raw_fd(), mode, key.0) };
+    unsafe { libc::syscall(libc::SYS_fchmod, file.as_raw_fd(), mode, secret.0) };
 }
 
 pub enum Reaped {

@@ -20,12 +20,12 @@ pub struct Overview<'a> {
     unprotected: Vec<&'static str>,
     /// Whether there are enough people for a table of them.
     is_class: bool,
-    problems: Vec<Problem<'a>>,
-    submissions: Vec<Submission<'a>>,
+    problems: Vec<ProblemRow<'a>>,
+    submissions: Vec<SubmissionRow<'a>>,
 }
 
 #[derive(Serialize)]
-struct Submission<'a> {
+struct SubmissionRow<'a> {
     id: usize,
     path: &'a str,
     person: Option<&'a str>,
@@ -46,7 +46,7 @@ struct Submission<'a> {
 }
 
 #[derive(Serialize)]
-struct Problem<'a> {
+struct ProblemRow<'a> {
     name: &'a str,
     attempted: usize,
     solved: usize,
@@ -74,11 +74,11 @@ impl<'a> Overview<'a> {
             by_problem.entry(&results[id].problem).or_default().push(id);
         }
         let mut problems: Vec<_> =
-            by_problem.into_iter().map(|(name, ids)| Problem::of(name, &ids, results)).collect();
+            by_problem.into_iter().map(|(name, ids)| ProblemRow::of(name, &ids, results)).collect();
         problems.sort_by(|a, b| natural_order(a.name, b.name));
 
         let submission =
-            |(id, result)| Submission::of(id, result, counted.binary_search(&id).is_ok());
+            |(id, result)| SubmissionRow::of(id, result, counted.binary_search(&id).is_ok());
         let missing = report.summary.sandbox.iter().flat_map(|sandbox| &sandbox.missing);
         Self {
             status: report.status() as u8,
@@ -105,7 +105,7 @@ fn best_of_each(results: &[SubmissionResult]) -> Vec<usize> {
     ids
 }
 
-impl<'a> Submission<'a> {
+impl<'a> SubmissionRow<'a> {
     fn of(id: usize, result: &'a SubmissionResult, counts: bool) -> Self {
         let fault = (result.status() == Status::Broken).then(|| match result.judge_error() {
             Some(case) => case.message_text(),
@@ -130,7 +130,7 @@ impl<'a> Submission<'a> {
     }
 }
 
-impl<'a> Problem<'a> {
+impl<'a> ProblemRow<'a> {
     fn of(name: &'a str, ids: &[usize], results: &'a [SubmissionResult]) -> Self {
         let mut cases = HashMap::new();
         for &id in ids {

@@ -1,4 +1,4 @@
-//! Suggests the files that a source refers to. `reach` decides which of them it may have.
+//! Suggests the files that a source mentions. `reach` decides which of them it may have.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -12,49 +12,46 @@ const LARGEST_PROJECT_FOLDER: usize = 32;
 
 /// How one file takes in another.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reference {
+pub enum Mention {
     /// It is included or linked, so that a second `main` would clash.
     Text,
     /// It is imported, and keeps its own names.
     Module,
+    /// It is in the library, under the name of a module that the search path lacks. The program may
+    /// add that folder to the path itself, or mean an installed package.
+    Perhaps,
 }
 
 pub struct Resolver<'a> {
     pub reach: &'a Reach<'a>,
     pub index: &'a mut SourceIndex,
-    /// The code elsewhere in its owner's folder, which a program can add to its search path.
     pub library: &'a [PathBuf],
 }
 
 impl Resolver<'_> {
-    /// What `file` refers to, given the files that the program has so far.
-    pub fn referred_to_by(
-        &mut self,
-        file: &Path,
-        program: &[PathBuf],
-    ) -> Vec<(Reference, PathBuf)> {
+    /// What `file` mentions, given the files that the program has so far.
+    pub fn mentioned_by(&mut self, file: &Path, so_far: &[PathBuf]) -> Vec<(Mention, PathBuf)> {
         let language = self.reach.language;
         let mut found = Vec::new();
-        for (reference, name) in &self.index.symbols(file, language).references {
-            found.extend(
-                self.resolve(*reference, name, file).into_iter().map(|path| (*reference, path)),
-            );
+        for (mention, name) in &self.index.symbols(file, language).mentions {
+            found.extend(self.resolve(*mention, name, file));
         }
         let folders = self.folders_of_definitions(file);
         if language.is_header(file) {
             found.extend(self.sources_of_header(file, &folders));
         }
         if !language.defines.is_empty() {
-            found.extend(self.defining_what_it_uses(file, &folders, program));
+            found.extend(self.defining_what_it_uses(file, &folders, so_far));
         }
         found
     }
 
-    /// The files that `name` could mean, from the first folder of the search path that has any.
-    fn resolve(&mut self, reference: Reference, name: &str, from: &Path) -> Vec<PathBuf> {
+    /// The files that `name` could mean, from the first folder of the search path that has any, or
+    /// else from the library.
+    fn resolve(&mut self, mention: Mention, name: &str, from: &Path) -> Vec<(Mention, PathBuf)> {
         let mut stems = vec![PathBuf::from(name)];
         let as_path = name.trim_start_matches('.').replace('.', "/");
-        if reference == Reference::Module && !name.contains('/') {
+        if mention == Mention::Module && !name.contains('/') {
             // `import a.b.c` also needs the packages that lead to it.
             let packages = Path::new(&as_path).ancestors().map(Path::to_owned);
             stems.extend(packages.filter(|package| !package.as_os_str().is_empty()));
@@ -69,12 +66,12 @@ impl Resolver<'_> {
             }
             found.retain(|path| path.is_file());
             if !found.is_empty() {
-                return found;
+                return found.into_iter().map(|path| (mention, path)).collect();
             }
         }
         let is_meant =
             |file: &&PathBuf| stems.iter().any(|stem| file.with_extension("").ends_with(stem));
-        self.library.iter().filter(is_meant).cloned().collect()
+        self.library.iter().filter(is_meant).map(|path| (Mention::Perhaps, path.clone())).collect()
     }
 
     fn search_path(&self, from: &Path) -> Vec<PathBuf> {
@@ -132,18 +129,14 @@ impl Resolver<'_> {
     }
 
     /// `fish.cpp` for `fish.h`.
-    fn sources_of_header(
-        &mut self,
-        header: &Path,
-        folders: &[PathBuf],
-    ) -> Vec<(Reference, PathBuf)> {
+    fn sources_of_header(&mut self, header: &Path, folders: &[PathBuf]) -> Vec<(Mention, PathBuf)> {
         let language = self.reach.language;
         let mut found = Vec::new();
         for folder in folders {
             for extension in &language.extensions {
                 let source = folder.join(files::name_of(header)).with_extension(extension);
                 if source.is_file() && !self.index.outline(&source, language).has_entry {
-                    found.push((Reference::Text, source));
+                    found.push((Mention::Text, source));
                 }
             }
         }
@@ -155,11 +148,11 @@ impl Resolver<'_> {
         &mut self,
         file: &Path,
         folders: &[PathBuf],
-        program: &[PathBuf],
-    ) -> Vec<(Reference, PathBuf)> {
+        so_far: &[PathBuf],
+    ) -> Vec<(Mention, PathBuf)> {
         let language = self.reach.language;
         let mut defined = HashSet::new();
-        for member in program {
+        for member in so_far {
             defined.extend(self.index.symbols(member, language).defines.iter().cloned());
         }
         let wanted = &self.index.symbols(file, language).uses - &defined;
@@ -168,7 +161,7 @@ impl Resolver<'_> {
         }
         let listings: Vec<_> = folders.iter().map(|folder| self.index.listing(folder)).collect();
         let mut neighbours: Vec<_> = listings.iter().flat_map(|listing| listing.iter()).collect();
-        neighbours.retain(|path| language.is_source(path) && !program.contains(path));
+        neighbours.retain(|path| language.is_source(path) && !so_far.contains(path));
 
         let mut found = Vec::new();
         for &neighbour in &neighbours {
@@ -178,19 +171,19 @@ impl Resolver<'_> {
                 continue;
             }
             let offered = &self.index.symbols(neighbour, language).defines;
-            let reference = if is_named_for_class && offered.contains(&class) {
-                Reference::Module
+            let mention = if is_named_for_class && offered.contains(&class) {
+                Mention::Module
             } else if !offered.is_disjoint(&wanted)
                 && offered.is_disjoint(&defined)
                 && !self.index.outline(neighbour, language).has_entry
             {
-                Reference::Text
+                Mention::Text
             } else {
                 continue;
             };
             // So that of two files which define the same name, only the first is taken.
             defined.extend(offered.iter().cloned());
-            found.push((reference, neighbour.clone()));
+            found.push((mention, neighbour.clone()));
         }
         found
     }

@@ -1,68 +1,50 @@
 //! Turns a mismatch into a few numbered lines: never more than a screen.
 
+mod line;
+
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use similar::{Algorithm, DiffTag};
+use similar::{Algorithm, DiffOp, DiffTag};
 
 use crate::compare::{self, Excerpt, Mismatch, common_prefix};
 use crate::model::{Change, Comparison, DiffLine, Spacing};
-use crate::text::{clip, escape_invalid, is_space};
+use line::{Shown, emphasised, plain, without_blanks};
 
 const CONTEXT: usize = 2;
 /// Lines of each side that are aligned with each other.
 const WINDOW: usize = 60;
 const MOST_ROWS: usize = 14;
-/// The bytes shown of a long line, and how many of them come before the difference.
-const SHOWN: usize = 72;
-const LEAD: usize = 24;
 const DEADLINE: Duration = Duration::from_millis(100);
 
 pub fn render(rules: &Comparison, mismatch: &Mismatch) -> Vec<DiffLine> {
-    let (expected, got) = (Side::new(&mismatch.expected, rules), Side::new(&mismatch.got, rules));
+    let (expected, got) = (Lines::new(&mismatch.expected, rules), Lines::new(&mismatch.got, rules));
     let mut rows = Rows { rules, expected: &expected, got: &got, rows: Vec::new() };
     for back in (1..=expected.before.len().min(got.before.len())).rev() {
         let line = expected.before[expected.before.len() - back];
         rows.context(line, expected.number - back as u64, got.number - back as u64);
     }
 
-    let (left, right) = keys(rules, &expected, &got);
-    let deadline = Some(Instant::now() + DEADLINE);
-    let mut steps: Vec<_> =
-        similar::capture_diff_slices_deadline(Algorithm::Myers, &left, &right, deadline)
-            .iter()
-            .map(similar::DiffOp::as_tag_tuple)
-            .collect();
-    // Answers repeat, so an alignment can be found by chance. Prefer line against line when that
-    // explains the difference as briefly.
-    let cost: usize =
-        steps.iter().filter(|it| it.0 != DiffTag::Equal).map(|it| it.1.len().max(it.2.len())).sum();
-    let in_place = line_against_line(&left, &right);
-    if in_place.iter().filter(|step| step.0 != DiffTag::Equal).count() <= cost {
-        steps = in_place;
-    }
-
+    let steps = align(rules, &expected, &got);
     let mut equal_run = 0;
-    for (position, (tag, old, new)) in steps.iter().cloned().enumerate() {
-        let shown = if tag == DiffTag::Equal {
+    for (position, step) in steps.iter().enumerate() {
+        let was_shown_whole = if step.differs {
+            equal_run = 0;
+            rows.changes(step)
+        } else {
             let room = CONTEXT.saturating_sub(equal_run);
-            equal_run += old.len();
-            for (old, new) in old.zip(new).take(room) {
+            equal_run += step.expected.len();
+            for (left, right) in step.expected.clone().zip(step.got.clone()).take(room) {
                 rows.context(
-                    expected.lines[old],
-                    expected.number + old as u64,
-                    got.number + new as u64,
+                    expected.lines[left],
+                    expected.number + left as u64,
+                    got.number + right as u64,
                 );
             }
             equal_run <= CONTEXT
-        } else {
-            equal_run = 0;
-            rows.changes(old, new)
         };
-        if !shown {
-            if tag != DiffTag::Equal
-                || steps[position..].iter().any(|step| step.0 != DiffTag::Equal)
-            {
+        if !was_shown_whole {
+            if steps[position..].iter().any(|step| step.differs) {
                 rows.note("… more differences follow");
             }
             return rows.rows;
@@ -74,20 +56,50 @@ pub fn render(rules: &Comparison, mismatch: &Mismatch) -> Vec<DiffLine> {
     rows.rows
 }
 
-type Step = (DiffTag, Range<usize>, Range<usize>);
+/// Lines of one side that stand against lines of the other.
+struct Step {
+    differs: bool,
+    expected: Range<usize>,
+    got: Range<usize>,
+}
+
+fn align(rules: &Comparison, expected: &Lines, got: &Lines) -> Vec<Step> {
+    let (left, right) = keys(rules, expected, got);
+    let deadline = Some(Instant::now() + DEADLINE);
+    let edits = similar::capture_diff_slices_deadline(Algorithm::Myers, &left, &right, deadline);
+    let step = |edit: &DiffOp| Step {
+        differs: edit.tag() != DiffTag::Equal,
+        expected: edit.old_range(),
+        got: edit.new_range(),
+    };
+    let shortest: Vec<_> = edits.iter().map(step).collect();
+    // Answers repeat, so an alignment can be found by chance. Prefer line against line when that
+    // explains the difference as briefly.
+    let in_place = line_against_line(&left, &right);
+    if lines_changed(&in_place) <= lines_changed(&shortest) { in_place } else { shortest }
+}
+
+fn lines_changed(steps: &[Step]) -> usize {
+    steps
+        .iter()
+        .filter(|step| step.differs)
+        .map(|step| step.expected.len().max(step.got.len()))
+        .sum()
+}
 
 fn line_against_line(left: &[Vec<u8>], right: &[Vec<u8>]) -> Vec<Step> {
     let span =
         |lines: &[Vec<u8>], index: usize| index.min(lines.len())..(index + 1).min(lines.len());
-    let tag =
-        |index| if left.get(index) == right.get(index) { DiffTag::Equal } else { DiffTag::Replace };
-    (0..left.len().max(right.len()))
-        .map(|index| (tag(index), span(left, index), span(right, index)))
-        .collect()
+    let step = |index| Step {
+        differs: left.get(index) != right.get(index),
+        expected: span(left, index),
+        got: span(right, index),
+    };
+    (0..left.len().max(right.len())).map(step).collect()
 }
 
 /// What lines are aligned by: lines that the rules accept as equal get equal keys.
-fn keys(rules: &Comparison, expected: &Side, got: &Side) -> (Vec<Vec<u8>>, Vec<Vec<u8>>) {
+fn keys(rules: &Comparison, expected: &Lines, got: &Lines) -> (Vec<Vec<u8>>, Vec<Vec<u8>>) {
     let key = |line: &&[u8]| {
         if rules.spacing == Spacing::Exact { line.to_vec() } else { without_blanks(line).to_vec() }
     };
@@ -106,15 +118,16 @@ fn keys(rules: &Comparison, expected: &Side, got: &Side) -> (Vec<Vec<u8>>, Vec<V
 }
 
 /// An excerpt as lines, each with its line break.
-struct Side<'a> {
+struct Lines<'a> {
     before: Vec<&'a [u8]>,
     /// From the line of the difference on.
     lines: Vec<&'a [u8]>,
+    /// The line's number, and the byte in it, at which the difference is.
     number: u64,
     column: usize,
 }
 
-impl<'a> Side<'a> {
+impl<'a> Lines<'a> {
     fn new(excerpt: &'a Excerpt, rules: &Comparison) -> Self {
         let split = |bytes: &'a [u8]| bytes.split_inclusive(|&byte| byte == b'\n');
         let start = memchr::memrchr(b'\n', &excerpt.bytes[..excerpt.at]).map_or(0, |at| at + 1);
@@ -135,62 +148,68 @@ impl<'a> Side<'a> {
 
 struct Rows<'a> {
     rules: &'a Comparison,
-    expected: &'a Side<'a>,
-    got: &'a Side<'a>,
+    expected: &'a Lines<'a>,
+    got: &'a Lines<'a>,
     rows: Vec<DiffLine>,
 }
 
 impl Rows<'_> {
-    fn push(&mut self, change: Change, numbers: (Option<u64>, Option<u64>), shown: Shown) {
-        let ((expected_line, got_line), (text, emphasis)) = (numbers, shown);
+    fn push(
+        &mut self,
+        change: Change,
+        expected_line: Option<u64>,
+        got_line: Option<u64>,
+        shown: Shown,
+    ) {
+        let Shown { text, emphasis } = shown;
         self.rows.push(DiffLine { change, expected_line, got_line, text, emphasis });
     }
 
     fn note(&mut self, text: &str) {
-        self.push(Change::Note, (None, None), (text.to_owned(), None));
+        self.push(Change::Note, None, None, Shown::words(text));
     }
 
     fn context(&mut self, line: &[u8], expected: u64, got: u64) {
-        self.push(Change::Same, (Some(expected), Some(got)), plain(line));
+        self.push(Change::Same, Some(expected), Some(got), plain(line));
     }
 
     /// Returns whether there was room for all of them.
-    fn changes(&mut self, old: Range<usize>, new: Range<usize>) -> bool {
-        for offset in 0..old.len().max(new.len()) {
+    fn changes(&mut self, step: &Step) -> bool {
+        for offset in 0..step.expected.len().max(step.got.len()) {
             if self.rows.len() >= MOST_ROWS {
                 return false;
             }
-            let (old, new) = (old.clone().nth(offset), new.clone().nth(offset));
-            let (left, right) =
-                (old.map(|it| self.expected.lines[it]), new.map(|it| self.got.lines[it]));
-            let spots = left.zip(right).map(|(left, right)| {
-                if (old, new) == (Some(0), Some(0)) {
-                    (self.expected.column, self.got.column)
-                } else {
-                    self.spots(left, right)
-                }
-            });
-            if let (Some(index), Some(line)) = (old, left) {
-                let shown = self.changed(line, right, spots.map(|spots| spots.0));
-                self.push(
-                    Change::Expected,
-                    (Some(self.expected.number + index as u64), None),
-                    shown,
-                );
-            }
-            if let (Some(index), Some(line)) = (new, right) {
-                let shown = self.changed(line, left, spots.map(|spots| spots.1));
-                self.push(Change::Got, (None, Some(self.got.number + index as u64)), shown);
-            }
+            self.change(step.expected.clone().nth(offset), step.got.clone().nth(offset));
         }
         true
+    }
+
+    /// One line of each side by its index, or a line that only one side has.
+    fn change(&mut self, expected: Option<usize>, got: Option<usize>) {
+        let left = expected.map(|index| self.expected.lines[index]);
+        let right = got.map(|index| self.got.lines[index]);
+        let (left_spot, right_spot) = match (left, right) {
+            _ if expected == Some(0) && got == Some(0) => {
+                (Some(self.expected.column), Some(self.got.column))
+            }
+            (Some(left), Some(right)) => Some(self.spots(left, right)).unzip(),
+            _ => (None, None),
+        };
+        if let (Some(index), Some(line)) = (expected, left) {
+            let number = self.expected.number + index as u64;
+            self.push(Change::Expected, Some(number), None, self.changed(line, right, left_spot));
+        }
+        if let (Some(index), Some(line)) = (got, right) {
+            let number = self.got.number + index as u64;
+            self.push(Change::Got, None, Some(number), self.changed(line, left, right_spot));
+        }
     }
 
     /// Where two lines first differ by the rules.
     fn spots(&self, left: &[u8], right: &[u8]) -> (usize, usize) {
         match compare::compare(self.rules, &mut &*left, &mut &*right) {
-            Ok(Some(it)) if it.expected.from_start && it.got.from_start => {
-                (it.expected.at, it.got.at)
+            Ok(Some(Mismatch { expected, got })) if expected.from_start && got.from_start => {
+                (expected.at, got.at)
             }
             _ => (common_prefix(left, right), common_prefix(left, right)),
         }
@@ -200,76 +219,18 @@ impl Rows<'_> {
         let exact = self.rules.spacing == Spacing::Exact;
         let body =
             if exact { line.strip_suffix(b"\n").unwrap_or(line) } else { without_blanks(line) };
-        let (mut text, emphasis) = match spot {
-            _ if body.is_empty() => ("(empty line)".to_owned(), None),
+        let mut shown = match spot {
+            _ if body.is_empty() => Shown::words("(empty line)"),
             Some(spot) => emphasised(body, spot.min(body.len())),
             None => plain(body),
         };
-        let unterminated = |line: &[u8]| !line.ends_with(b"\n");
-        if exact
-            && unterminated(line)
-            && other.is_some_and(|other| !unterminated(other))
-            && !text.ends_with('…')
-        {
-            text.push_str(" (no newline at the end)");
+        let lacks_newline =
+            !line.ends_with(b"\n") && other.is_some_and(|other| other.ends_with(b"\n"));
+        if exact && lacks_newline && !shown.text.ends_with('…') {
+            shown.text.push_str(" (no newline at the end)");
         }
-        (text, emphasis)
+        shown
     }
-}
-
-type Shown = (String, Option<(usize, usize)>);
-
-/// Less what `lines` ignores at the end of a line. A form feed is not among that.
-fn without_blanks(line: &[u8]) -> &[u8] {
-    &line[..line.iter().rposition(|byte| !b" \t\r\n".contains(byte)).map_or(0, |last| last + 1)]
-}
-
-fn plain(line: &[u8]) -> Shown {
-    let line = without_blanks(line);
-    (clip(&escape_invalid(&line[..line.len().min(4 * SHOWN)]), SHOWN).into_owned(), None)
-}
-
-/// The part of `line` around `spot`, with the token or the gap at `spot` emphasised.
-fn emphasised(line: &[u8], spot: usize) -> Shown {
-    let is_inside_character = |at: usize| line.get(at).is_some_and(|byte| byte & 0xc0 == 0x80);
-    let boundary = |at: usize| {
-        (at.saturating_sub(3)..=at).rev().find(|&at| !is_inside_character(at)).unwrap_or(at)
-    };
-    let from = if line.len() <= SHOWN { 0 } else { boundary(spot.saturating_sub(LEAD)) };
-    let to = boundary(line.len().min(from + SHOWN));
-
-    let is_gap = line.get(spot).or(line.last()).is_some_and(|&byte| is_space(byte));
-    let alike = |byte: &&u8| is_space(**byte) == is_gap;
-    let mut start = spot - line[from..spot].iter().rev().take_while(alike).count();
-    let mut end = spot + line[spot..to].iter().take_while(alike).count();
-    if end - start > LEAD {
-        // A token this long, such as a row of a grid, would say nothing about where to look.
-        start = boundary(spot).max(from);
-        end = (spot + 1..to).find(|&at| !is_inside_character(at)).unwrap_or(to);
-    }
-
-    let mut text =
-        format!("{}{}", if from > 0 { "…" } else { "" }, escape_invalid(&line[from..start]));
-    let emphasis_start = text.len();
-    for character in escape_invalid(&line[start..end]).chars() {
-        match character {
-            ' ' => text.push('·'),
-            '\t' => text.push('→'),
-            '\r' => text.push_str("\\r"),
-            // Hangul fillers and variation selectors show as nothing.
-            '\u{115f}' | '\u{1160}' | '\u{3164}' | '\u{fe00}'..='\u{fe0f}' => {
-                text.extend(character.escape_unicode())
-            }
-            _ if character.is_whitespace() => text.extend(character.escape_unicode()),
-            _ => text.push(character),
-        }
-    }
-    let emphasis = (emphasis_start, text.len());
-    text.push_str(&escape_invalid(&line[end..to]));
-    if to < line.len() {
-        text.push('…');
-    }
-    (text, Some(emphasis))
 }
 
 #[cfg(test)]
