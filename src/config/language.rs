@@ -127,7 +127,11 @@ impl Language {
 
     /// Whether a file without an `entry` is surely no program. In a scripting language it may be one.
     pub fn needs_main(&self) -> bool {
-        !self.defines.is_empty() || self.run.0.first().is_some_and(|word| word == "{exe}")
+        !self.defines.is_empty() || self.makes_executable()
+    }
+
+    pub fn makes_executable(&self) -> bool {
+        self.run.0.first().is_some_and(|word| word == "{exe}")
     }
 
     pub fn is_source(&self, path: &Path) -> bool {

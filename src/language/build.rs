@@ -147,7 +147,7 @@ impl<'a> Builder<'a> {
                 return Err(step.compile_error(failure));
             }
         }
-        if language.run.0[0] == "{exe}" && !step.dir.join(EXECUTABLE).is_file() {
+        if language.makes_executable() && !step.dir.join(EXECUTABLE).is_file() {
             return Err(BuildError::Compile(Error::new("the build made no program")));
         }
         Ok(())

@@ -2,8 +2,13 @@
 
 use std::path::Path;
 
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
 use super::stage::Staged;
 use crate::files;
+
+/// What Node escapes, besides all that is not ASCII, when it names an ES module by its URL.
+const ESCAPED_IN_URLS: &AsciiSet = &CONTROLS.add(b' ').add(b'#').add(b'%').add(b'?');
 
 #[derive(Debug)]
 pub struct Names(Vec<Alias>);
@@ -23,7 +28,7 @@ impl Names {
             let whole = files::slashed(&root.join(&file.name));
             let relative = staged.as_seen_by_build(&file.name);
             let mut spellings = vec![
-                format!("file://{whole}"),
+                format!("file://{}", utf8_percent_encode(&whole, ESCAPED_IN_URLS)),
                 whole,
                 files::slashed(&root.join(&staged.build_dir).join(&relative)),
                 format!("./{}", files::slashed(&relative)),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::blame::Blame;
 use super::classes::Classes;
+use super::command::EXECUTABLE;
 use super::{BuildError, BuildRequest, Calling, driver};
 use crate::config::{Constants, Language, fill_constants};
 use crate::error::{Error, Result};
@@ -124,6 +125,10 @@ pub fn stage(
             spare.push(read(file)?);
         }
     }
+    if language.makes_executable() {
+        // A folder of that name would be in the linker's way.
+        spare.retain(|copy| !copy.file.name.starts_with(code.build_dir.join(EXECUTABLE)));
+    }
     name_copies(&mut used, &mut spare, language);
 
     if let Some(beside) = &language.beside
@@ -158,10 +163,12 @@ fn name_copies(used: &mut [SourceCopy], spare: &mut [SourceCopy], language: &Lan
         copy.name_for_class(language);
     }
     if !used[0].name_for_class(language) && used.len() == 1 {
-        let plain = used[0].renamed(if language.classes { "Main" } else { "main" }, language);
-        if !spare.iter().any(|copy| copy.file.name == plain) {
-            used[0].file.name = plain;
+        let mut stem = String::from(if language.classes { "Main" } else { "main" });
+        while spare.iter().any(|copy| copy.file.name.starts_with(used[0].renamed(&stem, language)))
+        {
+            stem.push('_');
         }
+        used[0].file.name = used[0].renamed(&stem, language);
     }
 }
 

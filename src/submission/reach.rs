@@ -49,13 +49,15 @@ pub struct Reach<'a> {
     pub project: Project,
     /// Where its library is looked for.
     pub library_folders: Vec<PathBuf>,
+    /// The real path of the main file's folder.
+    real_dir: PathBuf,
     owner: Owner,
     /// The folders in which its files may lie.
     homes: Vec<PathBuf>,
     /// Folders that stay closed even inside a home.
     closed: Vec<&'a PathBuf>,
-    /// Whether a link counts as lying where it is, and not where it leads.
-    trusts_links: bool,
+    /// The jury's programs are trusted: a link counts as lying where it is, and a dotfile is allowed.
+    is_jury: bool,
     languages: &'a Languages,
     names_problem: &'a dyn Fn(&Path) -> bool,
 }
@@ -69,6 +71,7 @@ impl<'a> Reach<'a> {
         names_problem: &'a dyn Fn(&Path) -> bool,
     ) -> Self {
         let dir = main.parent().unwrap_or(main);
+        let real_dir = files::real(dir);
         let person_dir = workspace.person_dir_of(main);
         let project = match closed.problems.iter().find(|problem| main.starts_with(problem)) {
             Some(problem) if person_dir.is_none() => Project::in_folder(problem),
@@ -82,14 +85,13 @@ impl<'a> Reach<'a> {
                 (Owner::Unknown, in_project(), project.top != folder || is_named_main(main))
             }
             Some(folder) => (Owner::One, vec![folder], true),
-            None if files::real(dir) == closed.submissions => {
-                (Owner::Several, vec![dir.to_owned()], false)
-            }
+            None if real_dir == closed.submissions => (Owner::Several, vec![dir.to_owned()], false),
             None => (Owner::Unknown, in_project(), false),
         };
         Self {
             main,
             language,
+            real_dir,
             owner,
             homes: homes.iter().map(|home| files::real(home)).collect(),
             library_folders: if has_library && language.finds_its_files() {
@@ -99,7 +101,7 @@ impl<'a> Reach<'a> {
             },
             project,
             closed: closed.problems.iter().chain([&closed.submissions]).collect(),
-            trusts_links: false,
+            is_jury: false,
             languages: workspace.languages(),
             names_problem,
         }
@@ -114,12 +116,13 @@ impl<'a> Reach<'a> {
         Self {
             main,
             language,
+            real_dir: files::real(main.parent().unwrap_or(main)),
             owner: Owner::One,
             homes: vec![home.to_owned()],
             library_folders: Vec::new(),
             project: Project::in_folder(home),
             closed: Vec::new(),
-            trusts_links: true,
+            is_jury: true,
             languages,
             // It is known to be for its problem, whatever it is called.
             names_problem: &|_| true,
@@ -140,15 +143,16 @@ impl<'a> Reach<'a> {
         // Both files could be graded, so their names must say that one is the other's helper.
         let is_module_with_self_test =
             outline.is_guarded && !outline.has_function && !is_named_main(file);
-        let is_helper = is_named_main(self.main)
+        let main_stands_out = is_named_main(self.main)
             || (is_module_with_self_test
                 && (self.names_problem)(files::name_of(self.main).as_ref()));
+        // A second `main` cannot be included or linked, so that mention is probably in dead code.
+        let is_helper = main_stands_out && !(outline.has_entry && mention == Mention::Text);
         match self.owner {
             Owner::One if is_helper => Claim::Part,
             Owner::One if self.has_standard_name(file) => Claim::Refused,
             Owner::One => Claim::Borrowed,
             Owner::Unknown if self.is_named_for_problem(file) => Claim::Refused,
-            Owner::Unknown if outline.has_entry && mention == Mention::Text => Claim::Refused,
             Owner::Unknown if is_helper => Claim::Part,
             Owner::Unknown | Owner::Several => Claim::Refused,
         }
@@ -166,17 +170,22 @@ impl<'a> Reach<'a> {
 
     /// Only code, so never an example or an answer; only from a home; and never a dotfile.
     fn admits(&self, file: &Path) -> bool {
-        let target = if self.trusts_links { file.to_owned() } else { files::real(file) };
+        let target = if self.is_jury { file.to_owned() } else { files::real(file) };
         let Some(home) = self.homes.iter().find(|home| target.starts_with(home)) else {
             return false;
         };
         let is_code = self.is_code(file) && self.is_code(&target) && target.is_file();
         let is_closed =
             self.closed.iter().any(|dir| target.starts_with(dir) && !home.starts_with(dir));
-        let mut names_below_home = target.iter().skip(home.iter().count());
-        let is_dotted = names_below_home.any(|name| name.as_encoded_bytes().starts_with(b"."));
+        let is_dotted = !self.is_jury && self.has_dot_name(&target);
         let is_in_a_persons_folder = self.owner == Owner::Several && target.parent() != Some(home);
         is_code && !is_closed && !is_dotted && !is_in_a_persons_folder
+    }
+
+    /// A folder that the main file lies in does not count: the user chose to grade from there.
+    fn has_dot_name(&self, target: &Path) -> bool {
+        let unshared = self.real_dir.ancestors().find_map(|dir| target.strip_prefix(dir).ok());
+        unshared.unwrap_or(target).iter().any(|name| name.as_encoded_bytes().starts_with(b"."))
     }
 
     /// A source or a header in the program's language.
@@ -188,7 +197,8 @@ impl<'a> Reach<'a> {
 
     /// Such a file, say a practice heapq.py, would hide the module that `import heapq` is after.
     fn has_standard_name(&self, file: &Path) -> bool {
-        self.language.is_standard_name(&files::stem_of(file))
+        let module = if file.ends_with("__init__.py") { file.parent() } else { Some(file) };
+        module.is_some_and(|module| self.language.is_standard_name(&files::stem_of(module)))
     }
 
     /// By its own name, or by a folder that the main file is not in.

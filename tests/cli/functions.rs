@@ -375,3 +375,10 @@ fn the_function_is_found_however_it_is_written() {
     }
     workspace.run().gives(&["AC"; 8]);
 }
+
+#[test]
+fn a_python_function_may_declare_its_encoding() {
+    needs!("python3");
+    let source = "# coding: cp949\ndef solution(a, b):\n    return (a + b) * len('합')";
+    add().submit("sum.py", encoding_rs::EUC_KR.encode(source).0).run().gives(&["AC"]);
+}

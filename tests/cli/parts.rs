@@ -190,3 +190,64 @@ fn a_change_in_a_readable_folder_grades_again() {
     }
     workspace.run_with("--reuse").says("1 reused");
 }
+
+#[test]
+fn a_file_that_a_program_never_mentions_leaves_its_verdict_alone() {
+    needs!("gcc", "python3");
+    let optional = "try:\n    import debug\nexcept ImportError:\n    print(3)";
+    (sum().submit("a/sum.c", format!("#define ANSWER \"3\"{PRINTS_ANSWER}")))
+        .submit("a/program/unused.h", "")
+        .submit("b/sum.CC", "#include <cstdio>\nint main() { puts(\"3\"); }")
+        .submit("b/main.cpp", "")
+        .submit("c/sum.py", "import queue, dataclasses\nprint(3)")
+        .submit("c/heapq/__init__.py", "")
+        .submit("c/opcode.py", "ADD = 1")
+        .submit("c/main.py/unused.py", "")
+        .submit("d/dp/sum.py", format!("from math import gcd\n{optional}"))
+        .submit("d/math/gcd.py", "def gcd(:")
+        .submit("d/tools/debug.py", "def log(:")
+        .run_with("--skip-unmatched")
+        .gives(&["AC"; 4]);
+}
+
+#[test]
+fn a_solution_that_another_mentions_in_dead_code_is_still_graded() {
+    needs!("gcc");
+    let dead = "#if 0\n#include \"brute.c\"\n#endif";
+    (sum().submit("a/sum/brute.c", format!("#define ANSWER \"4\"{PRINTS_ANSWER}")))
+        .submit("a/sum/main.c", format!("{dead}\n#define ANSWER \"3\"{PRINTS_ANSWER}"))
+        .run()
+        .gives(&["WA", "AC"]);
+}
+
+#[test]
+fn a_program_that_is_given_from_a_dot_folder_has_its_files_there() {
+    needs!("gcc");
+    (sum().submit("a/.old/sum/three.h", "#define ANSWER \"3\""))
+        .submit("a/.old/sum/main.c", format!("#include \"three.h\"{PRINTS_ANSWER}"))
+        .run_with("submissions/a/.old/sum/main.c")
+        .gives(&["AC"]);
+}
+
+#[test]
+fn a_checker_may_keep_its_header_in_a_dot_folder() {
+    needs!("gcc");
+    (sum().file("problems/sum/.lib/verdict.h", "#define ACCEPTED 0"))
+        .file(
+            "problems/sum/check.c",
+            "#include \".lib/verdict.h\"\nint main() { return ACCEPTED; }",
+        )
+        .settings("compare.checker = 'check.c'")
+        .submit("sum.c", format!("#define ANSWER \"4\"{PRINTS_ANSWER}"))
+        .run()
+        .gives(&["AC"]);
+}
+
+#[test]
+fn an_error_in_an_es_module_names_the_users_file_whatever_its_folder_is_called() {
+    needs!("node");
+    (sum().submit("a/1주차 #1/sum.mjs", "\nconsole.log(oops)").submit("a/util.js", ""))
+        .run_with("--skip-unmatched")
+        .fails_with("RE")
+        .says("submissions/a/1주차 #1/sum.mjs:2");
+}
