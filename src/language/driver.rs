@@ -27,7 +27,8 @@ pub fn add(
         return require_entry(&copies[0], language);
     };
     let function = Function { support, signature };
-    staged.signature = Some(function.spelled()?);
+    let spelled = function.spelled()?;
+    staged.signature = Some(spelled.clone());
     let codes: Vec<_> = copies.iter().map(|copy| copy.code(language)).collect();
     let defines_it = |&index: &usize| {
         !language.is_header(&copies[index].file.name) && !function.find_in(&codes[index]).is_empty()
@@ -59,7 +60,7 @@ pub fn add(
         staged.class = classes.qualified(&files::stem_of(&staged.driver));
     }
     let source = files::slashed(&staged.as_seen_by_build(&main.file.name));
-    staged.blame = Some(Blame::new(&source, &support.file, &function.spelled()?, code, at));
+    staged.blame = Some(Blame::new(&source, &support.file, &spelled, code, at));
     let needs_lengths = support.lengths && signature.returns.depth > 0;
     staged.calling = if needs_lengths { Calling::DrivenWithLengths } else { Calling::Driven };
     Ok(())

@@ -131,7 +131,7 @@ fn run_generator(
     })
 }
 
-fn path_of(problem: &Problem, case_name: &str, extension: &str) -> PathBuf {
+pub(super) fn path_of(problem: &Problem, case_name: &str, extension: &str) -> PathBuf {
     problem.cases_dir.join(format!("{case_name}.{extension}"))
 }
 

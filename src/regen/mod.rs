@@ -66,7 +66,7 @@ pub fn missing_files(problem: &Problem) -> Vec<Finding> {
         missing.extend(problem.cases.iter().filter_map(Case::missing_answer).map(files::shown));
     }
     for name in problem.ungenerated() {
-        missing.push(files::shown(&problem.cases_dir.join(name + ".in")));
+        missing.push(files::shown(&inputs::path_of(problem, &name, "in")));
     }
     missing.into_iter().map(|path| Finding::new(Level::Failed, "missing", path)).collect()
 }

@@ -45,8 +45,11 @@ impl Parts {
         while next < reached.len() && reached.len() < MOST_FILES {
             let is_used = parts.used.contains(&reached[next]);
             for (mention, file) in resolver.mentioned_by(&reached[next], &reached) {
+                if reached.contains(&file) {
+                    continue;
+                }
                 let claim = reach.claim_on(&file, mention, resolver.index);
-                if claim == Claim::Refused || reached.contains(&file) {
+                if claim == Claim::Refused {
                     continue;
                 }
                 // A file that the program may not need must not be able to fail its build.

@@ -184,8 +184,9 @@ impl<'a> Reach<'a> {
 
     /// A folder that the main file lies in does not count: the user chose to grade from there.
     fn has_dot_name(&self, target: &Path) -> bool {
-        let unshared = self.real_dir.ancestors().find_map(|dir| target.strip_prefix(dir).ok());
-        unshared.unwrap_or(target).iter().any(|name| name.as_encoded_bytes().starts_with(b"."))
+        unshared(target, &self.real_dir)
+            .iter()
+            .any(|name| name.as_encoded_bytes().starts_with(b"."))
     }
 
     /// A source or a header in the program's language.
@@ -203,9 +204,13 @@ impl<'a> Reach<'a> {
 
     /// By its own name, or by a folder that the main file is not in.
     fn is_named_for_problem(&self, file: &Path) -> bool {
-        let unshared = self.main.ancestors().find_map(|dir| file.strip_prefix(dir).ok());
-        !self.language.is_header(file) && (self.names_problem)(unshared.unwrap_or(file))
+        !self.language.is_header(file) && (self.names_problem)(unshared(file, self.main))
     }
+}
+
+/// What is left of `file` after the folders that it shares with `other`.
+fn unshared<'p>(file: &'p Path, other: &Path) -> &'p Path {
+    other.ancestors().find_map(|dir| file.strip_prefix(dir).ok()).unwrap_or(file)
 }
 
 pub fn is_named_main(file: &Path) -> bool {
