@@ -70,6 +70,11 @@ impl Error {
         self
     }
 
+    /// Without what `quoting` added.
+    pub fn without_quotes(self) -> Self {
+        Self { cause: self.cause.lines().take(1).collect(), ..self }
+    }
+
     pub fn is_cancelled(&self) -> bool {
         self.cancelled
     }

@@ -30,7 +30,8 @@ fn main() -> ExitCode {
     if process::serve_if_supervisor() {
         return ExitCode::SUCCESS;
     }
-    cli::main()
+    // A bug is the judge's failure too, and must have that exit code.
+    std::panic::catch_unwind(cli::main).unwrap_or(ExitCode::from(model::Status::Broken as u8))
 }
 
 /// Property tests try the same inputs on every run.

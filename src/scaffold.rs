@@ -7,6 +7,7 @@ use walkdir::WalkDir;
 
 use crate::config::Workspace;
 use crate::error::{Error, Result};
+use crate::model::Cancel;
 use crate::problem::Catalog;
 use crate::{files, language};
 
@@ -41,13 +42,20 @@ pub struct Initialised {
     pub kept: usize,
 }
 
-pub fn workspace(root: &Path) -> Result<Initialised> {
+pub fn workspace(root: &Path, cancel: &Cancel) -> Result<Initialised> {
     // A problem that the user has made their own gets none of our files mixed into it.
     let mut edited: BTreeSet<_> = BUNDLED.iter().filter_map(|(name, _)| problem_of(name)).collect();
     edited.retain(|folder| has_users_files(root, folder));
 
+    let folders: BTreeSet<_> =
+        BUNDLED.iter().filter_map(|(name, _)| Path::new(name).parent()).collect();
+    for folder in folders {
+        files::sweep_drafts(&root.join(folder), 1);
+    }
+
     let mut written = 0;
     for (name, bytes) in BUNDLED {
+        cancel.check()?;
         let path = root.join(name);
         if problem_of(name).is_some_and(|folder| edited.contains(&folder))
             || !files::create_new(&path, bytes)?
@@ -71,7 +79,9 @@ fn problem_of(name: &str) -> Option<PathBuf> {
 fn has_users_files(root: &Path, folder: &Path) -> bool {
     let is_bundled = |path: &Path| {
         let bundled = BUNDLED.iter().find(|(name, _)| path == root.join(name));
-        bundled.is_some_and(|(_, bytes)| std::fs::read(path).is_ok_and(|content| content == *bytes))
+        bundled.is_some_and(|(_, bytes)| {
+            files::read(path, bytes.len() as u64).is_ok_and(|content| content == *bytes)
+        })
     };
     WalkDir::new(root.join(folder)).min_depth(1).into_iter().flatten().any(|entry| {
         !entry.file_type().is_dir()

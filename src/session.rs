@@ -10,7 +10,7 @@ use crate::grade::Grader;
 use crate::model::units::show_size;
 use crate::model::{Event, Isolation, Limits, RunnerKind, SandboxMode};
 use crate::problem::ProblemFolder;
-use crate::process::{self, Access, EarlySupervisor, Host, HostOptions};
+use crate::process::{Access, EarlySupervisor, Host, HostOptions, Ulimit};
 
 #[derive(Default)]
 pub struct SessionOptions<'a> {
@@ -83,7 +83,7 @@ fn landlock_cap() -> Result<u8> {
 }
 
 fn warn_of_small_stacks(emit: &mut dyn FnMut(Event)) {
-    if let Some(ceiling) = process::stack_ceiling()
+    if let Some(ceiling) = Ulimit::Stack.ceiling()
         && ceiling < Limits::DEFAULT.memory
     {
         let cause = format!(

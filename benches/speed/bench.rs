@@ -112,6 +112,24 @@ impl Bench {
         self.exits(code, &format!("time -q -f %M -o peak {line}"));
         fs::read_to_string(self.path("peak")).unwrap().trim().parse::<f64>().unwrap() / 1024.0
     }
+
+    /// The peak of the `judge` process alone, where GNU time would give that of a larger solution.
+    pub fn own_peak_mib(&self, line: &str) -> f64 {
+        let mut command = self.start(JUDGE);
+        let mut judge =
+            command.args(line.split(' ').skip(1)).stdout(Stdio::null()).spawn().unwrap();
+        let mut peak = 0.0;
+        while judge.try_wait().unwrap().is_none() {
+            let status =
+                fs::read_to_string(format!("/proc/{}/status", judge.id())).unwrap_or_default();
+            let figure =
+                status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+            peak = figure.map_or(peak, |kibibytes| kibibytes.trim().parse().unwrap());
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        assert!(judge.wait().unwrap().success(), "{line}");
+        peak / 1024.0
+    }
 }
 
 pub fn installed(program: &str) -> Option<PathBuf> {

@@ -5,6 +5,7 @@
 mod bench;
 mod builds;
 mod class;
+mod growth;
 mod large;
 mod small;
 mod trust;
@@ -13,12 +14,14 @@ use bench::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 8] = [
+const SECTIONS: [(&str, Section); 10] = [
     ("tiny", small::tiny_cases),
     ("one", small::one_case),
     ("scale", small::ten_times_the_cases),
     ("stress", small::stress),
     ("large", large::large_data),
+    ("search", growth::discovery),
+    ("values", growth::function_values),
     ("edit", builds::edit_to_verdict),
     ("class", class::whole_class),
     ("trust", trust::trust),

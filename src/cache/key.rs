@@ -2,13 +2,13 @@
 
 use std::fmt::{self, Debug};
 use std::fs;
-use std::path::Path;
-use std::time::UNIX_EPOCH;
+use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::error::Result;
 use crate::files;
+use crate::model::Stamp;
 use crate::model::units::MIB;
 
 const DIGITS: usize = 32;
@@ -41,18 +41,38 @@ impl Key {
         Ok(self.bytes(digest_file(path)?))
     }
 
-    /// Everything at or under `path`. A file that is large, or cannot be read, counts by its stamp.
-    pub fn tree(mut self, path: &Path) -> Self {
-        for entry in WalkDir::new(path).sort_by_file_name().into_iter().flatten() {
+    /// Everything at or under `path`, down to `depth`. A file that is large, or cannot be read,
+    /// counts by its stamp.
+    pub fn tree(mut self, path: &Path, depth: usize) -> Self {
+        for entry in WalkDir::new(path).max_depth(depth).sort_by_file_name().into_iter().flatten() {
             let file = entry.path();
             self = self.value(file.strip_prefix(path));
-            if entry.file_type().is_file() {
-                let stamp = stamp(file);
-                let is_small = stamp.is_some_and(|(size, _)| size <= LARGEST_HASHED);
+            if entry.path_is_symlink() {
+                self = self.value(fs::read_link(file).ok());
+            } else if entry.file_type().is_file() {
+                let stamp = files::stamp(file);
+                let is_small = stamp.is_some_and(|stamp| stamp.size <= LARGEST_HASHED);
                 self = match is_small.then(|| digest_file(file)) {
                     Some(Ok(digest)) => self.bytes(digest),
                     _ => self.value(stamp),
                 };
+            }
+        }
+        self
+    }
+
+    /// The files of installed software under `dir`, which are too many to read. Their sizes and
+    /// dates are the same on every machine that was set up from one image.
+    pub fn installed(mut self, dir: &Path, depth: usize) -> Self {
+        let entries = WalkDir::new(dir).max_depth(depth).sort_by_file_name().into_iter();
+        let is_wanted = |entry: &DirEntry| entry.file_name() != "__pycache__";
+        for entry in entries.filter_entry(is_wanted).flatten() {
+            self = self.bytes(entry.file_name().as_encoded_bytes());
+            if let Ok(metadata) = entry.metadata()
+                && !metadata.is_dir()
+            {
+                let Stamp { size, modified, .. } = files::stamp_of(&metadata);
+                self = self.bytes(size.to_le_bytes()).bytes(modified.as_nanos().to_le_bytes());
             }
         }
         self
@@ -76,9 +96,23 @@ pub fn digest_file(path: &Path) -> Result<String> {
     Ok(hasher.finalize().to_hex().to_string())
 }
 
-/// The size and modification time of a file: a cheap sign that it is unchanged.
-pub fn stamp(path: &Path) -> Option<(u64, u128)> {
-    let metadata = fs::metadata(path).ok()?;
-    let modified = metadata.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default();
-    Some((metadata.len(), modified.as_nanos()))
+/// The stamps of everything at or under a path, to tell later whether any of it was touched.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    path: PathBuf,
+    depth: usize,
+    stamps: String,
+}
+
+impl Snapshot {
+    pub fn take(path: &Path, depth: usize) -> Self {
+        let entries = WalkDir::new(path).max_depth(depth).sort_by_file_name().into_iter().flatten();
+        let stamps = entries.map(|entry| entry.metadata().ok().as_ref().map(files::stamp_of));
+        let stamps = stamps.fold(Key::new(), Key::value).to_string();
+        Self { path: path.to_owned(), depth, stamps }
+    }
+
+    pub fn is_current(&self) -> bool {
+        Self::take(&self.path, self.depth).stamps == self.stamps
+    }
 }

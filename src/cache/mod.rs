@@ -17,7 +17,8 @@ use walkdir::WalkDir;
 
 use crate::error::{Error, Result};
 use crate::files;
-pub use key::{Key, digest_file, stamp};
+use crate::model::Stamp;
+pub use key::{Key, Snapshot, digest_file};
 
 const MANIFEST: &str = ".judge-manifest";
 const DRAFT: &str = "judge-draft-";
@@ -26,9 +27,33 @@ const DRAFT: &str = "judge-draft-";
 #[derive(Serialize, Deserialize)]
 struct Listed {
     path: PathBuf,
-    stamp: Option<(u64, u128)>,
+    stamp: Option<Stamp>,
     executable: bool,
     digest: String,
+}
+
+/// A stored folder, as it was when it was found.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub dir: PathBuf,
+    stamps: Vec<(PathBuf, Option<Stamp>)>,
+}
+
+impl Entry {
+    /// What fails after its files were removed, or removed and made again, is not to blame.
+    pub fn require_intact(&self) -> Result<()> {
+        if self.stamps.iter().all(|(path, stamp)| files::stamp(path) == *stamp) {
+            return Ok(());
+        }
+        Err(disturbed(&self.dir))
+    }
+}
+
+/// The error for an entry or a draft that was removed while it was in use.
+pub fn disturbed(dir: &Path) -> Error {
+    let root = dir.ancestors().nth(2).unwrap_or(dir);
+    Error::new(format!("the cache {} was deleted or changed during the run", files::shown(root)))
+        .help("run the command again")
 }
 
 #[derive(Clone)]
@@ -66,23 +91,28 @@ impl Cache {
     }
 
     /// The folder stored under `key`, if every file in it is intact.
-    pub fn folder(&self, kind: &str, key: &Key) -> Option<PathBuf> {
+    pub fn folder(&self, kind: &str, key: &Key) -> Option<Entry> {
         let dir = self.root.join(kind).join(key.to_string());
-        let intact = |listed: &Listed| {
+        let mut stamps = Vec::new();
+        for listed in read_sealed::<Vec<Listed>>(&dir.join(MANIFEST))? {
             let path = dir.join(&listed.path);
-            // A cache that CI restored has new times and the same content.
-            (stamp(&path) == listed.stamp
-                || digest_file(&path).is_ok_and(|digest| digest == listed.digest))
-                && files::is_executable(&path) == listed.executable
-        };
-        read_sealed::<Vec<Listed>>(&dir.join(MANIFEST))?.iter().all(intact).then_some(dir)
+            let stamp = files::stamp(&path);
+            // A cache that CI restored has new stamps and the same content.
+            let is_same = stamp == listed.stamp
+                || digest_file(&path).is_ok_and(|digest| digest == listed.digest);
+            if !is_same || files::is_executable(&path) != listed.executable {
+                return None;
+            }
+            stamps.push((path, stamp));
+        }
+        Some(Entry { dir, stamps })
     }
 
     /// A folder that holds these texts, by their names.
-    pub fn folder_of(&self, texts: &BTreeMap<PathBuf, String>) -> Result<PathBuf> {
+    pub fn folder_of(&self, texts: &BTreeMap<PathBuf, String>) -> Result<Entry> {
         let key = Key::new().value(texts);
-        if let Some(dir) = self.folder("files", &key) {
-            return Ok(dir);
+        if let Some(entry) = self.folder("files", &key) {
+            return Ok(entry);
         }
         self.publish("files", &key, self.draft_with(texts)?)
     }
@@ -114,14 +144,14 @@ impl Cache {
             .map_err(|error| unwritable(files::failed("write in", &drafts, error)))
     }
 
-    pub fn publish(&self, kind: &str, key: &Key, mut draft: TempDir) -> Result<PathBuf> {
+    pub fn publish(&self, kind: &str, key: &Key, mut draft: TempDir) -> Result<Entry> {
         let mut manifest = Vec::new();
         for entry in WalkDir::new(draft.path()) {
             let entry = entry.map_err(files::walk_failed)?;
             if entry.file_type().is_file() && entry.file_name() != MANIFEST {
                 manifest.push(Listed {
                     path: entry.path().strip_prefix(draft.path())?.to_owned(),
-                    stamp: stamp(entry.path()),
+                    stamp: files::stamp(entry.path()),
                     executable: files::is_executable(entry.path()),
                     digest: digest_file(entry.path())?,
                 });
@@ -144,7 +174,7 @@ impl Cache {
             }
         }
         draft.disable_cleanup(true);
-        Ok(dir)
+        self.folder(kind, key).ok_or_else(|| disturbed(&dir))
     }
 
     /// The folder that holds the entries of one kind.

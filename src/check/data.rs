@@ -22,7 +22,7 @@ pub fn check_files(grader: &Grader, problem: &Problem, cancel: &Cancel) -> Resul
         None => without_reference(grader, problem, cancel)?,
     };
     if validators_run == 0 {
-        findings.insert(0, Finding::note("no validator ran, so the inputs are not checked"));
+        findings.insert(0, Finding::unchecked("no validator ran, so the inputs are not checked"));
     } else if inputs_are_valid {
         findings.insert(0, Finding::new(Level::Good, "valid", count(problem.cases.len(), "input")));
     }
@@ -54,7 +54,7 @@ fn without_reference(grader: &Grader, problem: &Problem, cancel: &Cancel) -> Res
     findings.extend(regen::missing_files(problem));
     findings.extend(misfits);
     if problem.policy.expects_reference && !problem.task.is_interactive() {
-        findings.push(Finding::note("there is no reference, so the outputs are not checked"));
+        findings.push(Finding::unchecked("there is no reference, so the outputs are not checked"));
     }
     Ok(Checked { findings, validators_run: validators.len(), inputs_are_valid })
 }
@@ -99,7 +99,12 @@ pub fn duplicates(problem: &Problem) -> Result<Vec<Finding>> {
         if let Some(earlier) =
             seen.insert((case.input.digest(true)?, &case.rules.program_args), case)
         {
-            let text = format!("{} has the same input as {}", case.name, earlier.name);
+            // Naming both would say what a hidden input is.
+            let text = match (case.hidden, earlier.hidden) {
+                (true, false) => format!("{} has the same input as another case", case.name),
+                (false, true) => format!("{} has the same input as another case", earlier.name),
+                _ => format!("{} has the same input as {}", case.name, earlier.name),
+            };
             findings.push(Finding::new(level, "duplicate", text));
         }
     }

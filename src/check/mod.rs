@@ -23,7 +23,7 @@ pub fn check(
 }
 
 fn left_out(what: impl Into<String>) -> Finding {
-    Finding::new(Level::Warning, "left out", what)
+    Finding::new(Level::Unchecked, "left out", what)
 }
 
 /// For one of the jury's programs that this machine cannot build. `name` is how it is shown.

@@ -37,6 +37,11 @@ pub fn check(
             Err(error) => tell(cannot_build(problem, &solution.name, &solution.program, error)),
         }
     }
+    if jobs.is_empty() {
+        tell(Finding::unchecked(
+            "no known solution ran, so it is not checked what the cases catch",
+        ));
+    }
     grader.grade(&jobs, Reuse::No, cancel, &mut |event| {
         if let Event::Graded(result) = event
             && let Some(solution) = labelled.iter().find(|solution| solution.name == result.path)

@@ -17,6 +17,7 @@ pub struct Console {
     pub verbosity: Verbosity,
     /// Whether standard output is kept for JSON.
     json: bool,
+    is_screen: bool,
     bar: RefCell<Option<ProgressBar>>,
     /// The first write that failed.
     failure: RefCell<Option<io::Error>>,
@@ -39,7 +40,8 @@ impl Console {
             (_, true) => Verbosity::Quiet,
             _ => Verbosity::Normal,
         };
-        Self { verbosity, json, bar: RefCell::default(), failure: RefCell::default() }
+        let is_screen = is_terminal && !is_dumb;
+        Self { verbosity, json, is_screen, bar: RefCell::default(), failure: RefCell::default() }
     }
 
     /// Text for people.
@@ -73,7 +75,8 @@ impl Console {
     /// Shows an event that is a line of text, and passes over any other.
     pub fn tell(&self, event: &Event) {
         match event {
-            Event::Note(text) | Event::ConsoleNote(text) => self.note(text),
+            Event::Note(text) => self.text(|out| write_message(out, "note:".cyan(), text)),
+            Event::ConsoleNote(text) => self.note(text),
             Event::Warning(text) => self.warning(text),
             _ => {}
         }
@@ -94,6 +97,13 @@ impl Console {
         };
         if let Err(error) = outcome {
             self.failure.borrow_mut().get_or_insert(error);
+        }
+    }
+
+    /// Empties the screen, if text for people goes to one.
+    pub fn clear(&self) {
+        if self.is_screen {
+            self.text(|out| out.write_all(b"\x1b[2J\x1b[H"));
         }
     }
 

@@ -5,6 +5,7 @@ mod console;
 mod doctor;
 mod output;
 mod problems;
+mod refused;
 mod run;
 mod scaffold;
 mod stress;
@@ -64,6 +65,9 @@ pub fn main() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) => {
+            if error.use_stderr() {
+                refused::void_reports();
+            }
             // `exit` drops nothing, and the supervisor must be waited for.
             drop(early_supervisor);
             error.exit()
@@ -90,13 +94,16 @@ pub fn main() -> ExitCode {
 }
 
 fn execute(command: Command, context: &Context, signal: &Arc<AtomicUsize>) -> Result<Status> {
-    handle_signals(&context.cancel, signal)?;
-    if let Some(dir) = &context.start_dir {
-        std::env::set_current_dir(dir).map_err(|error| files::failed("start in", dir, error))?;
-    }
+    get_ready(context, signal).inspect_err(|_| refused::void_reports())?;
     let status = dispatch(command, context)?;
     context.console.finish()?;
     Ok(status)
+}
+
+fn get_ready(context: &Context, signal: &Arc<AtomicUsize>) -> Result<()> {
+    handle_signals(&context.cancel, signal)?;
+    let Some(dir) = &context.start_dir else { return Ok(()) };
+    std::env::set_current_dir(dir).map_err(|error| files::failed("start in", dir, error))
 }
 
 /// SIGINT and SIGTERM request `cancel`, and leave their number in `received`.
@@ -141,11 +148,13 @@ fn dispatch(command: Command, context: &Context) -> Result<Status> {
 }
 
 fn report(context: &Context, saved: &[PathBuf], args: &OutputArgs) -> Result<Status> {
-    for written in &args.report {
-        if saved.iter().any(|read| files::real(read) == files::real(written)) {
-            let cause = format!("{} is both read and written", files::shown(written));
-            return Err(Error::new(cause).help("give --report another name"));
-        }
+    let is_read =
+        |written: &&PathBuf| saved.iter().any(|read| files::real(read) == files::real(written));
+    let (both, only_written): (Vec<_>, Vec<_>) = args.report.iter().partition(is_read);
+    report::void(&only_written.into_iter().cloned().collect::<Vec<_>>())?;
+    if let Some(path) = both.first() {
+        let cause = format!("{} is both read and written", files::shown(path));
+        return Err(Error::new(cause).help("give --report another name"));
     }
     let mut output = Output::new(&context.console, args)?;
     for event in report::replay(report::merge(saved)) {

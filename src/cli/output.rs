@@ -1,23 +1,23 @@
 //! Feeds the one event stream to everything that was asked for.
 
 use std::io;
-use std::path::PathBuf;
 
 use super::args::OutputArgs;
 use super::console::{Console, Forgiving};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files;
 use crate::model::{Event, Report};
+use crate::report::github::Annotations;
 use crate::report::terminal::Terminal;
-use crate::report::{self, ReportFile, github};
+use crate::report::{self, ReportFile};
 
 pub struct Output<'a> {
     console: &'a Console,
     terminal: Terminal,
     json: bool,
     files: Vec<ReportFile>,
-    /// The checkout's root, on GitHub Actions.
-    github: Option<PathBuf>,
+    /// On GitHub Actions.
+    github: Option<Annotations>,
     report: Report,
 }
 
@@ -33,7 +33,7 @@ impl<'a> Output<'a> {
             terminal: Terminal::new(console.verbosity),
             json: args.json,
             files: args.report.iter().map(|path| ReportFile::new(path)).collect::<Result<_>>()?,
-            github: on_github.then(checkout),
+            github: on_github.then(checkout).map(Annotations::new),
             report: Report::default(),
         })
     }
@@ -48,22 +48,40 @@ impl<'a> Output<'a> {
         }
         self.console.text(|out| {
             self.terminal.show(&event, out, &mut Forgiving(io::stderr()))?;
-            self.github.iter().try_for_each(|checkout| github::annotate(&event, checkout, out))
+            self.github.iter_mut().try_for_each(|annotations| annotations.show(&event, out))
         });
         report::collect(&mut self.report, event);
     }
 
     /// Writes the reports. One that cannot be written does not stop the others, and fails the run.
     pub fn finish(mut self) -> Report {
-        for file in &self.files {
-            if let Err(error) = file.write(&self.report) {
-                self.console.error(&error);
-                self.report.summary.errors.push(error.to_string());
-            }
-        }
+        self.write_files();
         if self.json {
             self.console.data(|out| report::write_json(&self.report, out));
         }
+        if let Err(error) = self.console.finish() {
+            self.fail(&error);
+            self.write_files();
+        }
         self.report
+    }
+
+    /// After a failure the others are written again, so that none of them says that the run passed.
+    fn write_files(&mut self) {
+        let mut next = 0;
+        while let Some(file) = self.files.get(next) {
+            match file.write(&self.report) {
+                Ok(()) => next += 1,
+                Err(error) => {
+                    self.files.remove(std::mem::take(&mut next));
+                    self.fail(&error);
+                }
+            }
+        }
+    }
+
+    fn fail(&mut self, error: &Error) {
+        self.console.error(error);
+        self.report.summary.errors.push(error.to_string());
     }
 }

@@ -7,7 +7,9 @@ use crate::error::Result;
 use crate::grade::Grader;
 use crate::model::{Finding, Problem, Status};
 use crate::problem::{self, Catalog, Overrides};
-use crate::report::{findings, list};
+use crate::process::Scratch;
+use crate::report::findings::{self, Tally};
+use crate::report::list;
 use crate::{check, files, regen};
 
 pub fn regen(context: &Context, args: &ProblemsArgs, only_check: bool) -> Result<Status> {
@@ -36,13 +38,14 @@ fn for_each(
     let session = context.open_session(&args.machine, None)?;
     let folders =
         Catalog::of(&session.workspace).select(&[&args.names[..], &args.problem].concat())?;
+    Scratch::sweep();
     let grader = session.grader(&folders, &[], &mut |event| console.tell(&event))?;
-    let mut statuses = Vec::new();
+    let mut tallies = Vec::new();
     for folder in &folders {
         console.text(|out| findings::heading(&folder.name, out));
-        let mut status = Status::Passed;
+        let mut tally = Tally::CLEAN;
         let mut tell = |finding: Finding| {
-            status = status.max(finding.status());
+            tally.add(&finding);
             console.text(|out| findings::finding(&finding, console.verbosity, out));
         };
         let problem = problem::load(folder, &session.workspace, &args.limits.overrides());
@@ -50,12 +53,12 @@ fn for_each(
         context.cancel.check()?;
         if let Err(error) = done {
             console.error(&error);
-            status = Status::Broken;
+            tally.status = Status::Broken;
         }
-        statuses.push(status);
+        tallies.push(tally);
     }
-    console.text(|out| findings::summary(&statuses, when_good, out));
-    Ok(statuses.into_iter().max().unwrap_or(Status::Broken))
+    console.text(|out| findings::summary(&tallies, when_good, out));
+    Ok(tallies.iter().map(|tally| tally.status).max().unwrap_or(Status::Broken))
 }
 
 pub fn list(context: &Context) -> Result<Status> {

@@ -74,8 +74,10 @@ pub fn watch(context: &Context, args: &RunArgs) -> Result<Status> {
     let subject = Subject {
         paths: &args.paths,
         problem: args.judging.problem.as_deref(),
+        checker: args.judging.checker.as_deref(),
         reports: &args.output.report,
     };
+    report::void(&args.output.report)?;
     let mut saves = Saves::watch(subject, &context.cancel)?;
     let mut last_failures = Vec::new();
     loop {
@@ -86,6 +88,7 @@ pub fn watch(context: &Context, args: &RunArgs) -> Result<Status> {
             context.console.line("watching for changes; Ctrl-C stops".dimmed());
         }
         saves.wait()?;
+        context.console.clear();
         context.console.line(format!("\n{}", "── changed; grading again ──".dimmed()));
     }
 }

@@ -13,7 +13,7 @@ use crate::{files, language, scaffold};
 
 pub fn init(context: &Context, dir: &Path) -> Result<Status> {
     let root = files::absolute(dir);
-    let scaffold::Initialised { written, kept } = scaffold::workspace(&root)?;
+    let scaffold::Initialised { written, kept } = scaffold::workspace(&root, &context.cancel)?;
     let place = files::shown(&root);
     let mut summary = format!("wrote {} in {place}", count(written, "file"));
     if kept > 0 {

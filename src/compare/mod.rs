@@ -2,6 +2,7 @@
 //!
 //! Equal bytes are skipped in bulk. The rules of a mode apply only where the bytes differ.
 
+pub mod json;
 mod number;
 mod stream;
 #[cfg(test)]

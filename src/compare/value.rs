@@ -1,45 +1,127 @@
 //! Compares what a function returned with what was expected, as JSON values.
 
-use serde_json::Value;
+use std::io::{self, Read};
 
+use serde_json::Value;
+use struson::reader::JsonReader;
+
+use super::json::{self, Flaw, PIECE, Reader};
 use super::number;
 use crate::model::{Scalar, Tolerance, Type};
-use crate::text::BOM;
+use crate::text;
 
-pub fn parse(text: &[u8]) -> Option<Value> {
-    serde_json::from_slice(text.strip_prefix(BOM).unwrap_or(text)).ok()
+/// Where two values first differ.
+#[derive(Debug, Default)]
+pub struct Difference {
+    /// The indices that lead there, outermost first.
+    pub place: Vec<usize>,
+    /// What each side has there, if those are scalars of the right type: the expected one first.
+    pub items: Option<[String; 2]>,
 }
 
-/// Where the values first differ, as indices such as `[2][0]`; `None` when they are equal.
+/// `None` only if both texts are one value of type `kind`, and equal. Reads up to the difference.
 pub fn difference(
     kind: Type,
     tolerance: Option<Tolerance>,
-    expected: &Value,
-    got: &Value,
-) -> Option<String> {
-    if let (Some(element), Value::Array(expected), Value::Array(got)) =
-        (kind.element(), expected, got)
-    {
-        let inside = expected.iter().zip(got).enumerate().find_map(|(index, (expected, got))| {
-            difference(element, tolerance, expected, got).map(|rest| format!("[{index}]{rest}"))
-        });
-        let shorter = expected.len().min(got.len());
-        return inside.or_else(|| (expected.len() != got.len()).then(|| format!("[{shorter}]")));
-    }
-    let equal = match (expected.as_f64(), got.as_f64(), kind.base) {
-        (Some(expected), Some(got), Scalar::Double) => {
-            number::is_close(tolerance.unwrap_or_default(), expected, got)
-        }
-        (Some(_), Some(_), _) => integer(expected).is_some() && integer(expected) == integer(got),
-        _ => expected == got,
+    expected: &mut dyn Read,
+    got: &mut dyn Read,
+) -> io::Result<Option<Difference>> {
+    let mut values = Values {
+        expected: json::reader(expected),
+        got: json::reader(got),
+        tolerance: tolerance.unwrap_or_default(),
+        difference: Difference::default(),
     };
-    (!equal).then(String::new)
+    let outcome = match values.are_equal(kind) {
+        Ok(true) => (values.expected.consume_trailing_whitespace())
+            .and_then(|()| values.got.consume_trailing_whitespace())
+            .map(|()| true)
+            .map_err(Flaw::from),
+        other => other,
+    };
+    match outcome {
+        Ok(true) => Ok(None),
+        Err(Flaw::Io(error)) => Err(error),
+        Ok(false) | Err(_) => Ok(Some(values.difference)),
+    }
 }
 
-/// `3.0` is the integer 3, as long as a double holds it exactly.
-fn integer(value: &Value) -> Option<i64> {
-    let is_exact = |number: &f64| number.fract() == 0.0 && number.abs() <= 2f64.powi(53);
-    value.as_i64().or_else(|| value.as_f64().filter(is_exact).map(|number| number as i64))
+struct Values<'e, 'g> {
+    expected: Reader<'e>,
+    got: Reader<'g>,
+    tolerance: Tolerance,
+    /// Its place follows the reading.
+    difference: Difference,
+}
+
+impl Values<'_, '_> {
+    fn are_equal(&mut self, kind: Type) -> Result<bool, Flaw> {
+        let Some(element) = kind.element() else { return self.are_scalars_equal(kind.base) };
+        self.expected.begin_array()?;
+        self.got.begin_array()?;
+        for index in 0.. {
+            self.difference.place.push(index);
+            match (self.expected.has_next()?, self.got.has_next()?) {
+                (true, true) if self.are_equal(element)? => self.difference.place.pop(),
+                (false, false) => break,
+                _ => return Ok(false),
+            };
+        }
+        self.difference.place.pop();
+        self.expected.end_array()?;
+        self.got.end_array()?;
+        Ok(true)
+    }
+
+    fn are_scalars_equal(&mut self, base: Scalar) -> Result<bool, Flaw> {
+        self.difference.items = match base {
+            Scalar::String => string_difference(&mut self.expected, &mut self.got)?,
+            Scalar::Bool => {
+                let both = [self.expected.next_bool()?, self.got.next_bool()?];
+                (both[0] != both[1]).then(|| both.map(|truth| truth.to_string()))
+            }
+            Scalar::Int | Scalar::Long | Scalar::Double => {
+                let expected = self.expected.next_number_as_str()?;
+                let got = self.got.next_number_as_str()?;
+                let is_equal = if base == Scalar::Double {
+                    number::is_close(self.tolerance, json::double(expected)?, json::double(got)?)
+                } else {
+                    whole_number(got) == Some(json::integer(base, expected)?)
+                };
+                (!is_equal).then(|| [expected, got].map(str::to_owned))
+            }
+        };
+        Ok(self.difference.items.is_none())
+    }
+}
+
+/// The first pieces of two strings that differ.
+fn string_difference(expected: &mut Reader, got: &mut Reader) -> Result<Option<[String; 2]>, Flaw> {
+    let (mut expected, mut got) = (expected.next_string_reader()?, got.next_string_reader()?);
+    let (mut left, mut right) = ([0; PIECE], [0; PIECE]);
+    loop {
+        let pieces =
+            [json::read_piece(&mut expected, &mut left)?, json::read_piece(&mut got, &mut right)?];
+        if pieces[0] != pieces[1] {
+            let whole = |piece| text::without_cut_end(text::without_cut_start(piece));
+            return Ok(Some(
+                pieces.map(|piece| format!("{:?}", text::escape_invalid(whole(piece)))),
+            ));
+        }
+        if pieces[0].len() < PIECE {
+            return Ok(None);
+        }
+    }
+}
+
+/// `3.0` and `3e0` are the integer 3.
+fn whole_number(text: &str) -> Option<i64> {
+    if !text.contains(['e', 'E']) {
+        let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+        return whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'));
+    }
+    let is_exact = |number: &f64| number.fract() == 0.0 && number.abs() < 2f64.powi(53);
+    text.parse().ok().filter(is_exact).map(|number: f64| number as i64)
 }
 
 /// `value` with one row on each line, so that a diff can point at the row.
@@ -59,4 +141,64 @@ pub fn layout(value: &Value) -> Vec<u8> {
         _ => inline(value),
     };
     (text + "\n").into_bytes()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use serde_json::json;
+
+    use super::*;
+
+    fn place(base: Scalar, depth: usize, expected: &str, got: &str) -> Option<Vec<usize>> {
+        let kind = Type { base, depth };
+        let found = difference(kind, None, &mut expected.as_bytes(), &mut got.as_bytes());
+        found.unwrap().map(|difference| difference.place)
+    }
+
+    #[test]
+    fn an_integer_may_be_written_as_a_decimal_and_is_never_rounded() {
+        let is_equal = |expected, got| place(Scalar::Long, 0, expected, got).is_none();
+        assert!(is_equal("3", "3.00") && is_equal("30", "3e1") && is_equal("0", "-0.0"));
+        for got in ["3.0000000000000000001", "\"3\"", "[3]", "3 3", "3,", "true", ""] {
+            assert!(!is_equal("3", got), "{got}");
+        }
+        assert!(!is_equal("9007199254740992", "9007199254740993.0"));
+        assert!(!is_equal("-1", "18446744073709551615"));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn arrays_are_equal_just_when_their_values_are(
+            expected in prop::collection::vec(prop::collection::vec(-1i64..2, 0..3), 0..3),
+            got in prop::collection::vec(prop::collection::vec(-1i64..2, 0..3), 0..3),
+        ) {
+            let (left, right) = (json!(expected).to_string(), format!("{:#}", json!(got)));
+            prop_assert_eq!(place(Scalar::Int, 2, &left, &right).is_none(), expected == got);
+            prop_assert_eq!(place(Scalar::Int, 2, &left, &format!("{:#}", json!(expected))), None);
+        }
+
+        #[test]
+        fn strings_are_copied_and_compared_as_a_whole_parser_would(
+            text in "(?s).{0,300}",
+            more in "(?s).{1,2}",
+        ) {
+            let (written, longer) = (json!(text).to_string(), json!(text + &more).to_string());
+            prop_assert_eq!(place(Scalar::String, 0, &written, &written), None);
+            prop_assert_eq!(place(Scalar::String, 0, &written, &longer), Some(Vec::new()));
+
+            let (kind, mut copy) = (Type { base: Scalar::String, depth: 0 }, Vec::new());
+            let copied = json::copy_compact(kind, &mut json::reader(&mut written.as_bytes()), &mut copy);
+            prop_assert!(copied.is_ok() && copy == written.as_bytes());
+        }
+
+        #[test]
+        fn no_other_text_passes_for_a_value(got in r#"[\[\]12, ."e\\u-]{0,9}"#) {
+            let is_same = serde_json::from_str::<Vec<f64>>(&got).is_ok_and(|items| items == [1.0]);
+            prop_assert_eq!(place(Scalar::Int, 1, "[1]", &got).is_none(), is_same);
+            prop_assert!(place(Scalar::String, 1, "[\"a\"]", &got).is_some());
+        }
+    }
 }

@@ -28,6 +28,8 @@ pub struct Language {
     pub locate: CommandTemplate,
     pub install: Option<String>,
     pub readable: Vec<String>,
+    /// Environment variables that list folders of libraries.
+    pub search_paths: Vec<String>,
     pub env: BTreeMap<String, String>,
     pub files: BTreeMap<PathBuf, String>,
 
@@ -36,6 +38,12 @@ pub struct Language {
     pub prepare: Option<Preparation>,
     pub build: CommandTemplate,
     pub fallback: CommandTemplate,
+    /// Added to `flags` for one more try, after `build` and `fallback` have failed.
+    pub retry_flags: CommandTemplate,
+    /// The flag that adds a folder to those in which headers are looked for.
+    pub include_flag: Option<String>,
+    /// As under `[dependencies]` in a Cargo.toml.
+    pub crates: toml::Table,
     /// For each text that a failed build may print, the fix.
     pub build_help: BTreeMap<String, String>,
     pub run: CommandTemplate,
@@ -150,6 +158,16 @@ impl Language {
 
     pub fn is_header(&self, path: &Path) -> bool {
         self.headers.contains(&files::extension_of(path))
+    }
+
+    /// As in C and C++, where an include spells a file's whole name, and that needs no extension.
+    pub fn has_preprocessor(&self) -> bool {
+        self.include_flag.is_some()
+    }
+
+    /// For a file that is already known to be code.
+    pub fn is_only_included(&self, path: &Path) -> bool {
+        self.is_header(path) || (self.has_preprocessor() && path.extension().is_none())
     }
 
     pub(super) fn validate(&self, all: &Languages) -> Result<()> {

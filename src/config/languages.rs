@@ -33,7 +33,13 @@ impl Languages {
         Ok(languages)
     }
 
-    fn from_tables(changes: Table) -> Result<Self> {
+    fn from_tables(mut changes: Table) -> Result<Self> {
+        for keys in changes.iter_mut().filter_map(|(_, keys)| keys.as_table_mut()) {
+            // Someone who has chosen a standard does not want a newer one to pass.
+            if keys.contains_key("flags") || keys.contains_key("build") {
+                keys.entry("retry_flags").or_insert(Value::Array(Vec::new()));
+            }
+        }
         let claims_extensions: Vec<_> = changes
             .iter()
             .filter(|(_, keys)| keys.get("extensions").is_some())

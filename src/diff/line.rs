@@ -1,6 +1,6 @@
 //! One line of a diff, cut to size, with its difference made visible.
 
-use crate::text::{clip, escape_invalid, is_space};
+use crate::text::{self, clip, escape_invalid, is_space};
 
 /// The bytes shown of a long line, and how many of them come before the difference.
 const SHOWN: usize = 72;
@@ -30,7 +30,8 @@ pub fn plain(line: &[u8]) -> Shown {
 
 /// The part of `line` around `spot`, with the token or the gap at `spot` emphasised.
 pub fn emphasised(line: &[u8], spot: usize) -> Shown {
-    let is_inside_character = |at: usize| line.get(at).is_some_and(|byte| byte & 0xc0 == 0x80);
+    let is_inside_character =
+        |at: usize| line.get(at).is_some_and(|&byte| text::is_inside_character(byte));
     let boundary = |at: usize| {
         (at.saturating_sub(3)..=at).rev().find(|&at| !is_inside_character(at)).unwrap_or(at)
     };

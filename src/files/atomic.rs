@@ -6,7 +6,7 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
-use super::{create_dir, failed, shown};
+use super::{create_dir, failed, is_abandoned, own_prefix, shown};
 use crate::error::{Error, Result};
 
 /// Files with this prefix are unfinished writes, and are safe to delete.
@@ -16,7 +16,7 @@ const UNFINISHED: &str = ".judge-tmp-";
 fn draft(path: &Path) -> Result<NamedTempFile> {
     let dir = path.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let create = |name: &Path| File::options().read(true).write(true).create_new(true).open(name);
-    let draft = tempfile::Builder::new().prefix(UNFINISHED).make_in(dir, create);
+    let draft = tempfile::Builder::new().prefix(&own_prefix(UNFINISHED)).make_in(dir, create);
     draft.map_err(|error| failed("write", path, error))
 }
 
@@ -62,10 +62,10 @@ pub fn create_new(path: &Path, bytes: &[u8]) -> Result<bool> {
     }
 }
 
-/// Deletes the drafts that a killed run left under `dir`.
-pub fn sweep_drafts(dir: &Path) {
-    for entry in walkdir::WalkDir::new(dir).into_iter().flatten() {
-        if entry.file_name().to_string_lossy().starts_with(UNFINISHED) {
+/// Deletes the drafts that a killed run left under `dir`, down to `depth`.
+pub fn sweep_drafts(dir: &Path, depth: usize) {
+    for entry in walkdir::WalkDir::new(dir).max_depth(depth).into_iter().flatten() {
+        if is_abandoned(&entry.file_name().to_string_lossy(), UNFINISHED) {
             let _ = fs::remove_file(entry.path());
         }
     }

@@ -17,15 +17,22 @@ impl Data {
 
     pub fn path(&self) -> Option<&Path> {
         match self {
-            Self::File(path) => Some(path),
+            Self::File(file) => Some(&file.path),
             Self::Bytes(_) => None,
+        }
+    }
+
+    pub fn is_unchanged(&self) -> bool {
+        match self {
+            Self::File(file) => file.is_unchanged(),
+            Self::Bytes(_) => true,
         }
     }
 
     /// With `clean`, it reads as if saved as plain UTF-8 with LF line ends.
     pub fn open(&self, clean: bool) -> Result<Box<dyn Read + Send + '_>> {
         let raw: Box<dyn Read + Send> = match self {
-            Self::File(path) => Box::new(super::open(path)?),
+            Self::File(file) => Box::new(file.open()?),
             Self::Bytes(bytes) => Box::new(&bytes[..]),
         };
         if clean {
@@ -33,12 +40,6 @@ impl Data {
         } else {
             Ok(raw)
         }
-    }
-
-    pub fn read(&self, clean: bool) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.open(clean)?.read_to_end(&mut bytes).map_err(|error| self.failed(error))?;
-        Ok(bytes)
     }
 
     pub fn digest(&self, clean: bool) -> Result<String> {
@@ -56,7 +57,7 @@ impl Data {
         // A preview is an aid: whatever stops it from being read has been reported already.
         let _ = self.open(true).map(|reader| reader.take(PREVIEW_BYTES).read_to_end(&mut head));
         let bytes = match self {
-            Self::File(path) => path.metadata().map_or(0, |metadata| metadata.len()),
+            Self::File(file) => file.path.metadata().map_or(0, |metadata| metadata.len()),
             Self::Bytes(bytes) => bytes.len() as u64,
         };
         text::preview(&head, bytes)
@@ -65,15 +66,19 @@ impl Data {
     /// For a message. `role` is "input" or "answer".
     pub fn describe(&self, role: &str) -> String {
         match self {
-            Self::File(path) => super::shown(path),
+            Self::File(file) => super::shown(&file.path),
             Self::Bytes(_) => format!("the generated {role}"),
         }
     }
 
     /// The error for a failure to read it.
     pub fn failed(&self, error: io::Error) -> Error {
+        self.failed_to("read", error)
+    }
+
+    pub fn failed_to(&self, verb: &str, error: io::Error) -> Error {
         match self {
-            Self::File(path) => super::failed("read", path, error),
+            Self::File(file) => super::failed(verb, &file.path, error),
             Self::Bytes(_) => error.into(),
         }
     }

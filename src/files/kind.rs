@@ -6,13 +6,24 @@ use super::{extension_of, read_start};
 
 const DATA: &str = "md markdown mdx org adoc tex rtf rst \
     txt text in out ans inp input output dat log csv tsv json yaml yml toml xml ini \
-    cfg conf lock properties html htm css pdf doc docx hwp hwpx ppt pptx xls xlsx \
+    cfg conf lock properties html htm css pdf doc docx hwp hwpx odt ppt pptx xls xlsx \
     png jpg jpeg gif svg bmp webp ico heic mp4 mov drawio excalidraw \
-    zip tar gz tgz 7z rar jar class o obj a so dll dylib lib pyc pdb ilk exe d gch \
+    jar class o obj a so dll dylib lib pyc pdb ilk exe d gch \
     iml sln slnx vcxproj vcproj filters user suo sdf db idb tlog recipe dsp dsw csproj \
     cbp layout depend dev win workspace code-workspace sublime-project sublime-workspace \
     pbxproj plist xcworkspacedata xcscheme xcuserstate \
     gradle mod sum cmake bat cmd bak orig swp tmp prob ipynb";
+
+const ARCHIVES: &str = "zip tar gz tgz bz2 xz zst 7z rar kpp alz egg";
+
+/// What tools generate.
+const BUILD_FOLDERS: &str = "target build dist obj node_modules venv CMakeFiles Debug Release x64";
+const TOOL_FILES: &str = "gradlew build.gradle.kts settings.gradle.kts mvnw __init__.py \
+    module-info.java package-info.java Makefile makefile Dockerfile BUILD LICENSE README TODO";
+
+/// Known to be code, though no language is built in for them.
+const OTHER_LANGUAGES: &str = "rb swift cs ts scala php pl lua hs ml fs vb pas jl nim zig dart ex \
+    exs erl clj lisp scm rkt r m sql sh bash asm f90 cob awk tcl groovy cr py2 kts";
 
 pub const OWN_SYSTEM: &str = if cfg!(windows) {
     "Windows"
@@ -30,11 +41,40 @@ pub fn is_litter(name: &str) -> bool {
         || ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&name)
 }
 
-/// Documents, tables, project files and what compilers make.
+/// Whether `list`, whose items are set apart by spaces, has the extension of `path`.
+pub fn has_extension_in(list: &str, path: &Path) -> bool {
+    is_listed(list, &extension_of(path))
+}
+
+fn is_listed(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|item| item == word)
+}
+
+/// Documents, tables, archives, project files and what compilers make.
 pub fn is_data(path: &Path) -> bool {
-    let extension = extension_of(path);
-    DATA.split_whitespace().any(|known| known == extension)
-        && !(cfg!(windows) && extension == "exe")
+    (has_extension_in(DATA, path) || is_archive(path))
+        && !(cfg!(windows) && extension_of(path) == "exe")
+}
+
+pub fn is_archive(path: &Path) -> bool {
+    has_extension_in(ARCHIVES, path)
+}
+
+pub fn is_in_other_language(path: &Path) -> bool {
+    has_extension_in(OTHER_LANGUAGES, path)
+}
+
+pub fn is_build_folder(name: &str) -> bool {
+    is_listed(BUILD_FOLDERS, name) || name.starts_with("cmake-build-") || name.ends_with(".dSYM")
+}
+
+/// Whether a search leaves this folder alone.
+pub fn is_passed_over(folder_name: &str) -> bool {
+    is_litter(folder_name) || is_build_folder(folder_name)
+}
+
+pub fn is_tool_file(name: &str) -> bool {
+    is_listed(TOOL_FILES, name) || name.ends_with("_test.go")
 }
 
 pub fn is_native(path: &Path) -> bool {

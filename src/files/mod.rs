@@ -1,9 +1,11 @@
 //! File access whose errors name the file, and whose writes are all or nothing.
 
+mod abandoned;
 mod atomic;
 mod data;
 mod kind;
 mod path;
+mod stamp;
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -12,12 +14,18 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result};
 use crate::model::units;
 use crate::text::natural_order;
+pub use abandoned::{is_abandoned, own_prefix};
 pub use atomic::{check_writable, create_new, replace, replace_with, sweep_drafts};
 pub use data::{copy, spool};
-pub use kind::{OWN_SYSTEM, is_data, is_litter, is_native, system_of};
-pub use path::{
-    absolute, current_dir, decoded_name, extension_of, join, name_of, real, shown, slashed, stem_of,
+pub use kind::{
+    OWN_SYSTEM, has_extension_in, is_archive, is_build_folder, is_data, is_in_other_language,
+    is_litter, is_native, is_passed_over, is_tool_file, system_of,
 };
+pub use path::{
+    absolute, current_dir, decoded_name, extension_of, join, name_of, real, shown, slashed,
+    stem_of, without_extensions,
+};
+pub use stamp::{stamp, stamp_of};
 
 /// The error for a failure to `verb` the file at `path`.
 pub fn failed(verb: &str, path: &Path, error: impl Into<io::Error>) -> Error {
@@ -30,8 +38,11 @@ pub fn failed(verb: &str, path: &Path, error: impl Into<io::Error>) -> Error {
         io::ErrorKind::PermissionDenied => failure.help("check its owner and permissions"),
         io::ErrorKind::NotFound => failure.help("check the path, and that its folder exists"),
         io::ErrorKind::ReadOnlyFilesystem => failure.help("choose a place that can be written"),
-        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
             failure.help("free some space on that disk, and run the command again")
+        }
+        io::ErrorKind::FileTooLarge => {
+            failure.help("use a shell in which `ulimit -f` is unlimited")
         }
         _ => failure,
     }
@@ -137,14 +148,21 @@ pub fn is_executable(path: &Path) -> bool {
     path.is_file() && ["exe", "bat", "cmd"].contains(&extension_of(path).as_str())
 }
 
-/// Whether the disk that holds `dir` has less room than a build may need, or cannot say.
-pub fn is_nearly_full(dir: &Path) -> bool {
+/// The bytes that can still be written on the disk that holds `dir`, if it says.
+pub fn room_on_disk(dir: &Path) -> Option<u64> {
     #[cfg(unix)]
-    if let Ok(disk) = rustix::fs::statvfs(dir) {
-        let lacks_entries = disk.f_files > 0 && disk.f_favail < 1000;
-        return lacks_entries || disk.f_bavail.saturating_mul(disk.f_frsize) < 512 * units::MIB;
+    {
+        let disk = rustix::fs::statvfs(dir).ok().filter(|disk| disk.f_blocks > 0)?;
+        // A disk is full too when it has no entries left, and each stands for a block at least.
+        let entries = if disk.f_files > 0 { disk.f_favail } else { u64::MAX };
+        let blocks = if entries < 1000 { entries.min(disk.f_bavail) } else { disk.f_bavail };
+        Some(blocks.saturating_mul(disk.f_frsize))
     }
-    dir.exists()
+    #[cfg(not(unix))]
+    {
+        let _ = dir;
+        None
+    }
 }
 
 /// Sets the Unix permission bits of `path`, on systems that have them.

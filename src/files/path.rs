@@ -65,3 +65,9 @@ pub fn stem_of(path: &Path) -> String {
 pub fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
+
+/// `sum` for `sum.py` and for `sum.tar.gz`.
+pub fn without_extensions(path: &Path) -> PathBuf {
+    let bare = path.with_extension("");
+    if extension_of(&bare) == "tar" { bare.with_extension("") } else { bare }
+}

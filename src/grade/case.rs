@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use super::checker::OUTPUT_FILE;
 use super::failure::{Execution, Failure};
-use super::{PreparedProblem, Worker, function, hint};
+use super::worker::Judged;
+use super::{PreparedProblem, Worker, arguments, function, hint, returned};
 use crate::error::{Cancelled, Error, Result};
 use crate::language::{Calling, Program};
 use crate::model::{Cancel, Case, CaseResult, Data, Detail, Message, Problem, Task, Verdict};
-use crate::process::{Budget, Input, RunRequest};
+use crate::process::{Budget, Input, Launch, RunRequest};
 use crate::{compare, diff, files};
 
 /// One program on one case.
@@ -18,13 +19,29 @@ pub(super) struct Attempt<'a> {
     pub prepared: &'a PreparedProblem,
     pub program: &'a Program,
     pub case: &'a Case,
+    /// One of the program's.
+    pub launch: &'a Launch,
     pub cancel: &'a Cancel,
 }
 
 impl<'a> Attempt<'a> {
+    pub fn new(
+        prepared: &'a PreparedProblem,
+        program: &'a Program,
+        case: &'a Case,
+        cancel: &'a Cancel,
+    ) -> Self {
+        Self { prepared, program, case, launch: &program.launch, cancel }
+    }
+
     pub fn request(&self, budget: Budget) -> RunRequest<'a> {
-        RunRequest::new(&self.program.launch, budget, self.cancel)
-            .with_args(&self.case.rules.program_args)
+        self.program.footing.look();
+        let request = RunRequest::new(self.launch, budget, self.cancel);
+        RunRequest {
+            limit_stderr: self.prepared.problem.policy.limits_stderr,
+            is_solution: true,
+            ..request.with_args(&self.case.rules.program_args)
+        }
     }
 }
 
@@ -37,24 +54,17 @@ impl Worker<'_> {
         case: &Case,
         cancel: &Cancel,
     ) -> Result<CaseResult, Cancelled> {
-        let attempt = Attempt { prepared, program, case, cancel };
-        let judged = self.run_fairly(program.limits, |worker, budget| {
+        let attempt = Attempt::new(prepared, program, case, cancel);
+        let judged = self.run_fairly(attempt, |worker, attempt, budget| {
             let (execution, failure) = match &prepared.interactor {
                 Some(interactor) => worker.interact(attempt, interactor, budget)?,
                 None => worker.run_and_judge(attempt, budget)?,
             };
-            let result = execution.result(attempt, failure, worker.grader.is_sandboxed());
-            Ok((result, execution.outcome.usage))
+            let result = execution.result(attempt, failure, worker.grader.is_sandboxed())?;
+            Ok(Judged { result, usage: execution.outcome.usage, output: () })
         });
         cancel.check()?;
-        let mut result = judged.unwrap_or_else(|error| CaseResult {
-            message: Some(Message::Text(error.to_string())),
-            ..CaseResult::unmeasured(case, Verdict::JudgeError)
-        });
-        if case.hidden {
-            result.conceal();
-        }
-        Ok(result)
+        Ok(judged.map_or_else(|error| CaseResult::broken(case, &error), |judged| judged.result))
     }
 
     fn run_and_judge(
@@ -62,7 +72,7 @@ impl Worker<'_> {
         attempt: Attempt,
         budget: Budget,
     ) -> Result<(Execution, Option<Failure>)> {
-        let Attempt { prepared, program, case, cancel } = attempt;
+        let Attempt { prepared, program, case, cancel, .. } = attempt;
         let answer = required_answer(&prepared.problem, case)?;
         let checker_dir = self.dir_for_checkers(prepared)?;
         let (execution, mismatch) = self.execute(attempt, budget, |output| {
@@ -86,15 +96,15 @@ impl Worker<'_> {
     ) -> Result<(Execution, T)> {
         let Attempt { prepared, program, case, .. } = attempt;
         let stdin = match &prepared.problem.task {
-            Task::Function(signature) => function::stdin(signature, program, case)?,
+            Task::Function(signature) => arguments::stdin(signature, program, case)?,
             Task::Batch | Task::Interactive(_) => Input::of(&case.input, case.rules.clean)?,
         };
         let mut running = self.runner.get()?.start(&attempt.request(budget), stdin)?;
         let (consumed, printed) = if program.calling == Calling::Whole {
             (consume(&mut running)?, String::new())
         } else {
-            let output = function::read_driver_output(&mut running)?;
-            (consume(&mut &output.value[..])?, output.printed)
+            let mut output = returned::read_driver_output(&mut running)?;
+            (consume(&mut output.value)?, output.printed)
         };
         Ok((Execution { outcome: running.finish()?, printed }, consumed))
     }
@@ -114,7 +124,9 @@ impl Worker<'_> {
         let mismatch =
             take_output(&prepared.problem, case, answer, checker_dir.as_deref(), &mut output)?;
         let failure = match &checker_dir {
-            Some(dir) => self.run_checkers(prepared, case, dir, cancel)?,
+            Some(dir) => self
+                .run_checkers(prepared, case, dir, cancel)
+                .map_err(|error| case.conceal(error))?,
             None => mismatch,
         };
         Ok(failure.map(|failure| {
@@ -136,8 +148,11 @@ pub fn difference(problem: &Problem, case: &Case, output: &Data) -> Result<Optio
 
 fn required_answer<'c>(problem: &Problem, case: &'c Case) -> Result<&'c Data> {
     case.answer.as_ref().ok_or_else(|| {
-        // On one line, which is all that a hidden case shows.
-        let fix = &problem.policy.help_for_no_answer;
+        let file = case.answer_path.as_deref().map(files::shown).unwrap_or_default();
+        let fix = match &problem.policy.regen_command {
+            Some(command) => format!("run `{command}`, or write {file} by hand"),
+            None => format!("write {file}"),
+        };
         Error::new(format!("case {} has no expected output: {fix}", case.name))
     })
 }

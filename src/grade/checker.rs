@@ -37,6 +37,7 @@ pub struct BuiltChecker {
     pub role: Role,
     pub program: Program,
     pub protocol: Protocol,
+    pub limits_stderr: bool,
 }
 
 /// One run of a checker or an interactor.
@@ -70,17 +71,26 @@ impl<'a> CheckerCall<'a> {
     }
 
     pub fn request<'r>(&'r self, cancel: &'r Cancel) -> RunRequest<'r> {
-        RunRequest::new(&self.launch, Budget::new(self.checker.program.limits), cancel)
-            .with_args(&self.args)
+        let BuiltChecker { program, limits_stderr, .. } = self.checker;
+        program.footing.look();
+        let request = RunRequest::new(&self.launch, Budget::new(program.limits), cancel);
+        RunRequest { limit_stderr: *limits_stderr, ..request.with_args(&self.args) }
     }
 
     /// `None` when it accepts. Its own failure is the judge's, and never the submission's.
     pub fn rejection(&self, outcome: &Outcome, stdout: &str) -> Result<Option<Failure>> {
-        let BuiltChecker { role, program, protocol } = self.checker;
+        let BuiltChecker { role, program, protocol, .. } = self.checker;
         let code = self.deliberate_exit_code(outcome);
         if matches!((protocol, code), (Protocol::Testlib, Some(0)) | (Protocol::Kattis, Some(42))) {
-            return Ok(None);
+            let reservation = match protocol {
+                Protocol::Testlib => testlib_reservation(&outcome.stderr.text(), stdout),
+                Protocol::Kattis => self.short_score(),
+            };
+            let why = reservation.map(|words| text::first_lines(&words, MESSAGE_LINES));
+            return Ok(why.map(|why| Failure::wrong(format!("{}: {why}", role.name()))));
         }
+        program.footing.require_intact()?;
+        outcome.require_fair(stdout)?;
         let stderr = stderr_to_show(program, &outcome.stderr.text());
         let messages = [self.feedback("judgemessage.txt"), self.feedback("teammessage.txt")];
         let message = first_with_text([&messages[0], &messages[1], &stderr, stdout]);
@@ -101,9 +111,19 @@ impl<'a> CheckerCall<'a> {
         ])))
     }
 
+    /// A Kattis validator accepts an output that earns any score at all, even none.
+    fn short_score(&self) -> Option<String> {
+        let number = |file| self.feedback(file).trim().parse::<f64>().ok();
+        match (number("score_multiplier.txt"), number("score.txt")) {
+            (Some(share), _) if share < 1.0 => Some(format!("it gave {share} of the full score")),
+            (_, Some(0.0)) => Some("it gave a score of 0".to_owned()),
+            _ => None,
+        }
+    }
+
     /// The error for an ending that is no verdict in its protocol.
     fn malfunction(&self, outcome: &Outcome, code: Option<i32>) -> Error {
-        let BuiltChecker { role, program, protocol } = self.checker;
+        let BuiltChecker { role, program, protocol, .. } = self.checker;
         let (role, path) = (role.name(), files::shown(&program.main_file));
         let ending = match outcome.usage.exceeded {
             // An interactor's wall limit depends on the program's, so the usual figure is not it.
@@ -128,9 +148,8 @@ impl<'a> CheckerCall<'a> {
     }
 
     fn feedback(&self, file: &str) -> String {
-        text::escape_invalid(
-            &files::read_start(&self.feedback_dir.join(file), 8192).unwrap_or_default(),
-        )
+        let start = files::read_start(&self.feedback_dir.join(file), 8192).unwrap_or_default();
+        text::escape_invalid(text::without_cut_end(&start))
     }
 
     /// `None` if it broke a limit or crashed.
@@ -141,6 +160,30 @@ impl<'a> CheckerCall<'a> {
             && shows_a_crash(&outcome.stderr.text(), &self.checker.program.main_file);
         (outcome.usage.exceeded.is_none() && !has_crashed).then_some(code)
     }
+}
+
+/// What a checker that exited with 0 said against the output, which it then has not accepted.
+fn testlib_reservation(stderr: &str, stdout: &str) -> Option<String> {
+    // `_pc(0)` exits with 0, and a script around a checker may lose any exit code.
+    const VERDICTS: [&str; 5] = [
+        "partially correct (",
+        "wrong answer ",
+        "wrong output format ",
+        "points ",
+        "unexpected eof ",
+    ];
+    let is_verdict = |line: &&str| match VERDICTS.iter().find(|start| line.starts_with(*start)) {
+        Some(&"points ") => line.split(' ').nth(1).is_some_and(|word| word.parse() == Ok(0.0)),
+        start => start.is_some(),
+    };
+    if let Some(line) = stderr.lines().find(is_verdict) {
+        return Some(line.trim_end().to_owned());
+    }
+    // The checkers of CMS and TPS always exit with 0. They print a share of 1, and say why.
+    let share = stdout.trim().parse().ok().filter(|share| (0.0..1.0).contains(share));
+    share
+        .filter(|_| !stderr.trim().is_empty())
+        .map(|share: f64| format!("{share} of 1: {}", stderr.trim()))
 }
 
 fn shows_a_crash(stderr: &str, main_file: &Path) -> bool {
@@ -193,7 +236,7 @@ impl Worker<'_> {
             };
             let (outcome, stdout) = runner.start(&call.request(cancel), stdin)?.capture()?;
             if let Some(mut failure) = call.rejection(&outcome, &stdout.text())? {
-                failure.detail.output = Data::File(output).preview();
+                failure.detail.output = Data::file(output).preview();
                 if failure.detail.output.bytes == 0 {
                     failure.hint = Some(Hint::NoOutput);
                 }

@@ -19,7 +19,8 @@ pub fn problem_digest(problem: &Problem, workspace: &Workspace) -> Result<Key> {
         limits,
         time_rule,
         allowances,
-        tool_limits,
+        build_limits,
+        checker_limits,
         cases,
         constants,
         other_names: _,
@@ -29,6 +30,8 @@ pub fn problem_digest(problem: &Problem, workspace: &Workspace) -> Result<Key> {
         rules: _,
         hidden: _,
         stray_answers: _,
+        unpaired: _,
+        tool_limits: _,
         reference: _,
         generator: _,
         validators: _,
@@ -40,7 +43,7 @@ pub fn problem_digest(problem: &Problem, workspace: &Workspace) -> Result<Key> {
     } = problem;
     let mut key = Key::new()
         .value((name, task.signature(), task.is_interactive(), policy, constants))
-        .value((limits, time_rule, allowances, tool_limits));
+        .value((limits, time_rule, allowances, build_limits, checker_limits));
     for checker in task.interactor().into_iter().chain(checkers) {
         let source = submission::jury_source(&checker.program, workspace.languages())?;
         key = key.value(checker.protocol).bytes(source_digest(&source)?.to_string());

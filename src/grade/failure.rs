@@ -53,6 +53,7 @@ impl Execution {
         }
         let ending = usage.describe(&program.limits);
         if let Ending::NotStarted(_) = usage.ending {
+            program.footing.require_intact()?;
             return Err(Error::new(ending).about(files::shown(&program.main_file)).help(
                 "check that it, or its #! line, is meant for this system; `--sandbox off` shows \
                  whether the sandbox is the cause",
@@ -87,7 +88,7 @@ impl Execution {
         attempt: Attempt,
         failure: Option<Failure>,
         is_sandboxed: bool,
-    ) -> CaseResult {
+    ) -> Result<CaseResult> {
         let Attempt { program, case, .. } = attempt;
         let usage = &self.outcome.usage;
         let accepted = CaseResult {
@@ -96,7 +97,8 @@ impl Execution {
             memory_kib: usage.memory / KIB,
             ..CaseResult::unmeasured(case, Verdict::Accepted)
         };
-        let Some(mut failure) = failure else { return accepted };
+        let Some(mut failure) = failure else { return Ok(accepted) };
+        self.require_fair(program)?;
 
         let stderr = self.outcome.stderr.text();
         if self.ran_out_of_memory(program, failure.verdict, &stderr) {
@@ -117,13 +119,23 @@ impl Execution {
             debug: text::last_lines(&self.printed, STDERR_LINES),
             ..failure.detail
         };
-        CaseResult {
+        Ok(CaseResult {
             verdict: failure.verdict,
             message: Some(message),
             hint: hint.as_ref().map(Hint::to_string),
             detail: Some(Box::new(detail)),
             ..accepted
-        }
+        })
+    }
+
+    /// Every failure passes through here before it becomes a verdict.
+    fn require_fair(&self, program: &Program) -> Result<()> {
+        program.footing.require_intact()?;
+        self.outcome.require_fair(&self.printed).map_err(|error| {
+            let ending = self.outcome.usage.describe(&program.limits);
+            let stderr = stderr_to_show(program, &self.outcome.stderr.text());
+            error.quoting(&format!("it {ending}\n{stderr}"))
+        })
     }
 
     /// A runtime with a heap of its own gives up just short of the limit. If it does so in a

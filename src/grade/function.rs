@@ -1,111 +1,39 @@
-//! Function problems: what a driver is given, and how its answer is read and judged.
+//! Judges the value that a function returned.
 
-use std::io::Read;
+use std::io::{self, Read, Seek};
 
-use memchr::memmem;
 use serde_json::Value;
 
+use super::arguments::write_arguments;
 use super::failure::Failure;
 use super::hint::{self, Hint};
-use crate::compare::{self, value};
-use crate::diff;
+use super::returned::{cannot_store, new_store};
+use crate::compare::json::{self, Flaw};
+use crate::compare::value::{self, Difference};
 use crate::error::{Error, Result};
-use crate::language::{Calling, Program, RESULT_MARKER};
 use crate::model::{Case, Comparison, Data, Signature};
-use crate::process::{Capture, Input};
+use crate::text::BOM;
+use crate::{compare, diff, files};
+
+/// Of longer values, only the items that differ are shown.
+const LONGEST_SHOWN: u64 = 256 * 1024;
 
 /// Refuses an input or an answer that the function could not take or give.
 pub fn require_fit(signature: &Signature, case: &Case) -> Result<()> {
-    arguments(signature, case, &case.input.read(true)?)?;
-    if let Some(answer) = &case.answer {
-        expected(signature, answer)?;
-    }
-    Ok(())
+    write_arguments(signature, case, &mut io::sink())?;
+    case.answer.iter().try_for_each(|answer| require_answer_fits(signature, answer))
 }
 
-fn arguments(signature: &Signature, case: &Case, input: &[u8]) -> Result<Vec<u8>> {
-    signature.arguments(input).map_err(|error| {
-        let file = case.input.describe("input");
-        error
-            .context(format!("the input of case {} does not fit `{signature}`", case.name))
-            .help(format!("{file} must hold one JSON value for each parameter"))
-    })
-}
-
-pub fn expected(signature: &Signature, answer: &Data) -> Result<Value> {
-    match value::parse(&answer.read(true)?) {
-        Some(value) if signature.returns.fits(&value) => Ok(value),
-        _ => {
+pub fn require_answer_fits(signature: &Signature, answer: &Data) -> Result<()> {
+    match json::check(signature.returns, &mut answer.open(true)?) {
+        Ok(()) => Ok(()),
+        Err(Flaw::Io(error)) => Err(answer.failed(error)),
+        Err(_) => {
             let file = answer.describe("answer");
             let cause = format!("{file} is not a JSON value of type {}", signature.returns);
             Err(Error::new(cause).help("correct it, or the reference that writes it"))
         }
     }
-}
-
-pub fn stdin(signature: &Signature, program: &Program, case: &Case) -> Result<Input> {
-    let as_saved = case.input.read(true)?;
-    let mut compact = arguments(signature, case, &as_saved)?;
-    if program.calling == Calling::DrivenWithLengths {
-        compact.extend(format!("{}\n", expected_lengths(signature, case)?).bytes());
-    }
-    let input = if program.calling == Calling::Whole { as_saved } else { compact };
-    Ok(Input::copy_of(&mut &input[..])?)
-}
-
-/// The length of the expected array, or of each of its rows.
-fn expected_lengths(signature: &Signature, case: &Case) -> Result<Value> {
-    let Some(answer) = &case.answer else {
-        return Err(Error::new("a C function cannot say how long its returned array is")
-            .help("write the reference in another language"));
-    };
-    let length = |value: &Value| value.as_array().map_or(0, Vec::len);
-    Ok(match expected(signature, answer)? {
-        Value::Array(rows) if signature.returns.depth == 2 => rows.iter().map(length).collect(),
-        flat => length(&flat).into(),
-    })
-}
-
-pub struct DriverOutput {
-    /// The line after the last marker.
-    pub value: Vec<u8>,
-    /// The start and the end of everything else.
-    pub printed: String,
-}
-
-pub fn read_driver_output(output: &mut dyn Read) -> Result<DriverOutput> {
-    let mut chunk = vec![0; 8192];
-    let mut pending = Vec::new();
-    let mut printed = Capture::default();
-    let mut value = Vec::new();
-    let mut in_value = false;
-    while let length @ 1.. = output.read(&mut chunk)? {
-        pending.extend(&chunk[..length]);
-        loop {
-            let delimiter = if in_value { b"\n" } else { RESULT_MARKER.as_bytes() };
-            let found = memmem::find(&pending, delimiter);
-            // The last few bytes could be the start of a marker.
-            let end = found.unwrap_or(pending.len().saturating_sub(delimiter.len() - 1));
-            if in_value {
-                value.extend(&pending[..end]);
-            } else {
-                printed.push(&pending[..end]);
-            }
-            if found.is_none() {
-                pending.drain(..end);
-                break;
-            }
-            pending.drain(..end + delimiter.len());
-            if in_value {
-                value.push(b'\n');
-            } else {
-                value.clear();
-            }
-            in_value = !in_value;
-        }
-    }
-    printed.push(&pending);
-    Ok(DriverOutput { value, printed: printed.text() })
 }
 
 pub fn compare(
@@ -115,39 +43,73 @@ pub fn compare(
     output: &mut dyn Read,
 ) -> Result<Option<Failure>> {
     let returns = signature.returns;
-    let expected = expected(signature, answer)?;
-    let mut text = Vec::new();
-    output.read_to_end(&mut text)?;
-    let got = value::parse(&text);
-    let is_of_type = got.as_ref().is_some_and(|got| returns.fits(got));
-    let gave_nothing = text.trim_ascii().is_empty();
-    let message = match &got {
-        Some(got) => match value::difference(returns, rules.tolerance, &expected, got) {
-            None => return Ok(None),
-            Some(_) if !is_of_type => format!("the value is not of type {returns}"),
-            Some(place) if place.is_empty() => "the value differs".to_owned(),
-            Some(place) => format!("the value differs at {place}"),
-        },
-        None if gave_nothing => "it ended without giving a value".to_owned(),
-        None => format!("its answer is not a JSON value of type {returns}"),
-    };
+    // A wrong value is read several times, to say what is wrong with it.
+    let mut got = new_store();
+    files::copy(&mut without_bom(output)?, &mut got).map_err(cannot_store)?;
+    let found =
+        value::difference(returns, rules.tolerance, &mut answer.open(true)?, rewound(&mut got)?);
+    let Some(difference) = found.map_err(|error| answer.failed(error))? else { return Ok(None) };
+    require_answer_fits(signature, answer)?;
 
-    let expected = value::layout(&expected);
-    let got = got.as_ref().map_or(text, value::layout);
-    let mut failure = Failure::wrong(message);
+    let values = json::count(rewound(&mut got)?).ok();
+    let is_of_type = json::check(returns, rewound(&mut got)?).is_ok();
+    let place: String = difference.place.iter().map(|index| format!("[{index}]")).collect();
+    let mut failure = Failure::wrong(match values {
+        Some(1) if !is_of_type => format!("the value is not of type {returns}"),
+        Some(1) if place.is_empty() => "the value differs".to_owned(),
+        Some(1) => format!("the value differs at {place}"),
+        Some(0) => "it ended without giving a value".to_owned(),
+        _ => format!("its answer is not a JSON value of type {returns}"),
+    });
+
+    let whole = laid_out(&mut answer.open(true)?)?.zip(laid_out(rewound(&mut got)?)?);
+    let near_miss = whole.as_ref().and_then(|(expected, got)| hint_for(expected, got, is_of_type));
+    failure.hint = match values {
+        Some(0) => Some(Hint::NoOutput),
+        _ if is_of_type => near_miss,
+        _ => near_miss.or(Some(Hint::WrongType)),
+    };
     let by_lines = Comparison::default();
-    if let Some(mismatch) = compare::compare(&by_lines, &mut &expected[..], &mut &got[..])? {
+    if let Some((expected, got)) = whole.or_else(|| items_of(difference))
+        && let Some(mismatch) = compare::compare(&by_lines, &mut &expected[..], &mut &got[..])?
+    {
         failure.detail.diff = diff::render(&by_lines, &mismatch);
     }
-    failure.hint = match hint::for_output(&without_brackets(&expected), &without_brackets(&got)) {
-        _ if gave_nothing => Some(Hint::NoOutput),
-        Some(Hint::DebugPrints) if !is_of_type => Some(Hint::DebugPrints),
-        _ if !is_of_type => Some(Hint::WrongType),
-        // An array that is empty or too long is just wrong.
-        Some(Hint::NoOutput | Hint::DebugPrints) => None,
-        near_miss => near_miss.filter(|_| shape(&got).eq(shape(&expected))),
-    };
     Ok(Some(failure))
+}
+
+fn without_bom(text: &mut dyn Read) -> io::Result<impl Read> {
+    let mut start = Vec::new();
+    text.take(BOM.len() as u64).read_to_end(&mut start)?;
+    Ok(io::Cursor::new(if start == BOM { Vec::new() } else { start }).chain(text))
+}
+
+fn rewound<F: Seek>(file: &mut F) -> io::Result<&mut F> {
+    file.rewind()?;
+    Ok(file)
+}
+
+/// The text as a diff shows it, unless it is too long.
+fn laid_out(text: &mut dyn Read) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    if text.take(LONGEST_SHOWN).read_to_end(&mut bytes)? as u64 == LONGEST_SHOWN {
+        return Ok(None);
+    }
+    Ok(Some(serde_json::from_slice::<Value>(&bytes).map_or(bytes, |value| value::layout(&value))))
+}
+
+fn items_of(difference: Difference) -> Option<(Vec<u8>, Vec<u8>)> {
+    Some(difference.items?.map(String::into_bytes).into())
+}
+
+fn hint_for(expected: &[u8], got: &[u8], is_of_type: bool) -> Option<Hint> {
+    match hint::for_output(&without_brackets(expected), &without_brackets(got))? {
+        Hint::DebugPrints if !is_of_type => Some(Hint::DebugPrints),
+        _ if !is_of_type => None,
+        // An array that is empty or too long is just wrong.
+        Hint::NoOutput | Hint::DebugPrints => None,
+        near_miss => shape(got).eq(shape(expected)).then_some(near_miss),
+    }
 }
 
 /// The items of a JSON text as plain words.

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use super::checker::Role;
 use super::{Grader, Job, PreparedProblem, Stop, Worker};
 use crate::error::Result;
 use crate::files;
 use crate::language::{BuildError, BuildRequest, Program};
-use crate::model::{Cancel, JuryProgram, KnownSolution, Problem, Source, Submission};
+use crate::model::{
+    BuildLimits, Cancel, JuryProgram, KnownSolution, Limits, Problem, Source, Submission,
+};
 use crate::submission::jury_source;
 
 impl Grader<'_> {
@@ -36,7 +39,7 @@ impl Grader<'_> {
     /// Fails if this machine lacks what it takes to build the tool.
     pub fn require_toolchain(&self, problem: &Problem, tool: &JuryProgram) -> Result<()> {
         let source = jury_source(tool, self.workspace.languages())?;
-        self.require_buildable(&tool_request(problem, &source))
+        self.require_buildable(&tool_request(problem, &source, problem.tool_limits))
     }
 
     fn require_buildable(&self, request: &BuildRequest) -> Result<()> {
@@ -59,7 +62,19 @@ impl Worker<'_> {
         self.build_jury_program("reference", &prepared.build_request(&source, true), cancel)
     }
 
-    /// Builds a checker, an interactor, a generator or a validator. `role` names it in errors.
+    pub(super) fn build_checker(
+        &mut self,
+        problem: &Problem,
+        role: Role,
+        checker: &JuryProgram,
+        cancel: &Cancel,
+    ) -> Result<Program> {
+        let source = jury_source(checker, self.grader.workspace.languages())?;
+        let request = tool_request(problem, &source, problem.checker_limits);
+        self.build_jury_program(role.name(), &request, cancel)
+    }
+
+    /// Builds a generator or a validator. `role` names it in errors.
     pub fn build_tool(
         &mut self,
         problem: &Problem,
@@ -68,7 +83,7 @@ impl Worker<'_> {
         cancel: &Cancel,
     ) -> Result<Program> {
         let source = jury_source(tool, self.grader.workspace.languages())?;
-        self.build_jury_program(role, &tool_request(problem, &source), cancel)
+        self.build_jury_program(role, &tool_request(problem, &source, problem.tool_limits), cancel)
     }
 
     fn build_jury_program(
@@ -89,10 +104,12 @@ impl Worker<'_> {
     }
 }
 
-fn tool_request<'a>(problem: &'a Problem, source: &'a Source) -> BuildRequest<'a> {
+fn tool_request<'a>(problem: &'a Problem, source: &'a Source, limits: Limits) -> BuildRequest<'a> {
     BuildRequest {
         source,
-        limits: problem.tool_limits,
+        limits,
+        build_limits: BuildLimits::default(),
+        with_data: true,
         allowances: false,
         function: None,
         constants: Some(&problem.constants),

@@ -2,6 +2,7 @@
 //!
 //! `run`, `regen`, `check` and `stress` all build, run and compare through a `Worker`.
 
+mod arguments;
 mod case;
 mod checker;
 mod diagnose;
@@ -17,6 +18,8 @@ mod pending;
 mod pool;
 mod prepare;
 mod produce;
+mod returned;
+mod reuse;
 mod time_limit;
 mod validate;
 mod worker;

@@ -57,7 +57,7 @@ impl Grader<'_> {
                 lock().record(number, &cancel, outcome);
             }
         };
-        self.on_workers(count, || (), take_part);
+        self.on_workers(count, |_| (), take_part);
         let Some((number, outcome)) = lock().winner.take() else {
             cancel.check()?;
             return Ok(None);
@@ -83,28 +83,27 @@ impl Grader<'_> {
         Ok(results.into_iter().map(|(_, result)| result).collect())
     }
 
-    pub(super) fn workers_for(&self, runs: usize) -> usize {
-        self.workers.min(runs).max(1)
-    }
-
-    /// Runs `work` on as many threads as `runs` can keep busy, while this thread does `meanwhile`.
+    /// Runs `work` on as many threads as `runs` can keep busy, while this thread does `meanwhile`,
+    /// which is told their number.
     pub(super) fn on_workers(
         &self,
         runs: usize,
-        meanwhile: impl FnOnce(),
+        meanwhile: impl FnOnce(usize),
         work: impl Fn(&mut Worker) + Sync,
     ) {
         // A single run has no progress to show, and a thread costs as much as a tiny case.
-        if runs <= 1 {
-            work(&mut self.worker());
-            return meanwhile();
-        }
-        let workers = self.workers_for(runs);
+        let wanted = if runs <= 1 { 0 } else { self.workers.min(runs) };
         std::thread::scope(|scope| {
-            for _ in 0..workers {
-                scope.spawn(|| work(&mut self.worker_among(workers)));
+            let start = |_: &usize| {
+                let thread = std::thread::Builder::new();
+                thread.spawn_scoped(scope, || work(&mut self.worker_among(wanted))).is_ok()
+            };
+            // Fewer threads give the same results, so it is no error if the system refuses some.
+            let started = (0..wanted).take_while(start).count();
+            if started == 0 {
+                work(&mut self.worker());
             }
-            meanwhile();
+            meanwhile(started.max(1));
         });
     }
 }

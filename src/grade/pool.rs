@@ -7,11 +7,11 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::Duration;
 
 use super::pending::{PendingResult, StartedCase, never_ran};
+use super::reuse::{KeptResults, Ticket};
 use super::{Grader, Job, PreparedProblem, Reuse, Worker};
-use crate::cache::Key;
 use crate::error::Cancelled;
-use crate::language::{BuildError, BuildSpec, Program};
-use crate::model::{Cancel, Event, PlannedJob, Status, SubmissionResult, Verdict};
+use crate::language::{BuildError, Program};
+use crate::model::{Cancel, Event, PlannedJob, SubmissionResult, Verdict};
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 
@@ -29,14 +29,14 @@ impl Grader<'_> {
         let pool = Pool {
             grader: self,
             jobs,
-            reuse,
+            kept: KeptResults::new(self, reuse),
             cancel,
             sender,
             queue: Mutex::default(),
             build_ended: Condvar::new(),
             cases_done: AtomicUsize::new(0),
         };
-        let emit_in_order = || pool.emit_in_order(receiver, self.workers_for(cases), emit);
+        let emit_in_order = |workers| pool.emit_in_order(receiver, workers, emit);
         self.on_workers(cases, emit_in_order, |worker| pool.work(worker));
     }
 
@@ -60,7 +60,7 @@ impl Grader<'_> {
 struct Pool<'a> {
     grader: &'a Grader<'a>,
     jobs: &'a [Job],
-    reuse: Reuse,
+    kept: KeptResults<'a>,
     cancel: &'a Cancel,
     sender: Sender<FromWorker>,
     queue: Mutex<Queue<'a>>,
@@ -82,8 +82,8 @@ struct BuiltJob<'a> {
     prepared: &'a PreparedProblem,
     program: Arc<Program>,
     pending: PendingResult<'a>,
-    /// Under which its result is kept for `--reuse`.
-    key: Option<Key>,
+    /// With which its result is kept for `--reuse`.
+    ticket: Option<Ticket<'a>>,
 }
 
 /// What a job comes to before any of its cases is run.
@@ -177,8 +177,8 @@ impl<'a> Pool<'a> {
             Ok(spec) => spec,
             Err(error) => return self.not_built(job, &error, None),
         };
-        let key = self.key(job, prepared, &spec);
-        if let Some(result) = self.recall(job, key.as_ref()) {
+        let ticket = self.kept.ticket(job, prepared, &spec);
+        if let Some(result) = self.kept.recall(job, ticket.as_ref()) {
             return Start::Finished(Box::new(result));
         }
         match worker.build(spec, self.cancel) {
@@ -188,19 +188,19 @@ impl<'a> Pool<'a> {
                     prepared,
                     program: Arc::new(program),
                     pending,
-                    key,
+                    ticket,
                 }))
             }
-            Err(error) => self.not_built(job, &error, key.as_ref()),
+            Err(error) => self.not_built(job, &error, ticket.as_ref()),
         }
     }
 
-    fn not_built(&self, job: &Job, error: &BuildError, key: Option<&Key>) -> Start<'a> {
+    fn not_built(&self, job: &Job, error: &BuildError, ticket: Option<&Ticket>) -> Start<'a> {
         let result = match error {
             BuildError::Compile(error) => never_ran(job, Verdict::CompileError, error),
             BuildError::Judge(error) => never_ran(job, Verdict::JudgeError, error),
         };
-        self.remember(key, &result);
+        self.kept.remember(ticket, &result);
         Start::Finished(Box::new(result))
     }
 
@@ -221,41 +221,8 @@ impl<'a> Pool<'a> {
             drop(queue);
             self.cases_done.fetch_add(job.pending.never_started(), Ordering::Relaxed);
             let result = Box::new(job.pending.finish(program.limits));
-            self.remember(job.key.as_ref(), &result);
+            self.kept.remember(job.ticket.as_ref(), &result);
             self.send(FromWorker::Graded { position, result });
-        }
-    }
-
-    /// Covers all that a job's result depends on. `None` if it is neither looked up nor kept.
-    fn key(&self, job: &Job, prepared: &PreparedProblem, spec: &BuildSpec) -> Option<Key> {
-        if self.reuse == Reuse::No {
-            return None;
-        }
-        let problem = prepared.digest(self.grader.workspace)?;
-        let program = spec.run_key().ok()?;
-        Some(problem.bytes(program.to_string()).value((
-            &job.submission.path,
-            job.stop,
-            spec.limits,
-        )))
-    }
-
-    fn recall(&self, job: &Job, key: Option<&Key>) -> Option<SubmissionResult> {
-        if self.reuse != Reuse::Yes {
-            return None;
-        }
-        let kept: SubmissionResult = self.grader.cache.load("results", key?)?;
-        let (person, command) = (job.submission.person.clone(), job.submission.command.clone());
-        Some(SubmissionResult { reused: true, person, command, ..kept })
-    }
-
-    /// A judge error is never kept, as its cause may be gone next time.
-    fn remember(&self, key: Option<&Key>, result: &SubmissionResult) {
-        if let Some(key) = key
-            && result.status() != Status::Broken
-        {
-            // Failing to remember only costs time.
-            let _ = self.grader.cache.store("results", key, result);
         }
     }
 

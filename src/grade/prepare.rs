@@ -7,8 +7,8 @@ use super::{Grader, problem_digest};
 use crate::cache::Key;
 use crate::config::Workspace;
 use crate::error::Result;
-use crate::language::BuildRequest;
-use crate::model::{Cancel, Checker, Problem, Source};
+use crate::language::{BuildRequest, Program};
+use crate::model::{Cancel, Checker, Data, Problem, Source};
 
 pub struct PreparedProblem {
     pub problem: Problem,
@@ -21,9 +21,13 @@ pub struct PreparedProblem {
 impl Grader<'_> {
     pub fn prepare(&self, problem: Problem, cancel: &Cancel) -> Result<PreparedProblem> {
         let build = |role: Role, checker: &Checker| -> Result<_> {
-            let program =
-                self.worker().build_tool(&problem, role.name(), &checker.program, cancel)?;
-            Ok(Arc::new(BuiltChecker { role, program, protocol: checker.protocol }))
+            let program = self.worker().build_checker(&problem, role, &checker.program, cancel)?;
+            Ok(Arc::new(BuiltChecker {
+                role,
+                program,
+                protocol: checker.protocol,
+                limits_stderr: problem.policy.limits_stderr,
+            }))
         };
         let interactor = match problem.task.interactor() {
             Some(interactor) => Some(build(Role::Interactor, interactor)?),
@@ -65,6 +69,8 @@ impl PreparedProblem {
             source,
             limits: problem.limits,
             allowances: problem.allowances,
+            build_limits: problem.build_limits,
+            with_data: from_jury || problem.policy.provides_data_files,
             function: problem.task.signature(),
             constants: from_jury.then_some(&problem.constants),
         }
@@ -74,11 +80,22 @@ impl PreparedProblem {
     pub(super) fn digest(&self, workspace: &Workspace) -> Option<Key> {
         let digest = self.digest.get_or_init(|| {
             let mut key = problem_digest(&self.problem, workspace).ok()?;
-            for checker in self.interactor.iter().chain(&self.checkers) {
-                key = key.bytes(&checker.program.identity);
+            for program in self.checker_programs() {
+                key = key.bytes(&program.identity).bytes(program.footing.packages());
             }
             Some(key)
         });
         digest.clone()
+    }
+
+    /// Whether all that `digest` covers has been the same at every use.
+    pub(super) fn is_unchanged(&self) -> bool {
+        let cases = self.problem.cases.iter();
+        cases.flat_map(|case| case.answer.iter().chain([&case.input])).all(Data::is_unchanged)
+            && self.checker_programs().all(|program| program.footing.is_unchanged())
+    }
+
+    pub(super) fn checker_programs(&self) -> impl Iterator<Item = &Program> {
+        self.interactor.iter().chain(&self.checkers).map(|checker| &checker.program)
     }
 }

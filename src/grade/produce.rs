@@ -5,11 +5,12 @@ use std::path::Path;
 
 use super::case::Attempt;
 use super::failure::stderr_to_show;
+use super::worker::Judged;
 use super::{PreparedProblem, Worker, function};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::language::Program;
-use crate::model::{Cancel, Case, CaseResult, Data};
+use crate::model::{Cancel, Case, CaseResult, Data, Verdict};
 use crate::process::{Budget, Input, Outcome, RunRequest};
 
 /// What a solution gave, or the failed case that says why it gave nothing.
@@ -60,6 +61,8 @@ impl Worker<'_> {
         if outcome.usage.succeeded() {
             return Ok(made);
         }
+        generator.footing.require_intact()?;
+        outcome.require_fair("")?;
         let path = files::shown(&generator.main_file);
         let ending = outcome.usage.describe(&generator.limits);
         let error =
@@ -87,7 +90,7 @@ impl Worker<'_> {
         case: &Case,
         cancel: &Cancel,
     ) -> Result<Solved<Vec<u8>>> {
-        self.solve_with(Attempt { prepared, program, case, cancel }, read_all)
+        self.solve_with(Attempt::new(prepared, program, case, cancel), read_all)
     }
 
     pub fn solve_to_file(
@@ -100,11 +103,11 @@ impl Worker<'_> {
     ) -> Result<Solved<()>> {
         // The old answer must have no say in the new one.
         let case = &Case { answer: None, ..case.clone() };
-        let attempt = Attempt { prepared, program: reference, case, cancel };
+        let attempt = Attempt::new(prepared, reference, case, cancel);
         let solved = self.solve_with(attempt, |output| files::spool(output, to))?;
         if solved.is_ok()
             && let Some(signature) = prepared.problem.task.signature()
-            && function::expected(signature, &Data::File(to.to_owned())).is_err()
+            && function::require_answer_fits(signature, &Data::file(to.to_owned())).is_err()
         {
             let (name, returns) = (&case.name, signature.returns);
             return Err(Error::new(format!(
@@ -119,16 +122,14 @@ impl Worker<'_> {
         attempt: Attempt,
         consume: impl Fn(&mut dyn Read) -> Result<T>,
     ) -> Result<Solved<T>> {
-        self.run_fairly(attempt.program.limits, |worker, budget| {
+        let judged = self.run_fairly(attempt, |worker, attempt, budget| {
             let (execution, output) = worker.execute(attempt, budget, &consume)?;
-            let solved = match execution.failure(attempt.program)? {
-                None => Ok(output),
-                failure => {
-                    Err(Box::new(execution.result(attempt, failure, worker.grader.is_sandboxed())))
-                }
-            };
-            Ok((solved, execution.outcome.usage))
-        })
+            let failure = execution.failure(attempt.program)?;
+            let result = execution.result(attempt, failure, worker.grader.is_sandboxed())?;
+            Ok(Judged { result, usage: execution.outcome.usage, output })
+        })?;
+        let Judged { result, output, .. } = judged;
+        Ok(if result.verdict == Verdict::Accepted { Ok(output) } else { Err(Box::new(result)) })
     }
 }
 

@@ -3,10 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Grader, PreparedProblem, Stop, problem_digest, source_digest};
-use crate::error::Result;
+use super::reuse::{KeptResults, Ticket};
+use super::{Grader, Job, PreparedProblem, Reuse, Stop};
+use crate::cache::Key;
+use crate::error::{Error, Result};
 use crate::model::units::{millis, show_millis, show_time};
-use crate::model::{Cancel, KnownSolution, SubmissionResult, TimeRule, Verdict};
+use crate::model::{
+    Cancel, CaseResult, KnownSolution, Status, SubmissionResult, TimeRule, Verdict,
+};
 
 /// How long a solution may take while the limit is still unknown.
 const MEASURING_LIMIT: Duration = Duration::from_secs(60);
@@ -50,29 +54,49 @@ impl Grader<'_> {
     ) -> Result<Option<f64>> {
         let known = prepared.problem.known_solutions.clone()?;
         let generous = Arc::new(prepared.changed(|problem| problem.limits.time = MEASURING_LIMIT));
-        let mut key = problem_digest(&prepared.problem, self.workspace)?;
         let (mut solutions, mut jobs) = (Vec::new(), Vec::new());
         for solution in &known.solutions {
             if solution.bounds_time
                 && !solution.expectations.is_empty()
                 && let Ok(job) = self.job_for(solution, &generous, Stop::AtTimeout)
             {
-                key = key.bytes(source_digest(&job.submission.source)?.to_string());
                 solutions.push(solution);
                 jobs.push(job);
             }
         }
+        // The time depends on all that the solutions' results do.
+        let kept = KeptResults::new(self, Reuse::Yes);
+        let ticket = |job: &Job| {
+            let spec = self.builder.specify(&generous.build_request(&job.submission.source, true));
+            kept.ticket(job, &generous, &spec.ok()?)
+        };
+        let tickets: Vec<_> = jobs.iter().map(ticket).collect();
+        let keys = tickets.iter().map(|ticket| ticket.as_ref().map(|it| it.key.to_string()));
+        let key = Key::new().value(keys.collect::<Vec<_>>());
         if let Some(slowest) = self.cache.load("times", &key) {
             return Ok(Some(slowest));
         }
 
         let results = self.results_of(&jobs, cancel)?;
-        let telling = solutions
-            .iter()
-            .zip(&results)
-            .filter(|(solution, result)| tells_the_time(solution, result));
-        let slowest = telling.map(|(_, result)| result.slowest_ms()).reduce(f64::max);
-        if let Some(slowest) = slowest {
+        let mut slowest = None;
+        for (solution, result) in solutions.iter().zip(&results) {
+            if solution.accepted && result.status() == Status::Broken {
+                let why = result.judge_error().map(CaseResult::message_text);
+                return Err(Error::new(format!(
+                    "the time limit cannot be derived from {}",
+                    result.path
+                ))
+                .quoting(&why.or(result.message.clone()).unwrap_or_default())
+                .help("mend that, or give --time-limit"));
+            }
+            if tells_the_time(solution, result) {
+                slowest = Some(result.slowest_ms().max(slowest.unwrap_or(0.0)));
+            }
+        }
+        if let Some(slowest) = slowest
+            && results.iter().all(|result| result.status() != Status::Broken)
+            && tickets.iter().flatten().all(Ticket::is_valid)
+        {
             // Failing to remember only costs time.
             let _ = self.cache.store("times", &key, &slowest);
         }

@@ -16,10 +16,14 @@ use crate::{files, text};
 /// The exit codes with which validators usually refuse an input: plain, testlib's and Kattis's.
 const REFUSALS: [i32; 3] = [1, 3, 43];
 
+const NOT_CLEAN: &str =
+    "the file has CRLF, a byte order mark or no final newline; save it as plain UTF-8 with LF";
+
 pub struct Validator {
     name: String,
     program: Program,
     valid_exit_codes: &'static [i32],
+    reads_as_saved: bool,
     /// If it is a folder, it starts among copies of that folder's files.
     folder: Option<PathBuf>,
 }
@@ -45,6 +49,7 @@ impl Worker<'_> {
             name: files::stem_of(&validator.path),
             program: self.build_tool(problem, "validator", validator, cancel)?,
             valid_exit_codes: problem.policy.valid_exit_codes,
+            reads_as_saved: problem.policy.validates_as_saved,
             folder: validator.path.is_dir().then(|| validator.path.clone()),
         })
     }
@@ -75,7 +80,7 @@ impl Worker<'_> {
         let launch = Launch { workdir, ..program.launch.clone() };
         let request = RunRequest::new(&launch, Budget::new(program.limits), cancel)
             .with_args(&validator.args_for(case));
-        let input = Input::of(&case.input, case.rules.clean)?;
+        let input = Input::of(&case.input, case.rules.clean && !validator.reads_as_saved)?;
         let (outcome, stdout) = self.run_tool(&request, input, read_all)?;
 
         let usage = &outcome.usage;
@@ -86,13 +91,21 @@ impl Worker<'_> {
         if exited_with(validator.valid_exit_codes) {
             return Ok(None);
         }
-        let said =
-            stderr_to_show(program, &(outcome.stderr.text() + &text::escape_invalid(&stdout)));
-        if exited_with(&REFUSALS) && !said.is_empty() {
-            return Ok(Some(format!("the validator says: {said}")));
+        let stdout = text::escape_invalid(&stdout);
+        program.footing.require_intact()?;
+        outcome.require_fair(&stdout)?;
+        let said = stderr_to_show(program, &(outcome.stderr.text() + &stdout));
+        let mut why = if exited_with(&REFUSALS) && !said.is_empty() {
+            format!("the validator says: {said}")
+        } else {
+            let (path, ending) =
+                (files::shown(&program.main_file), usage.describe(&program.limits));
+            format!("the validator {path} {ending}\n{said}").trim_end().to_owned()
+        };
+        if validator.reads_as_saved && case.input.digest(true)? != case.input.digest(false)? {
+            why = format!("{why}\n{NOT_CLEAN}");
         }
-        let (path, ending) = (files::shown(&program.main_file), usage.describe(&program.limits));
-        Ok(Some(format!("the validator {path} {ending}\n{said}").trim_end().to_owned()))
+        Ok(Some(why))
     }
 
     fn copy_of(&mut self, folder: &Path) -> Result<PathBuf> {
@@ -103,7 +116,7 @@ impl Worker<'_> {
             if entry.file_type().is_dir() {
                 files::create_dir(&copy)?;
             } else {
-                Data::File(entry.into_path()).copy_to(&copy, false)?;
+                Data::file(entry.into_path()).copy_to(&copy, false)?;
             }
         }
         Ok(dir)

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use super::case::Attempt;
 use super::{Grader, PreparedProblem};
 use crate::error::Result;
 use crate::language::{BuildError, BuildSpec, Program};
-use crate::model::{Cancel, Limits, Source};
-use crate::process::{Budget, Exceeded, Host, Runner, Scratch, Usage};
+use crate::model::{Cancel, CaseResult, Limits, Source, Verdict};
+use crate::process::{Budget, Ending, Exceeded, Host, Runner, Scratch, Usage};
 
 /// Times inflate when cases run side by side, by up to about this much.
 const CROWDING: f64 = 1.5;
@@ -87,31 +88,79 @@ impl Worker<'_> {
     pub(super) fn empty_jury_dir(&mut self) -> Result<PathBuf> {
         let dir = match &mut self.jury_dir {
             Some(dir) => dir,
-            none => none.insert(Scratch::new()?),
+            none => {
+                // Unlike a runner's folder, these outlive a killed judge.
+                Scratch::sweep();
+                none.insert(Scratch::new()?)
+            }
         };
         dir.begin()?;
         Ok(dir.path().to_owned())
     }
 
+    /// Calls `run`, and once more if its failure may have come of how it was run. The result is as it
+    /// may be shown.
+    pub(super) fn run_fairly<'r, T>(
+        &mut self,
+        attempt: Attempt<'r>,
+        mut run: impl FnMut(&mut Self, Attempt<'r>, Budget) -> Result<Judged<T>>,
+    ) -> Result<Judged<T>> {
+        let mut run = |attempt: Attempt<'r>| {
+            self.run_uncrowded(attempt.program.limits, |worker, budget| {
+                run(worker, attempt, budget)
+            })
+            .map_err(|error| attempt.case.conceal(error))
+        };
+        let mut judged = run(attempt)?;
+        if let Some(again) = judged.second_chance(attempt) {
+            judged = run(again)?;
+        }
+        if attempt.case.hidden {
+            judged.result.conceal();
+        }
+        Ok(judged)
+    }
+
     /// Calls `run` once. If other runs could be to blame for a time-out, it waits for them to end,
     /// and decides by a second call with the machine to itself.
-    pub(super) fn run_fairly<T>(
+    fn run_uncrowded<T>(
         &mut self,
         limits: Limits,
-        mut run: impl FnMut(&mut Self, Budget) -> Result<(T, Usage)>,
-    ) -> Result<T> {
+        mut run: impl FnMut(&mut Self, Budget) -> Result<Judged<T>>,
+    ) -> Result<Judged<T>> {
         let machine = &self.grader.machine;
         if self.crowded {
             let cutoff = limits.time.mul_f64(CROWDING);
             let _sharing = machine.read();
-            let (result, usage) = run(self, Budget { cutoff, ..Budget::new(limits) })?;
-            let timed_out = matches!(usage.exceeded, Some(Exceeded::Cpu | Exceeded::Wall));
-            if !timed_out || usage.cpu > cutoff {
-                return Ok(result);
+            let judged = run(self, Budget { cutoff, ..Budget::new(limits) })?;
+            let timed_out = matches!(judged.usage.exceeded, Some(Exceeded::Cpu | Exceeded::Wall));
+            if !timed_out || judged.usage.cpu > cutoff {
+                return Ok(judged);
             }
         }
         let _alone = machine.write();
-        let (result, _) = run(self, Budget::new(limits))?;
-        Ok(result)
+        run(self, Budget::new(limits))
+    }
+}
+
+/// One run of a solution, with what was taken of its output.
+pub(super) struct Judged<T> {
+    pub result: CaseResult,
+    pub usage: Usage,
+    pub output: T,
+}
+
+impl<T> Judged<T> {
+    fn second_chance<'r>(&self, attempt: Attempt<'r>) -> Option<Attempt<'r>> {
+        match (self.result.verdict, self.usage.exceeded, self.usage.ending) {
+            (_, Some(Exceeded::Memory), _) => None,
+            // Its runtime gave up short of the limit, at a heap size that the judge chose.
+            (Verdict::MemoryLimit, _, _) => {
+                Some(Attempt { launch: attempt.program.roomy_launch.as_ref()?, ..attempt })
+            }
+            // Few programs do this to themselves, and those that do will do it again.
+            (Verdict::RuntimeError, None, Ending::KILL | Ending::TERMINATE) => Some(attempt),
+            _ => None,
+        }
     }
 }

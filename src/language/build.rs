@@ -4,33 +4,33 @@ use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
 
 use walkdir::WalkDir;
 
-use super::command::{EXECUTABLE, Placeholders};
+use super::command::{Heap, Placeholders};
+use super::crates::Crates;
 use super::spec::{BuildSpec, Method};
 use super::step::Step;
 use super::toolchain::Toolchain;
-use super::{BuildError, Names, Program, Toolchains};
-use crate::cache::{Cache, Key};
-use crate::config::{Language, Workspace};
+use super::{BuildError, Names, Program, Toolchains, compile};
+use crate::cache::{self, Cache, Entry, Key};
+use crate::config::Workspace;
 use crate::error::{Error, Result};
-use crate::model::{Cancel, Isolation, Limits, Protection};
-use crate::process::{Access, Launch, Runner};
+use crate::model::{Cancel, Isolation, Protection};
+use crate::process::{Access, Launch, Link, Runner};
 use crate::{files, submission};
-
-/// A preparation gets the time of several builds: Go's compiles its standard library.
-const PREPARATION_TIMES: u32 = 5;
 
 pub struct Builder<'a> {
     pub(super) workspace: &'a Workspace,
     cache: &'a Cache,
     access: Access,
     pub(super) toolchains: Toolchains<'a>,
+    pub(super) crates: Crates<'a>,
     /// A build made without the sandbox may have read anything, so it is cached apart.
     pub(super) protections: Vec<Protection>,
-    /// One lock for each entry, so that equal sources are built once.
-    in_progress: Mutex<HashMap<String, Arc<Mutex<()>>>>,
+    /// The entries that this run uses, each behind a lock, so that equal sources are built once.
+    entries: Mutex<HashMap<String, Arc<Mutex<Option<Entry>>>>>,
 }
 
 impl<'a> Builder<'a> {
@@ -44,30 +44,39 @@ impl<'a> Builder<'a> {
             workspace,
             cache,
             toolchains: Toolchains::new(workspace, Some(cache), access.clone()),
+            crates: Crates::new(&workspace.root),
             access,
             protections: isolation.in_force.clone(),
-            in_progress: Mutex::default(),
+            entries: Mutex::default(),
         }
     }
 
     pub fn build(
         &self,
-        spec: BuildSpec,
+        mut spec: BuildSpec,
         runner: &mut Runner,
         cancel: &Cancel,
     ) -> Result<Program, BuildError> {
         // The one file, or the one folder, that is the program's own.
-        let location = if spec.staged.contents.is_empty() {
-            spec.main_file.clone()
-        } else {
-            self.cached("builds", &spec.key, &spec.staged.contents, |root| {
+        let mut location = spec.main_file.clone();
+        if !spec.footing.runs_in_place() {
+            let contents = &spec.staged.contents;
+            let entry = self.cached("builds", &spec.key, spec.toolchain(), contents, |root| {
                 self.compile(&spec, root, runner, cancel)
-            })?
-        };
-        let mut launch = self.launch(&spec.toolchain, run_words(&spec, &location))?;
+            })?;
+            location.clone_from(&entry.dir);
+            spec.footing.build = Some(entry);
+        }
+        let [words, roomy_words] =
+            [Heap::Safe, Heap::Roomy].map(|heap| run_words(&spec, &location, heap));
+        let has_heap = words != roomy_words;
+        let mut launch = self.launch(spec.toolchain(), words)?;
+        launch.links = links(&spec, &location);
         let names = Names::of(&spec.staged, &location);
         launch.readable.push(location);
         Ok(Program {
+            roomy_launch: has_heap
+                .then(|| Launch { args: roomy_words[1..].to_vec(), ..launch.clone() }),
             launch,
             identity: spec.key.to_string(),
             is_native: matches!(spec.method, Method::Native),
@@ -78,30 +87,45 @@ impl<'a> Builder<'a> {
                 .language
                 .map_or_else(Vec::new, |language| language.out_of_memory.clone()),
             main_file: spec.main_file,
+            footing: spec.footing,
             names,
         })
     }
 
     /// The cached folder for `key`. If there is none, `make` works on a draft that holds `contents`.
-    fn cached(
+    pub(super) fn cached(
         &self,
         kind: &str,
         key: &Key,
+        toolchain: &Toolchain,
         contents: &BTreeMap<PathBuf, impl AsRef<[u8]>>,
         make: impl FnOnce(&Path) -> Result<(), BuildError>,
-    ) -> Result<PathBuf, BuildError> {
-        let turn = Arc::clone(
-            self.in_progress.lock().expect("no holder panics").entry(key.to_string()).or_default(),
+    ) -> Result<Entry, BuildError> {
+        let slot = Arc::clone(
+            self.entries.lock().expect("no holder panics").entry(key.to_string()).or_default(),
         );
-        let _turn = turn.lock();
-        if let Some(dir) = self.cache.folder(kind, key) {
-            return Ok(dir);
+        let mut slot = slot.lock().expect("no holder panics");
+        if let Some(entry) = &*slot {
+            // It is not made again, because a sandbox that opened the old one would not open that.
+            entry.require_intact()?;
+            return Ok(entry.clone());
         }
+        if let Some(entry) = self.cache.folder(kind, key) {
+            return Ok(slot.insert(entry).clone());
+        }
+
         let draft = self.cache.draft_with(contents)?;
         set_modes(draft.path())?;
-        make(draft.path())?;
+        let made = make(draft.path());
+        if !draft.path().exists() {
+            return Err(cache::disturbed(draft.path()).into());
+        }
+        made?;
         set_modes(draft.path())?;
-        Ok(self.cache.publish(kind, key, draft)?)
+        // It may have read a library as that was for a moment only, so no later run may find it.
+        let key =
+            if toolchain.is_unchanged() { key } else { &key.clone().value(SystemTime::now()) };
+        Ok(slot.insert(self.cache.publish(kind, key, draft)?).clone())
     }
 
     fn compile(
@@ -113,65 +137,12 @@ impl<'a> Builder<'a> {
     ) -> Result<(), BuildError> {
         let dir = files::join(root, &spec.staged.build_dir);
         files::create_dir(&dir)?;
-        let step = Step {
-            builder: self,
-            spec,
-            root,
-            dir: &dir,
-            limits: self.workspace.build_limits,
-            cancel,
-        };
+        let step = Step { builder: self, spec, root, dir: &dir, limits: spec.build_limits, cancel };
         match spec.method {
-            Method::Code(language) => self.compile_code(&step, language, runner),
+            Method::Code(language) => compile::compile(&step, language, runner),
             Method::OwnScripts => run_build_script(&step, runner),
             Method::Native | Method::Script(_) => Ok(()),
         }
-    }
-
-    fn compile_code(
-        &self,
-        step: &Step,
-        language: &Language,
-        runner: &mut Runner,
-    ) -> Result<(), BuildError> {
-        let spec = step.spec;
-        let prepared = self.prepare(step, language, runner);
-        let prepared = prepared.as_deref();
-        let placeholders = Placeholders { language, spec, dir: Path::new("."), prepared };
-        let words = placeholders.expand(spec.build_command(language));
-        if let Some(failure) = step.run(words, prepared, runner)? {
-            let worth_retrying = !failure.broke_limit && !language.fallback.0.is_empty();
-            if !worth_retrying
-                || step.run(placeholders.expand(&language.fallback), None, runner)?.is_some()
-            {
-                return Err(step.compile_error(failure));
-            }
-        }
-        if language.makes_executable() && !step.dir.join(EXECUTABLE).is_file() {
-            return Err(BuildError::Compile(Error::new("the build made no program")));
-        }
-        Ok(())
-    }
-
-    /// Without this a build is slower and no different, so a failure here is passed over.
-    fn prepare(&self, build: &Step, language: &Language, runner: &mut Runner) -> Option<PathBuf> {
-        let (spec, preparation) = (build.spec, language.prepare.as_ref()?);
-        let mut texts =
-            spec.staged.contents.values().filter_map(|bytes| str::from_utf8(bytes).ok());
-        if !texts.any(|text| preparation.when.is_match(text)) {
-            return None;
-        }
-        let key = Key::new().value((preparation, &language.flags, spec.toolchain.identity()));
-        let placeholders = Placeholders { language, spec, dir: Path::new("."), prepared: None };
-        let limits = Limits { time: build.limits.time * PREPARATION_TIMES, ..build.limits };
-        let prepared = self.cached("prepared", &key, &preparation.files, |dir| {
-            let step = Step { root: dir, dir, limits, ..*build };
-            match step.run(placeholders.expand(&preparation.command), None, runner)? {
-                Some(failure) => Err(step.compile_error(failure)),
-                None => Ok(()),
-            }
-        });
-        prepared.ok()
     }
 
     pub(super) fn launch(&self, toolchain: &Toolchain, words: Vec<OsString>) -> Result<Launch> {
@@ -187,24 +158,42 @@ impl<'a> Builder<'a> {
             env: toolchain.env.iter().map(|(name, value)| (name.clone(), value.into())).collect(),
             path: toolchain.path.clone(),
             readable: self.access.readable(toolchain.readable.iter().map(PathBuf::as_path)),
-            workdir: None,
+            ..Launch::default()
         })
     }
 }
 
+/// What a program that lies at `location` finds in its working folder.
+fn links(spec: &BuildSpec, location: &Path) -> Vec<Link> {
+    let staged = &spec.staged;
+    let mut targets = BTreeMap::new();
+    for file in &staged.data {
+        // Beside its main file, or else at the top of its project.
+        let mut folders =
+            [staged.main.parent().unwrap_or(&staged.build_dir), &staged.build_dir].into_iter();
+        if let Some(name) = folders.find_map(|folder| file.strip_prefix(folder).ok()) {
+            targets.entry(name.to_owned()).or_insert_with(|| location.join(file));
+        }
+    }
+    if staged.reads_relative_stdin && cfg!(unix) {
+        targets.insert("dev/stdin".into(), "/dev/stdin".into());
+    }
+    targets.into_iter().map(|(name, target)| Link { name, target }).collect()
+}
+
 /// The command line of a program that is built, and lies at `location`.
-fn run_words(spec: &BuildSpec, location: &Path) -> Vec<OsString> {
+fn run_words(spec: &BuildSpec, location: &Path, heap: Heap) -> Vec<OsString> {
     match &spec.method {
         Method::Native => vec![location.into()],
         Method::Script(args) => {
-            let mut words = vec![spec.toolchain.program.clone().into()];
+            let mut words = vec![spec.toolchain().program.clone().into()];
             words.extend_from_slice(args);
             words.push(files::join(location, &spec.staged.main).into());
             words
         }
         Method::Code(language) => {
             let dir = files::join(location, &spec.staged.build_dir);
-            Placeholders { language, spec, dir: &dir, prepared: None }
+            Placeholders { heap, ..Placeholders::new(language, spec, &dir) }
                 .expand(spec.run_command(language))
         }
         Method::OwnScripts => script_words(&location.join("run")),
@@ -214,7 +203,7 @@ fn run_words(spec: &BuildSpec, location: &Path) -> Vec<OsString> {
 fn run_build_script(step: &Step, runner: &mut Runner) -> Result<(), BuildError> {
     let script = step.dir.join("build");
     if script.is_file()
-        && let Some(failure) = step.run(script_words(&script), None, runner)?
+        && let Some(failure) = step.run(script_words(&script), &[], runner)?
     {
         return Err(step.compile_error(failure));
     }

@@ -74,3 +74,15 @@ impl Classes {
         self.all.iter().rfind(|class| class.body.contains(&at)).map(|class| class.name.as_str())
     }
 }
+
+/// How surely the JVM would start the `main` whose name and parenthesis are at `entry`. Only newer
+/// ones start any but the classic form.
+pub fn entry_rank(code: &str, entry: Range<usize>) -> impl Ord + Copy + use<> {
+    let modifiers = code[..entry.start].rsplit(['{', '}', ';']).next().unwrap_or_default();
+    let has = |modifier| identifiers(modifiers).any(|word| word == modifier);
+    let params = code[entry.end..].split(')').next().unwrap_or_default();
+    let takes_arguments = identifiers(params).any(|word| word == "String")
+        && params.contains(['[', '.'])
+        && !params.contains(',');
+    (takes_arguments && has("static") && has("public"), takes_arguments || params.trim().is_empty())
+}

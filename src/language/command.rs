@@ -1,7 +1,7 @@
 //! Fills in the placeholders of a language's commands.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::BuildSpec;
 use crate::config::{CommandTemplate, Language};
@@ -13,24 +13,43 @@ pub const EXECUTABLE: &str = if cfg!(windows) { "program.exe" } else { "program"
 const RUNTIME_OVERHEAD: u64 = 64 * MIB;
 const SMALLEST_HEAP: u64 = 16 * MIB;
 
+#[derive(Clone, Copy)]
 pub struct Placeholders<'a> {
     pub language: &'a Language,
     pub spec: &'a BuildSpec<'a>,
     /// The folder of the build. While it is built, that is `.`.
     pub dir: &'a Path,
     pub prepared: Option<&'a Path>,
+    /// They follow the language's own.
+    pub more_flags: &'a [String],
+    /// The files that are named to the compiler.
+    pub units: &'a [PathBuf],
+    pub heap: Heap,
 }
 
-impl Placeholders<'_> {
+#[derive(Clone, Copy)]
+pub enum Heap {
+    /// Small enough that garbage is collected before the memory limit is reached.
+    Safe,
+    /// Large enough that one object may fill the memory limit, which then decides.
+    Roomy,
+}
+
+impl<'a> Placeholders<'a> {
+    pub fn new(language: &'a Language, spec: &'a BuildSpec<'a>, dir: &'a Path) -> Self {
+        let units = &spec.staged.compiled;
+        Self { language, spec, dir, prepared: None, more_flags: &[], units, heap: Heap::Safe }
+    }
+
     pub fn expand(&self, command: &CommandTemplate) -> Vec<OsString> {
         let values = self.values();
         let mut words = Vec::new();
         for word in &command.0 {
             match word.as_str() {
-                "{flags}" => words.extend_from_slice(&self.language.flags.0),
-                "{sources}" => {
-                    words.extend(self.spec.staged.compiled.iter().map(|name| self.path_of(name)))
+                "{flags}" => {
+                    words.extend(self.language.flags.0.iter().chain(self.more_flags).cloned())
                 }
+                "{sources}" => words.extend(self.units.iter().map(|name| self.path_of(name))),
                 _ if !word.contains('{') => words.push(word.clone()),
                 _ => words.push(
                     values
@@ -48,6 +67,11 @@ impl Placeholders<'_> {
         let heap = memory.saturating_sub(RUNTIME_OVERHEAD).max(memory / 2).max(SMALLEST_HEAP);
         // Within the limit, so that the runtime reports an overflow itself. The JVM's ceiling is 1 GiB.
         let stack = heap.min(GIB);
+        let heap = match self.heap {
+            Heap::Safe => heap,
+            // The JVM keeps a sixth of its heap for young objects.
+            Heap::Roomy => heap.max(memory / 5 * 6),
+        };
         // A folder that does not exist stands in for one that could not be prepared.
         let unprepared = self.dir.join("unprepared");
         [

@@ -31,7 +31,8 @@ pub fn add(
     staged.signature = Some(spelled.clone());
     let codes: Vec<_> = copies.iter().map(|copy| copy.code(language)).collect();
     let defines_it = |&index: &usize| {
-        !language.is_header(&copies[index].file.name) && !function.find_in(&codes[index]).is_empty()
+        !language.is_only_included(&copies[index].file.name)
+            && !function.find_in(&codes[index]).is_empty()
     };
     let Some(index) = (0..copies.len()).find(defines_it) else {
         return require_whole_program(&copies[0], language, &function);

@@ -4,8 +4,12 @@ mod blame;
 mod build;
 mod classes;
 mod command;
+mod compile;
+mod crates;
 mod driver;
+mod footing;
 mod function;
+mod help;
 mod names;
 mod script;
 mod spec;
@@ -18,9 +22,10 @@ use std::path::PathBuf;
 
 use crate::config::Constants;
 use crate::error::Error;
-use crate::model::{Limits, Signature, Source};
+use crate::model::{BuildLimits, Limits, Signature, Source};
 use crate::process::Launch;
 pub use build::Builder;
+pub use footing::Footing;
 pub use function::{RESULT_MARKER, starting_file};
 use names::Names;
 pub use spec::BuildSpec;
@@ -33,6 +38,9 @@ pub struct BuildRequest<'a> {
     pub source: &'a Source,
     pub limits: Limits,
     pub allowances: bool,
+    pub build_limits: BuildLimits,
+    /// Whether it gets its own data files.
+    pub with_data: bool,
     pub function: Option<&'a Signature>,
     /// Only the jury's programs have constants filled in.
     pub constants: Option<&'a Constants>,
@@ -66,6 +74,9 @@ pub enum Calling {
 #[derive(Debug)]
 pub struct Program {
     pub launch: Launch,
+    /// The same with a larger heap, for a runtime that is told how large its heap may be.
+    pub roomy_launch: Option<Launch>,
+    pub footing: Footing,
     /// Changes with its source, its language's settings and its toolchain.
     pub identity: String,
     pub is_native: bool,

@@ -40,6 +40,7 @@ pub fn interpreter<'a>(
         // A `#!` line is the submission's own text, so it opens up only what is on PATH.
         _ if command.is_absolute() && command.exists() && on_path.as_ref() != Some(&command) => {
             let mut closed = Toolchain::default();
+            closed.stamp = files::stamp(&command);
             closed.program = command;
             closed
         }

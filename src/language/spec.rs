@@ -8,11 +8,11 @@ use walkdir::WalkDir;
 
 use super::stage::{self, Staged};
 use super::toolchain::Toolchain;
-use super::{BuildError, BuildRequest, Builder, Calling, script};
+use super::{BuildError, BuildRequest, Builder, Calling, Footing, script};
 use crate::cache::Key;
 use crate::config::{CommandTemplate, FunctionSupport, Language, fill_constants};
 use crate::error::Result;
-use crate::model::{Limits, Source, SourceFile};
+use crate::model::{Data, Limits, Source, SourceFile, TrackedFile};
 use crate::submission::LARGEST_SOURCE;
 use crate::{files, text};
 
@@ -22,10 +22,11 @@ pub struct BuildSpec<'a> {
     pub key: Key,
     /// For running it, allowances included.
     pub limits: Limits,
+    pub(super) build_limits: Limits,
     pub(super) method: Method<'a>,
     /// Whose allowances apply. A script may have one too.
     pub(super) language: Option<&'a Language>,
-    pub(super) toolchain: Arc<Toolchain>,
+    pub footing: Footing,
     pub(super) staged: Staged,
     pub(super) main_file: PathBuf,
 }
@@ -46,7 +47,8 @@ impl<'a> Builder<'a> {
             limits: request.limits,
             method: Method::Native,
             language: None,
-            toolchain: Arc::default(),
+            build_limits: request.build_limits.apply(self.workspace.build_limits),
+            footing: Footing::default(),
             staged: Staged::default(),
             main_file: request.source.main_file().to_owned(),
         };
@@ -55,11 +57,17 @@ impl<'a> Builder<'a> {
                 let language = self.workspace.languages().named(&code.language)?;
                 spec.method = Method::Code(language);
                 spec.language = Some(language);
-                spec.toolchain = self.toolchains.of(language)?;
+                spec.footing.toolchain = self.toolchains.of(language)?;
                 spec.staged = stage::stage(request, code, language, &self.workspace.root)?;
             }
-            Source::Executable(path) if files::is_native(path) => {}
-            Source::Executable(path) => self.specify_script(path, request, &mut spec)?,
+            Source::Executable(path) => {
+                let file = Arc::new(TrackedFile::new(path.clone()));
+                file.look();
+                if !files::is_native(path) {
+                    self.specify_script(path, request, &mut spec)?;
+                }
+                spec.footing.in_place = spec.staged.contents.is_empty().then_some(file);
+            }
             Source::Scripted(dir) => self.specify_own_scripts(dir, request, &mut spec)?,
         }
         if let Some(language) = spec.language
@@ -75,9 +83,12 @@ impl<'a> Builder<'a> {
         let staged = &spec.staged;
         let mut key = Key::new()
             .value(spec.language)
-            .bytes(spec.toolchain.identity())
-            .value((&self.protections, self.workspace.build_limits))
-            .value((&staged.build_dir, &staged.main, &staged.compiled));
+            .bytes(spec.toolchain().identity())
+            .value((&self.protections, spec.build_limits))
+            .value((&staged.build_dir, &staged.main, &staged.compiled, &staged.include_dirs));
+        if let Method::Code(language) = spec.method {
+            key = key.bytes(self.crates.digest_of(language));
+        }
         for (name, bytes) in &staged.contents {
             key = key.value(name).bytes(bytes);
         }
@@ -94,6 +105,7 @@ impl<'a> Builder<'a> {
         let decoded = text::decode(&saved);
         let interpreter =
             script::interpreter(path, &decoded, self.workspace.languages(), &self.toolchains)?;
+        spec.staged.reads_relative_stdin = stage::names_relative_stdin(&saved);
         let first_line = saved.split(|&byte| byte == b'\n').next().unwrap_or_default();
         let mut script = match interpreter.language {
             Some(language) => stage::for_toolchain(saved.clone(), language),
@@ -112,7 +124,7 @@ impl<'a> Builder<'a> {
         }
         spec.method = Method::Script(interpreter.args);
         spec.language = interpreter.language;
-        spec.toolchain = interpreter.toolchain.into();
+        spec.footing.toolchain = interpreter.toolchain.into();
         Ok(())
     }
 
@@ -146,7 +158,7 @@ impl<'a> Builder<'a> {
             spec.staged.contents.insert(entry.path().strip_prefix(dir)?.to_owned(), bytes);
         }
         spec.method = Method::OwnScripts;
-        spec.toolchain = toolchain.into();
+        spec.footing.toolchain = toolchain.into();
         Ok(())
     }
 }
@@ -154,8 +166,15 @@ impl<'a> Builder<'a> {
 impl BuildSpec<'_> {
     /// `key`, with what only a run reads: installed packages, and a program that runs where it lies.
     pub fn run_key(&self) -> Result<Key> {
-        let key = self.key.clone().bytes(self.toolchain.packages());
-        if self.staged.contents.is_empty() { key.file(&self.main_file) } else { Ok(key) }
+        let key = self.key.clone().bytes(self.toolchain().packages()).value(self.limits);
+        match &self.footing.in_place {
+            Some(file) => Ok(key.bytes(Data::File(Arc::clone(file)).digest(false)?)),
+            None => Ok(key),
+        }
+    }
+
+    pub(super) fn toolchain(&self) -> &Toolchain {
+        &self.footing.toolchain
     }
 
     pub(super) fn build_command<'l>(&self, language: &'l Language) -> &'l CommandTemplate {

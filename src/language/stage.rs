@@ -1,10 +1,11 @@
 //! Works out the copies that a program is built from. The user's files are only read.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::blame::Blame;
-use super::classes::Classes;
+use super::classes::{self, Classes};
 use super::command::EXECUTABLE;
 use super::{BuildError, BuildRequest, Calling, driver};
 use crate::config::{Constants, Language, fill_constants};
@@ -24,6 +25,11 @@ pub struct Staged {
     pub main: PathBuf,
     /// The files that are named to the compiler.
     pub compiled: Vec<PathBuf>,
+    pub include_dirs: Vec<PathBuf>,
+    /// The files that it finds in its working folder too.
+    pub data: Vec<PathBuf>,
+    /// Whether it opens `./dev/stdin`, which works on a judge that starts programs in `/`.
+    pub reads_relative_stdin: bool,
     /// The class to run, in a language that has them.
     pub class: String,
     pub driver: PathBuf,
@@ -114,17 +120,19 @@ pub fn stage(
     language: &Language,
     workspace_root: &Path,
 ) -> Result<Staged, BuildError> {
-    let mut staged = Staged { build_dir: code.build_dir.clone(), ..Staged::default() };
+    let mut staged = Staged {
+        build_dir: code.build_dir.clone(),
+        include_dirs: code.include_dirs.clone(),
+        ..Staged::default()
+    };
     let read = |file| SourceCopy::read(file, language, request.constants);
     let mut used = code.used.iter().map(read).collect::<Result<Vec<_>>>()?;
-    let mut spare = Vec::new();
-    for file in &code.spare {
-        if !language.is_source(&file.path) && files::is_data(&file.path) {
-            staged.contents.insert(file.name.clone(), files::read(&file.path, LARGEST_SOURCE)?);
-        } else {
-            spare.push(read(file)?);
-        }
+    let mut spare = code.spare.iter().map(read).collect::<Result<Vec<_>>>()?;
+    for file in code.data.iter().filter(|_| request.with_data) {
+        staged.contents.insert(file.name.clone(), files::read(&file.path, LARGEST_SOURCE)?);
+        staged.data.push(file.name.clone());
     }
+    staged.reads_relative_stdin = used.iter().any(|copy| names_relative_stdin(&copy.bytes));
     if language.makes_executable() {
         // A folder of that name would be in the linker's way.
         spare.retain(|copy| !copy.file.name.starts_with(code.build_dir.join(EXECUTABLE)));
@@ -157,6 +165,11 @@ pub fn stage(
     Ok(staged)
 }
 
+pub(super) fn names_relative_stdin(source: &[u8]) -> bool {
+    memchr::memmem::find_iter(source, b"dev/stdin")
+        .any(|at| source[..at].ends_with(b"./") || !source[..at].ends_with(b"/"))
+}
+
 /// A lone file gets a plain name, as on a real judge: compilers balk at many that people use.
 fn name_copies(used: &mut [SourceCopy], spare: &mut [SourceCopy], language: &Language) {
     for copy in used[1..].iter_mut().chain(&mut *spare) {
@@ -178,7 +191,7 @@ fn units_to_compile(used: &[SourceCopy], language: &Language) -> Vec<PathBuf> {
     if used.len() == 1 {
         return units;
     }
-    let mut included = Vec::new();
+    let mut included = HashSet::new();
     for copy in used {
         let text = copy.text();
         included.extend(
@@ -186,26 +199,33 @@ fn units_to_compile(used: &[SourceCopy], language: &Language) -> Vec<PathBuf> {
         );
     }
     for SourceCopy { file, .. } in &used[1..] {
-        if !language.is_header(&file.name) && !included.contains(&files::name_of(&file.name)) {
+        if !language.is_only_included(&file.name) && !included.contains(&files::name_of(&file.name))
+        {
             units.push(file.name.clone());
         }
     }
     units
 }
 
-/// The class that is named for the file if it has a `main`, and else the first that has one.
+/// Of the classes with a `main` that the JVM would start, the one that is named for the user's file,
+/// else `Main`, else the public one, else the first.
 fn main_class(main: &SourceCopy, language: &Language) -> Result<String, BuildError> {
     let code = main.code(language);
     let classes = Classes::of(&code);
+    let [saved_as, usual, copied_as] = [&main.file.path, Path::new("Main"), &main.file.name]
+        .map(|path| classes.qualified(&files::stem_of(path)));
     let entries = language.entry.regex().into_iter().flat_map(|entry| entry.find_iter(&code));
-    let owners: Vec<_> = entries.map(|entry| classes.around(entry.start())).collect();
-    let named_for_file = classes.qualified(&files::stem_of(&main.file.name));
-    match owners.first() {
+    let ranked = entries.map(|entry| {
+        // A `main` outside any class is in one that the compiler names for the file.
+        let class = classes.around(entry.start()).unwrap_or(&copied_as);
+        let by_name = [class.eq_ignore_ascii_case(&saved_as), class == usual, class == copied_as];
+        (Reverse((classes::entry_rank(&code, entry.range()), by_name)), class)
+    });
+    match ranked.min_by_key(|(rank, _)| *rank) {
+        Some((_, class)) => Ok(class.to_owned()),
         None => Err(BuildError::Compile(Error::new(format!(
             "{} has no `public static void main(String[] args)`",
             files::shown(&main.file.path)
         )))),
-        Some(Some(first)) if !owners.contains(&Some(&named_for_file)) => Ok((*first).to_owned()),
-        Some(_) => Ok(named_for_file),
     }
 }

@@ -1,33 +1,22 @@
 //! One command of a build, and the compile error that its failure becomes.
 
 use std::ffi::OsString;
-use std::io;
 use std::path::Path;
 
-use super::{BuildError, BuildSpec, Builder, Names};
+use super::spec::Method;
+use super::{BuildError, BuildSpec, Builder, Names, help};
+use crate::cache::{self, Entry};
 use crate::error::{Error, Result};
 use crate::model::{Cancel, Limits};
 use crate::process::{Budget, Ending, Exceeded, Input, RunRequest, Runner};
-use crate::{files, text};
+use crate::text;
 
 const SHOWN_LINES: usize = 30;
-
-/// What the build of any language may say, and the fix.
-const HELP: [(&str, &str); 3] = [
-    (
-        "Permission denied",
-        "the sandbox lets a build read only the submission's own files and the toolchain",
-    ),
-    ("relocation truncated to fit", "its static arrays come to more than 2 GiB; make them smaller"),
-    (
-        "No such file or directory",
-        "a file of your own must be a source or a header, in the main file's folder or below it, or in your folder of submissions/; no name on the way may start with a dot",
-    ),
-];
+const BY_PROBLEM: &str = ", which the problem sets";
 
 pub(super) struct StepFailure {
     /// What the command printed.
-    message: String,
+    pub message: String,
     pub broke_limit: bool,
 }
 
@@ -44,24 +33,29 @@ pub(super) struct Step<'s> {
 }
 
 impl Step<'_> {
-    /// `None` when it succeeds. An empty command does.
+    /// `None` when it succeeds. An empty command does. It can read the cache's `entries` too.
     pub fn run(
         &self,
         words: Vec<OsString>,
-        prepared: Option<&Path>,
+        entries: &[&Entry],
         runner: &mut Runner,
     ) -> Result<Option<StepFailure>> {
         if words.is_empty() {
             return Ok(None);
         }
-        let mut launch = self.builder.launch(&self.spec.toolchain, words)?;
+        let mut launch = self.builder.launch(self.spec.toolchain(), words)?;
         launch.readable.push(self.root.to_owned());
-        launch.readable.extend(prepared.map(Path::to_owned));
+        launch.readable.extend(entries.iter().map(|entry| entry.dir.clone()));
         launch.workdir = Some(self.dir.to_owned());
         let request = RunRequest {
             limit_stderr: true,
             ..RunRequest::new(&launch, Budget::new(self.limits), self.cancel)
         };
+        let copies = self.spec.staged.contents.keys().map(|name| self.root.join(name));
+        let is_code = matches!(self.spec.method, Method::Code(_));
+        // A folder's own build script may well delete some of its files.
+        let copies: Vec<_> = copies.filter(|copy| is_code && copy.exists()).collect();
+        let lost_a_file = || copies.iter().any(|copy| !copy.exists());
         let (outcome, stdout) = runner.start(&request, Input::empty()?)?.capture()?;
         let mut usage = outcome.usage;
         if usage.succeeded() {
@@ -69,6 +63,12 @@ impl Step<'_> {
         }
         if let Ending::NotStarted(_) = usage.ending {
             return Err(Error::new(usage.describe(&self.limits)).about(launch.program.display()));
+        }
+        outcome.require_fair(&stdout.text())?;
+        self.spec.footing.require_intact()?;
+        entries.iter().try_for_each(|entry| entry.require_intact())?;
+        if lost_a_file() {
+            return Err(cache::disturbed(self.root));
         }
 
         let mut message = stdout.text() + &outcome.stderr.text();
@@ -78,35 +78,29 @@ impl Step<'_> {
         }
         let broke_limit = usage.exceeded.is_some();
         if broke_limit || message.trim().is_empty() {
-            let fix =
-                if broke_limit { "; [build] in judge.toml sets the limits of a build" } else { "" };
+            let workspace = self.builder.workspace.build_limits;
+            let fix = match usage.exceeded {
+                None => "",
+                Some(Exceeded::Cpu | Exceeded::Wall) if self.limits.time != workspace.time => {
+                    BY_PROBLEM
+                }
+                Some(Exceeded::Memory) if self.limits.memory != workspace.memory => BY_PROBLEM,
+                Some(_) => "; [build] in judge.toml sets the limits of a build",
+            };
             message = format!("the build {}{fix}\n{message}", usage.describe(&self.limits));
         }
         Ok(Some(StepFailure { message, broke_limit }))
     }
 
     pub fn compile_error(&self, failure: StepFailure) -> BuildError {
-        // The disk is asked too, because the words alone could be quoted from the source.
-        if failure.message.contains("No space left on device") {
-            for dir in [self.root, &std::env::temp_dir()] {
-                if files::is_nearly_full(dir) {
-                    return files::failed("build in", dir, io::ErrorKind::StorageFull).into();
-                }
-            }
-        }
-        let staged = &self.spec.staged;
+        let BuildSpec { staged, language, main_file, .. } = self.spec;
         let blamed = staged.blame.as_ref().and_then(|blame| blame.explain(&failure.message));
-        let message = Names::of(staged, self.root).restore(&blamed.unwrap_or(failure.message));
+        let printed = blamed.unwrap_or(failure.message);
+        let message = Names::of(staged, self.root).restore(&printed);
         let error = Error::new(text::first_lines(&message, SHOWN_LINES));
-        BuildError::Compile(match self.help_for(&error.cause) {
+        BuildError::Compile(match help::for_build(&printed, *language, main_file) {
             Some(fix) => error.help(fix),
             None => error,
         })
-    }
-
-    fn help_for(&self, printed: &str) -> Option<&str> {
-        let of_language = self.spec.language.into_iter().flat_map(|language| &language.build_help);
-        let mut table = of_language.map(|(sign, fix)| (sign.as_str(), fix.as_str())).chain(HELP);
-        table.find(|(sign, _)| printed.contains(sign)).map(|(_, fix)| fix)
     }
 }

@@ -7,8 +7,9 @@ use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
 
-use crate::cache::{self, Key};
+use crate::cache::{Entry, Key, Snapshot};
 use crate::files;
+use crate::model::Stamp;
 use crate::process::{Access, SYSTEM_PATH};
 
 /// The parts of an installation that its programs need. The rest of a prefix may be private.
@@ -24,14 +25,22 @@ pub struct Toolchain {
     pub readable: Vec<PathBuf>,
     pub env: Vec<(String, String)>,
     /// Changes when it is upgraded in place.
-    pub stamp: Option<(u64, u128)>,
-    /// A digest of each path that the language's `readable` setting opens.
+    pub stamp: Option<Stamp>,
+    /// Of the tool itself, if it is small enough to be a script.
+    pub digest: Option<String>,
+    /// A digest of each path that the language's settings open, and of each tool that it needs.
     #[serde(skip)]
     pub opened: Vec<String>,
+    /// Those paths, as they were before they were digested.
+    #[serde(skip)]
+    pub snapshots: Vec<Snapshot>,
+    /// What it keeps in the cache.
+    #[serde(skip)]
+    pub cached: Vec<Entry>,
     /// The folders in which its programs look for installed packages.
     pub package_dirs: Vec<PathBuf>,
     #[serde(skip)]
-    packages: OnceLock<String>,
+    packages: OnceLock<(Vec<Snapshot>, String)>,
 }
 
 impl Toolchain {
@@ -55,28 +64,44 @@ impl Toolchain {
             }
         }
         let path = program.parent().map(Path::to_owned).into_iter().collect();
-        Self { stamp: cache::stamp(&program), program, path, readable, env, ..Self::default() }
+        Self { stamp: files::stamp(&program), program, path, readable, env, ..Self::default() }
     }
 
     pub fn merge(&mut self, other: &Self) {
         self.path.extend_from_slice(&other.path);
         self.readable.extend_from_slice(&other.readable);
         self.package_dirs.extend_from_slice(&other.package_dirs);
-        self.opened.extend_from_slice(&other.opened);
+        self.opened.push(other.identity());
+        self.snapshots.extend_from_slice(&other.snapshots);
+        self.cached.extend_from_slice(&other.cached);
         self.env.splice(0..0, other.env.iter().cloned());
     }
 
     /// What a build depends on. Another machine with the same version has the same identity.
     pub fn identity(&self) -> String {
-        format!("{} {:?} {:?}", self.version, self.stamp.map(|(size, _)| size), self.opened)
+        let Self { version, digest, opened, env, .. } = self;
+        // A tool that was never asked for its version is known by its date.
+        let file =
+            self.stamp.map(|stamp| (stamp.size, version.is_empty().then_some(stamp.modified)));
+        format!("{version} {file:?} {digest:?} {opened:?} {env:?}")
     }
 
-    /// Changes when a package is installed or removed, which can change a result but no build.
+    /// Changes with the installed packages, which can change a result but no build.
     pub fn packages(&self) -> &str {
-        self.packages.get_or_init(|| {
-            let entries = self.package_dirs.iter().flat_map(|dir| files::list(dir)).flatten();
-            entries.fold(Key::new(), |key, path| key.bytes(files::name_of(&path))).to_string()
-        })
+        let (_, digest) = self.packages.get_or_init(|| {
+            let dirs = &self.package_dirs;
+            let snapshots = dirs.iter().map(|dir| Snapshot::take(dir, 0)).collect();
+            let key = dirs.iter().fold(Key::new(), |key, dir| key.installed(dir, usize::MAX));
+            (snapshots, key.to_string())
+        });
+        digest
+    }
+
+    /// Whether `identity` and `packages` have been true of it ever since they were worked out.
+    pub fn is_unchanged(&self) -> bool {
+        let of_packages = self.packages.get().into_iter().flat_map(|(snapshots, _)| snapshots);
+        files::stamp(&self.program) == self.stamp
+            && self.snapshots.iter().chain(of_packages).all(Snapshot::is_current)
     }
 
     /// The path of a command: the tool itself, one installed beside it, or one on PATH.

@@ -1,15 +1,16 @@
 //! Finds each language's real tools, behind whatever shim stands on PATH, once.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, Mutex};
 
 use super::toolchain::{Toolchain, find_in, matching, which};
-use crate::cache::{self, Cache, Key};
+use crate::cache::{self, Cache, Key, Snapshot};
 use crate::config::{Language, Workspace};
 use crate::error::{Error, Result};
+use crate::model::units::MIB;
 use crate::process::{self, Access};
 use crate::{files, submission};
 
@@ -32,6 +33,8 @@ const HOME_CHOICES: [&str; 6] = [
     ".nodenv/version",
     ".jenv/version",
 ];
+
+const LARGEST_SCRIPT: u64 = MIB;
 
 pub struct Toolchains<'a> {
     workspace: &'a Workspace,
@@ -70,30 +73,53 @@ impl<'a> Toolchains<'a> {
             Some(tool) => self.recall_or_probe(self.require(tool, language)?, language)?,
             None => Toolchain::default(),
         };
+        let mut env = BTreeMap::new();
+        let mut paths = Vec::new();
         for pattern in &language.readable {
             let from_home =
                 pattern.strip_prefix("~/").and_then(|rest| Some(env::home_dir()?.join(rest)));
-            for path in matching(&from_home.unwrap_or_else(|| self.workspace.root.join(pattern))) {
-                let open = self.access.without_private(&path);
-                toolchain.opened.extend(open.iter().map(|tree| Key::new().tree(tree).to_string()));
-                toolchain.readable.push(path);
+            paths.extend(matching(&from_home.unwrap_or_else(|| self.workspace.root.join(pattern))));
+        }
+        for variable in &language.search_paths {
+            let folders = folders_in(variable);
+            if !folders.is_empty() {
+                let value = env::join_paths(&folders)?.to_string_lossy().into_owned();
+                env.insert(variable.clone(), value);
+                paths.extend(folders);
             }
+        }
+        for path in paths {
+            self.open(path, &mut toolchain);
         }
         // The order in which a folder lists its entries must not matter.
         toolchain.opened.sort();
 
-        let mut env = language.env.clone();
+        env.extend(language.env.clone());
         if let Some(cache) = self.cache
             && !language.files.is_empty()
         {
-            let dir = cache.folder_of(&language.files)?;
+            let entry = cache.folder_of(&language.files)?;
             for value in env.values_mut() {
-                *value = value.replace("{files}", &files::slashed(&dir));
+                *value = value.replace("{files}", &files::slashed(&entry.dir));
             }
-            toolchain.readable.push(dir);
+            toolchain.readable.push(entry.dir.clone());
+            toolchain.cached.push(entry);
         }
         toolchain.env.extend(env);
         Ok(toolchain)
+    }
+
+    fn open(&self, path: PathBuf, toolchain: &mut Toolchain) {
+        for tree in self.access.without_private(&path) {
+            toolchain.snapshots.push(Snapshot::take(&tree, usize::MAX));
+            let key = if Access::is_system(&tree) {
+                Key::new().installed(&tree, usize::MAX)
+            } else {
+                Key::new().tree(&tree, usize::MAX)
+            };
+            toolchain.opened.push(key.bytes(files::name_of(&tree)).to_string());
+        }
+        toolchain.readable.push(path);
     }
 
     fn require(&self, tool: &str, language: &Language) -> Result<PathBuf> {
@@ -116,7 +142,7 @@ impl<'a> Toolchains<'a> {
         let key = self.choices(&found).value((&language.locate, &language.version));
         if let Some(recalled) = cache.load::<Toolchain>("toolchains", &key)
             && recalled.stamp.is_some()
-            && recalled.stamp == cache::stamp(&recalled.program)
+            && recalled.stamp == files::stamp(&recalled.program)
         {
             return Ok(recalled);
         }
@@ -139,7 +165,7 @@ impl<'a> Toolchains<'a> {
             paths.extend(env::var_os(variable).map(|dir| Path::new(&dir).join(name)));
         }
         let stamps: Vec<_> =
-            paths.iter().filter_map(|path| Some((cache::stamp(path)?, path))).collect();
+            paths.iter().filter_map(|path| Some((files::stamp(path)?, path))).collect();
 
         let mut variables: Vec<_> = env::vars_os().collect();
         variables.retain(|(name, _)| {
@@ -171,11 +197,18 @@ impl<'a> Toolchains<'a> {
         let lines =
             answer.lines().filter(|line| !line.trim().is_empty() && !line.starts_with("Picked up"));
         toolchain.version = lines.take(2).collect::<Vec<_>>().join("\n");
-        if toolchain.version.is_empty() {
-            toolchain.version = format!("\n{:?}", toolchain.stamp);
+        if toolchain.stamp.is_some_and(|stamp| stamp.size <= LARGEST_SCRIPT) {
+            toolchain.digest = cache::digest_file(&toolchain.program).ok();
         }
         Ok(toolchain)
     }
+}
+
+/// The folders that an environment variable lists. An empty entry would mean the current one.
+fn folders_in(variable: &str) -> Vec<PathBuf> {
+    let value = env::var_os(variable).unwrap_or_default();
+    let listed = env::split_paths(&value).filter(|path| !path.as_os_str().is_empty());
+    listed.map(|path| files::absolute(&path)).collect()
 }
 
 /// Reads the answer to `locate`: the real program or its folder, then paths and `NAME=value` lines.

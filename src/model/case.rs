@@ -6,6 +6,9 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::TrackedFile;
+use crate::error::Error;
+
 #[derive(Clone, Debug)]
 pub struct Case {
     pub name: Arc<str>,
@@ -37,7 +40,12 @@ impl Case {
 
     /// The case with its answer in the file at `path`, which need not exist yet.
     pub fn with_answer_at(self, path: PathBuf, exists: bool) -> Self {
-        Self { answer: exists.then(|| Data::File(path.clone())), answer_path: Some(path), ..self }
+        Self { answer: exists.then(|| Data::file(path.clone())), answer_path: Some(path), ..self }
+    }
+
+    /// An error that came of working on this case, as it may be shown.
+    pub fn conceal(&self, error: Error) -> Error {
+        if self.hidden { error.without_quotes() } else { error }
     }
 
     /// Where the expected output belongs, if the case lacks it.
@@ -49,8 +57,14 @@ impl Case {
 /// An input or an output. `files` has the methods that read it.
 #[derive(Clone, Debug)]
 pub enum Data {
-    File(PathBuf),
+    File(Arc<TrackedFile>),
     Bytes(Arc<[u8]>),
+}
+
+impl Data {
+    pub fn file(path: PathBuf) -> Self {
+        Self::File(Arc::new(TrackedFile::new(path)))
+    }
 }
 
 /// Cases that can be named together, as by `--case` or `hidden`. A case may be in several.

@@ -5,11 +5,11 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Isolation, Skipped, Status, SubmissionResult};
+use super::{Isolation, LeftOut, Skipped, Status, SubmissionResult};
 
 #[derive(Debug)]
 pub enum Event {
-    /// Something that bears on how the results are to be read. Reports keep it.
+    /// Something that bears on how the results are to be read. Reports keep it, and `-q` shows it.
     Note(String),
     /// A choice that the judge made. It is shown, and not kept.
     ConsoleNote(String),
@@ -43,6 +43,9 @@ pub struct Summary {
     /// Whether `skipped` was kept out of the exit code.
     #[serde(default)]
     pub skip_unmatched: bool,
+    /// Each of those that a note names some of.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<LeftOut>,
     /// Faults that belong to no one submission.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub errors: Vec<String>,

@@ -17,6 +17,8 @@ pub enum Level {
     Good,
     Note,
     Warning,
+    /// Something could not be checked, so the problem is not known to be sound.
+    Unchecked,
     Failed,
     Broken,
 }
@@ -28,6 +30,10 @@ impl Finding {
 
     pub fn note(text: impl Into<String>) -> Self {
         Self::new(Level::Note, "note", text)
+    }
+
+    pub fn unchecked(text: impl Into<String>) -> Self {
+        Self::new(Level::Unchecked, "unchecked", text)
     }
 
     pub fn with(self, detail: Option<Box<Detail>>) -> Self {

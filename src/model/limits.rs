@@ -11,7 +11,7 @@ pub struct Limits {
     pub time: Duration,
     /// Peak resident bytes.
     pub memory: u64,
-    /// Bytes on standard output.
+    /// Bytes on standard output, and for some runs on standard error.
     pub output: u64,
     /// Processes and threads alive at once.
     pub processes: u64,
@@ -19,6 +19,23 @@ pub struct Limits {
     pub scratch: u64,
     /// Open files of each process.
     pub open_files: u64,
+}
+
+/// What a problem says of the builds of its solutions. The workspace decides the rest.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BuildLimits {
+    pub time: Option<Duration>,
+    pub memory: Option<u64>,
+}
+
+impl BuildLimits {
+    pub fn apply(self, base: Limits) -> Limits {
+        Limits {
+            time: self.time.unwrap_or(base.time),
+            memory: self.memory.unwrap_or(base.memory),
+            ..base
+        }
+    }
 }
 
 impl Limits {

@@ -12,6 +12,7 @@ mod result;
 mod signature;
 mod skip;
 mod source;
+mod stamp;
 pub mod units;
 mod verdict;
 
@@ -21,12 +22,13 @@ pub use event::{Event, PlannedJob, Report, Shard, ShardStamp, Summary};
 pub use finding::{Finding, Level};
 pub use isolation::{Isolation, Protection, RunnerChoice, RunnerKind, SandboxMode};
 pub use jury::{Checker, Expectation, JuryProgram, KnownSolution, KnownSolutions, Protocol};
-pub use limits::Limits;
+pub use limits::{BuildLimits, Limits};
 pub use problem::{GeneratedGroup, Policy, Problem, StressInputs, Task, TimeRule};
 pub use result::{
     CaseResult, Change, Detail, DiffLine, Message, Preview, ReportedLimits, SubmissionResult,
 };
 pub use signature::{Scalar, Signature, Type};
-pub use skip::{SkipReason, Skipped};
+pub use skip::{LeftOut, SkipReason, Skipped};
 pub use source::{Code, Source, SourceFile, Submission};
+pub use stamp::{Stamp, TrackedFile};
 pub use verdict::{Status, Verdict};

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Case, CaseRules, Checker, Group, JuryProgram, KnownSolutions, Limits, Signature};
+use super::{
+    BuildLimits, Case, CaseRules, Checker, Group, JuryProgram, KnownSolutions, Limits, Signature,
+};
 use crate::error::Result;
 
 #[derive(Clone, Debug)]
@@ -24,7 +26,10 @@ pub struct Problem {
     pub time_rule: Option<TimeRule>,
     /// Whether slower languages get their extra time and memory.
     pub allowances: bool,
-    /// The limits of the checker, interactor, generator and validators.
+    pub build_limits: BuildLimits,
+    /// The limits of the checkers and the interactor.
+    pub checker_limits: Limits,
+    /// The limits of the generator and the validators.
     pub tool_limits: Limits,
 
     /// In the order in which they run.
@@ -38,6 +43,8 @@ pub struct Problem {
     pub hidden: Vec<String>,
     /// Outputs that have no input. Nothing is graded until they are gone, or `regen` mends them.
     pub stray_answers: Vec<PathBuf>,
+    /// Files that look like cases, and are in none. Nothing is graded until they are gone.
+    pub unpaired: Vec<PathBuf>,
 
     pub reference: Option<JuryProgram>,
     pub generator: Option<JuryProgram>,
@@ -98,8 +105,16 @@ pub struct Policy {
     pub strict: bool,
     /// Whether the format has a reference at all, so that its absence is worth a note.
     pub expects_reference: bool,
+    /// Whether validators get an input as it is saved, which is how other judges will use it.
+    pub validates_as_saved: bool,
+    /// Whether standard error counts towards the output limit.
+    pub limits_stderr: bool,
+    /// Whether a solution's own data files are in its working folder.
+    pub provides_data_files: bool,
     pub help_for_no_cases: &'static str,
-    pub help_for_no_answer: String,
+    pub help_for_unpaired: &'static str,
+    /// Set if `regen` would write a missing answer, to the command that does.
+    pub regen_command: Option<String>,
 }
 
 /// The time limit is the slowest accepted run times `multiplier`, rounded up to `resolution`.

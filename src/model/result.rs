@@ -8,6 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Case, Status, Verdict};
+use crate::error::Error;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SubmissionResult {
@@ -210,6 +211,15 @@ impl CaseResult {
             message: None,
             hint: None,
             detail: None,
+        }
+    }
+
+    /// The result of a case on which the judge itself failed.
+    pub fn broken(case: &Case, error: &Error) -> Self {
+        Self {
+            hidden: case.hidden,
+            message: Some(Message::Text(case.conceal(error.clone()).to_string())),
+            ..Self::unmeasured(case, Verdict::JudgeError)
         }
     }
 

@@ -1,12 +1,10 @@
-//! The signature of a function problem, and the JSON values that fit it.
+//! The signature of a function problem.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::units::count;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -68,58 +66,9 @@ fn identifier<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Strin
     ))
 }
 
-impl Signature {
-    /// The arguments in `input` as drivers read them: one compact JSON value on each line.
-    pub fn arguments(&self, input: &[u8]) -> Result<Vec<u8>> {
-        let mut values: Vec<Value> = serde_json::Deserializer::from_slice(input)
-            .into_iter()
-            .collect::<Result<_, _>>()
-            .context("it is not JSON")?;
-        if values.len() != self.params.len() {
-            let (found, wanted) = (count(values.len(), "value"), self.params.len());
-            return Err(Error::new(format!("it holds {found}, and the function takes {wanted}")));
-        }
-        let mut compact = Vec::with_capacity(input.len());
-        for (param, value) in self.params.iter().zip(&mut values) {
-            if !param.kind.fits(value) {
-                return Err(Error::new(format!("`{}` is not of type {}", param.name, param.kind)));
-            }
-            if param.kind.base == Scalar::Double {
-                make_fractional(value);
-            }
-            serde_json::to_writer(&mut compact, value)?;
-            compact.push(b'\n');
-        }
-        Ok(compact)
-    }
-}
-
-/// Dynamic languages take `1` for an integer, whatever the signature says.
-fn make_fractional(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(make_fractional),
-        number => *number = number.as_f64().into(),
-    }
-}
-
 impl Type {
     pub fn element(self) -> Option<Self> {
         Some(Self { depth: self.depth.checked_sub(1)?, ..self })
-    }
-
-    pub fn fits(self, value: &Value) -> bool {
-        if let Some(element) = self.element() {
-            return value
-                .as_array()
-                .is_some_and(|items| items.iter().all(|item| element.fits(item)));
-        }
-        match self.base {
-            Scalar::Int => value.as_i64().is_some_and(|number| i32::try_from(number).is_ok()),
-            Scalar::Long => value.is_i64(),
-            Scalar::Double => value.is_number(),
-            Scalar::Bool => value.is_boolean(),
-            Scalar::String => value.is_string(),
-        }
     }
 }
 

@@ -12,6 +12,14 @@ pub struct Skipped {
     pub reason: SkipReason,
 }
 
+/// A file or a folder that is not graded, and does not fail the run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LeftOut {
+    pub path: String,
+    /// Words that its path can follow.
+    pub reason: String,
+}
+
 /// The JSON report holds it in words.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
@@ -40,6 +48,12 @@ pub enum SkipReason {
     ProgramInTextFile,
     Archive,
     Notebook,
+    /// Such as `sum.exe` or `Main.class`.
+    Compiled,
+    /// Such as `sum.pdf`.
+    Document,
+    Header,
+    InBuildFolder,
     LinkToFolder,
     LinkLeadsOut,
     /// Read back from a report.
@@ -72,6 +86,12 @@ impl fmt::Display for SkipReason {
             }
             Self::Archive => "it is an archive; unpack it",
             Self::Notebook => "it is a notebook; save its code as a .py file",
+            Self::Compiled => "it is compiled already; hand in its source instead",
+            Self::Document => "it is a document or a picture; hand in the source instead",
+            Self::Header => "it is a header, and no program includes it; hand in a source too",
+            Self::InBuildFolder => {
+                "it lies in what is taken for a build folder; rename that folder, or give its path"
+            }
             Self::LinkToFolder => "it is a link to a folder; name that folder instead",
             Self::LinkLeadsOut => {
                 "it is a symbolic link that leads out of its owner's folder; name its target instead"

@@ -20,6 +20,10 @@ pub struct Code {
     pub used: Vec<SourceFile>,
     /// Files that are only put within the toolchain's reach, in case it wants them.
     pub spare: Vec<SourceFile>,
+    /// Files of its own that it may open when it runs, where its problem allows that.
+    pub data: Vec<SourceFile>,
+    /// The folders among the copies in which its includes were found.
+    pub include_dirs: Vec<PathBuf>,
     /// The folder among the copies in which the build starts.
     pub build_dir: PathBuf,
 }
@@ -34,7 +38,7 @@ pub struct SourceFile {
 
 impl Code {
     pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
-        self.used.iter().chain(&self.spare)
+        self.used.iter().chain(&self.spare).chain(&self.data)
     }
 }
 

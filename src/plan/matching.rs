@@ -9,7 +9,8 @@ use super::problems::{LoadedProblem, Loader};
 use crate::config::Workspace;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::model::{Cancel, SkipReason, Skipped, Source};
+use crate::model::units::count;
+use crate::model::{Cancel, LeftOut, SkipReason, Skipped, Source};
 use crate::problem::{Catalog, ProblemFolder};
 use crate::submission::{Found, Search, SearchOptions, SearchResult};
 
@@ -23,7 +24,7 @@ pub struct Matches {
     pub problems: Vec<Rc<LoadedProblem>>,
     pub skipped: Vec<Skipped>,
     pub errors: Vec<Error>,
-    pub notes: Vec<String>,
+    pub left_out: Vec<LeftOut>,
 }
 
 /// A program that will be graded, unless its problem cannot be guessed.
@@ -49,8 +50,8 @@ enum Match {
     Skipped(SkipReason),
     /// It names these problems, and cannot be for all of them.
     Ambiguous(Vec<String>),
-    /// It is no program, or is left out by `--problem`.
-    Ignored,
+    /// `--problem` leaves it out.
+    ForOtherProblem,
 }
 
 pub fn match_paths(
@@ -61,18 +62,22 @@ pub fn match_paths(
 ) -> Result<Matches> {
     let catalog = Catalog::of(workspace);
     let given = request.problem.map(|name| catalog.find(name)).transpose()?;
-    let SearchResult { found, errors, notes } =
+    let SearchResult { found, errors, left_out } =
         search(workspace, &catalog, given.as_ref(), &request.paths, follow_any_link, cancel)?;
     let mut matcher =
         Matcher { workspace, catalog: &catalog, given, loader: Loader::new(workspace, request) };
-    let mut matches = Matches { errors, notes, ..Matches::default() };
+    let mut matches = Matches { errors, left_out, ..Matches::default() };
     // A checker that lies among the submissions is not one of them.
     let checker = request.overrides.compare.checker.as_ref();
 
+    let mut for_others = Vec::new();
     for file in found.into_iter().filter(|file| Some(&file.path) != checker) {
         let path = files::shown(&file.path);
         match (matcher.match_file(&file)?, file.source) {
-            (Match::Ignored, _) => {}
+            (Match::ForOtherProblem, _) => {
+                for_others.push(path);
+            }
+            (_, Err(reason)) if file.is_wrapped => matches.skipped.push(Skipped { path, reason }),
             (Match::Ambiguous(names), _) => {
                 let error = Error::new(format!("{path} names both {}", names.join(" and ")));
                 matches.errors.push(error.help("rename it, or choose with --problem"));
@@ -85,6 +90,11 @@ pub fn match_paths(
             }
         }
     }
+    let programs = count(for_others.len(), "program");
+    let reason = format!("--problem leaves out {programs} named for another:");
+    matches
+        .left_out
+        .extend(for_others.into_iter().map(|path| LeftOut { path, reason: reason.clone() }));
     if matches.skipped.iter().any(|skipped| skipped.reason == SkipReason::NamesNoProblem) {
         matches.errors.extend(catalog.settings_errors()?);
     }
@@ -124,14 +134,9 @@ struct Matcher<'a> {
 
 impl Matcher<'_> {
     fn match_file(&mut self, file: &Found) -> Result<Match> {
-        // A file of no known kind counts as a misnamed solution only if its own name says so.
-        let own_name = Path::new(file.path.file_name().unwrap_or_default());
-        if !file.on_command_line && !file.certain && self.catalog.named_in(own_name)?.is_empty() {
-            return Ok(Match::Ignored);
-        }
         if let Some(given) = &self.given {
             if !file.on_command_line && self.names_only_others(&file.path, given)? {
-                return Ok(Match::Ignored);
+                return Ok(Match::ForOtherProblem);
             }
             return Ok(Match::Graded(Target::Named(self.loader.load(given))));
         }
@@ -144,7 +149,7 @@ impl Matcher<'_> {
 
     /// A problem from outside the workspace could be any of those inside, so it leaves nothing out.
     fn names_only_others(&self, path: &Path, given: &ProblemFolder) -> Result<bool> {
-        let named = self.catalog.named_in(&self.workspace.relative(path))?;
+        let named = self.catalog.surely_named_in(&self.workspace.relative(path))?;
         Ok(given.dir.starts_with(self.workspace.problems_dir())
             && !named.is_empty()
             && named.iter().all(|folder| folder.dir != given.dir))

@@ -15,18 +15,21 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::files;
 use crate::grade::{Grader, Job, Reuse, Stop};
 use crate::model::units::count;
 use crate::model::{
-    Cancel, Event, Problem, SandboxMode, Shard, ShardStamp, Skipped, Submission, Summary,
+    Cancel, Event, LeftOut, Problem, Protection, SandboxMode, Shard, ShardStamp, Skipped,
+    Submission, Summary,
 };
-use crate::problem::{CaseFilter, Overrides};
+use crate::problem::{self, CaseFilter, Overrides};
 use crate::session::Session;
+use crate::{files, text};
 use matching::Matches;
 pub use matching::search;
 use problems::LoadedProblem;
 pub use select::LastFailure;
+
+const UNCONFINED_REUSE: &str = "with no sandbox a program can read any file, and --reuse notices changes only in its own folder";
 
 /// What a command asks to have graded.
 pub struct PlanRequest<'a> {
@@ -65,6 +68,7 @@ pub struct Plan<'s> {
     pub grader: Grader<'s>,
     pub jobs: Vec<Job>,
     pub skipped: Vec<Skipped>,
+    left_out: Vec<LeftOut>,
     /// Faults that belong to no one job.
     pub errors: Vec<Error>,
     pub shard: Option<ShardStamp>,
@@ -85,14 +89,14 @@ pub fn plan<'s>(
     emit: &mut dyn FnMut(Event),
 ) -> Result<Plan<'s>> {
     let follow_any_link = session.sandbox == SandboxMode::Off;
-    let Matches { candidates, problems, skipped, errors, notes } =
+    let Matches { candidates, problems, skipped, errors, left_out } =
         matching::match_paths(&session.workspace, request, follow_any_link, cancel)?;
-    for note in notes {
+    for note in notes_on(&left_out) {
         emit(Event::Note(note));
     }
     let folders = problems.iter().map(|problem| &problem.folder);
     let grader = session.grader(folders, &request.paths, emit)?;
-    let mut plan = Plan { grader, jobs: Vec::new(), skipped, errors, shard: None };
+    let mut plan = Plan { grader, jobs: Vec::new(), skipped, left_out, errors, shard: None };
 
     let assignments = assign::assign(&mut plan, candidates, &request.again, cancel, emit);
     if assignments.is_empty() {
@@ -103,6 +107,24 @@ pub fn plan<'s>(
         _ => {}
     }
     Ok(plan)
+}
+
+/// One line for each reason.
+fn notes_on(left_out: &[LeftOut]) -> Vec<String> {
+    let mut reasons: Vec<&str> = Vec::new();
+    for LeftOut { reason, .. } in left_out {
+        reasons.extend((!reasons.contains(&reason.as_str())).then_some(reason.as_str()));
+    }
+    let note = |reason: &str| {
+        let paths: Vec<_> =
+            left_out.iter().filter(|it| it.reason == reason).map(|it| &it.path).collect();
+        let names = text::some_of(paths.iter());
+        match paths.len() {
+            ..=text::MOST_NAMED => format!("{reason} {names}"),
+            all => format!("{reason} {names} (-v lists all {all})"),
+        }
+    };
+    reasons.into_iter().map(note).collect()
 }
 
 impl Plan<'_> {
@@ -125,6 +147,8 @@ impl Plan<'_> {
         let mut jobs = Vec::new();
         for Assignment { submission, problem } in assignments {
             let prepared = prepared_by_dir.entry(problem.folder.dir.clone()).or_insert_with(|| {
+                let usable = problem.usable().ok();
+                self.errors.extend(usable.and_then(|it| problem::missing_cases(it, &filter)));
                 problem.prepare(&self.grader, &filter, cancel, emit).map(Arc::new)
             });
             cancel.check()?;
@@ -144,6 +168,9 @@ impl Plan<'_> {
     /// The result of a lone job is not worth recording unasked: there is no run to resume.
     pub fn grade(&self, reuse: Reuse, cancel: &Cancel, emit: &mut dyn FnMut(Event)) {
         let reuse = if reuse == Reuse::Record && self.jobs.len() < 2 { Reuse::No } else { reuse };
+        if reuse == Reuse::Yes && !self.grader.isolation.in_force.contains(&Protection::Read) {
+            emit(Event::ConsoleNote(UNCONFINED_REUSE.to_owned()));
+        }
         self.grader.grade(&self.jobs, reuse, cancel, emit);
     }
 
@@ -151,6 +178,7 @@ impl Plan<'_> {
     pub fn record_in(&self, summary: &mut Summary) {
         summary.sandbox = Some(self.grader.isolation.clone());
         summary.skipped.clone_from(&self.skipped);
+        summary.left_out.clone_from(&self.left_out);
         summary.errors = self.errors.iter().map(Error::to_string).collect();
         summary.shard.clone_from(&self.shard);
     }

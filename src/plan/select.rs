@@ -48,7 +48,7 @@ pub fn keep_those_with_cases(
     assignments.retain(|assignment| !without_cases.contains(&assignment.problem.folder.dir));
     if assignments.len() < before {
         let left_out = count(before - assignments.len(), "submission");
-        emit(Event::ConsoleNote(format!("--case selects no case for {left_out}")));
+        emit(Event::Note(format!("--case selects no case for {left_out}")));
     }
     Ok(())
 }

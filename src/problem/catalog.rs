@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 
 use walkdir::WalkDir;
 
-use super::matching::{Index, Named};
+use super::foreign;
+use super::matching::{Doubt, Index, Named};
 use crate::config::{self, ProblemSettings, Workspace};
 use crate::error::{Error, Result};
 use crate::{files, text};
@@ -26,7 +27,10 @@ impl ProblemFolder {
         if dir.ends_with("cases") && dir.with_file_name("problem.toml").exists() {
             dir.pop();
         }
-        Self { name: files::name_of(&dir), dir, settings: OnceLock::new() }
+        let is_packed = files::is_archive(&dir) && dir.is_file();
+        let name =
+            files::name_of(&if is_packed { files::without_extensions(&dir) } else { dir.clone() });
+        Self { name, dir, settings: OnceLock::new() }
     }
 
     /// What a submission must not read: the folder, and the folders and data that it links to.
@@ -75,14 +79,25 @@ impl Catalog {
     pub fn all(&self) -> Result<&[ProblemFolder]> {
         let folders = self.folders.get_or_init(|| {
             let paths = files::list(&self.dir)?.into_iter();
-            Ok(paths.filter(|path| path.is_dir()).map(ProblemFolder::at).collect())
+            // A packed problem is listed, so that it is refused and not just missed.
+            let is_packed =
+                |path: &Path| files::is_archive(path) && !files::without_extensions(path).is_dir();
+            Ok(paths
+                .filter(|path| path.is_dir() || is_packed(path))
+                .map(ProblemFolder::at)
+                .collect())
         });
         folders.as_deref().map_err(Error::clone)
     }
 
     /// The problems that a path names: none, one, or several if it is ambiguous.
     pub fn named_in(&self, path: &Path) -> Result<Vec<&ProblemFolder>> {
-        self.folders_of(self.index()?.named_in(path))
+        self.folders_of(self.index()?.named_in(path, Doubt::Counts))
+    }
+
+    /// The same, less what could as well be a part of a person's name.
+    pub fn surely_named_in(&self, path: &Path) -> Result<Vec<&ProblemFolder>> {
+        self.folders_of(self.index()?.named_in(path, Doubt::DoesNotCount))
     }
 
     /// By name, alias or the path of a folder.
@@ -99,6 +114,8 @@ impl Catalog {
         match self.folders_of(self.index()?.exactly(wanted))?[..] {
             [folder] => Ok(folder.clone()),
             [] if as_path.is_dir() => Ok(ProblemFolder::at(as_path)),
+            [] if as_path.is_file() => Err(foreign::not_a_folder(&as_path)),
+            [] if exact.is_file() => Err(foreign::not_a_folder(&exact)),
             [] => Err(self.not_found(wanted)?),
             ref several => {
                 let names: Vec<_> = several.iter().map(|folder| folder.name.as_str()).collect();

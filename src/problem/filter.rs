@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use globset::{Glob, GlobSet};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Error, Result};
 use crate::model::Problem;
@@ -28,6 +29,16 @@ impl CaseFilter {
         })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether a pattern names this case or a folder above it. The case need not exist yet.
+    pub fn names(&self, case: &str) -> bool {
+        let mut names = case.match_indices('/').map(|(slash, _)| &case[..slash]).chain([case]);
+        names.any(|name| self.0.iter().any(|pattern| pattern.matches(name)))
+    }
+
     /// The first pattern that selects no case of any of `problems`, and so is likely a slip.
     pub fn first_unused(&self, problems: &[&Problem]) -> Option<&str> {
         let is_unused = |pattern: &&CasePattern| {
@@ -40,6 +51,8 @@ impl CaseFilter {
 
 impl CasePattern {
     fn new(text: &str) -> Result<Self> {
+        // As the names of cases are.
+        let text = &text.nfc().collect::<String>();
         let mut pattern = Self { text: text.to_owned(), glob: None };
         if text.contains(['*', '?', '[', '{']) {
             let glob = Glob::new(text).map_err(|error| {

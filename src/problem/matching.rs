@@ -6,11 +6,20 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::people::{self, Meaning};
+
 #[derive(Debug, PartialEq)]
 pub enum Named {
     None,
     One(usize),
     Several(Vec<usize>),
+}
+
+/// Whether a word counts that could be a problem's name or a part of a person's.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Doubt {
+    Counts,
+    DoesNotCount,
 }
 
 struct Label {
@@ -41,20 +50,22 @@ impl Index {
     }
 
     /// The component nearest to the file decides.
-    pub fn named_in(&self, path: &Path) -> Named {
+    pub fn named_in(&self, path: &Path, doubt: Doubt) -> Named {
         let is_extension =
             |word: &str| word.starts_with(|c: char| c.is_ascii_alphabetic()) && word.len() <= 5;
         let has_extension =
             path.extension().and_then(|word| word.to_str()).is_some_and(is_extension);
         let path = if has_extension { path.with_extension("") } else { path.to_owned() };
-        let mut components = path
-            .iter()
-            .rev()
-            .map(|component| self.in_component(&crate::text::decode(component.as_encoded_bytes())));
-        components.find(|named| *named != Named::None).unwrap_or(Named::None)
+        let components: Vec<_> = path.iter().collect();
+        let mut named = components.iter().enumerate().rev().map(|(depth, component)| {
+            let is_person = depth == 1 && components[0] == "submissions" && components.len() > 2;
+            self.in_component(&crate::text::decode(component.as_encoded_bytes()), is_person, doubt)
+        });
+        named.find(|named| *named != Named::None).unwrap_or(Named::None)
     }
 
-    fn in_component(&self, component: &str) -> Named {
+    /// `is_person` is for a top-level folder of submissions/.
+    fn in_component(&self, component: &str, is_person: bool, doubt: Doubt) -> Named {
         let words = words(component);
         let mut hits = Vec::new();
         for start in 0..words.len() {
@@ -71,6 +82,11 @@ impl Index {
                 }
             }
         }
+        hits.retain(|hit| match people::meaning(&words, hit.words.clone(), is_person) {
+            Meaning::Problem => true,
+            Meaning::Either => doubt == Doubt::Counts,
+            Meaning::Person => false,
+        });
         let winners = hits.iter().filter(|hit| !hits.iter().any(|other| other.beats(hit)));
         named(winners.map(|hit| hit.problem))
     }
@@ -137,8 +153,8 @@ fn words(text: &str) -> Vec<String> {
             (before, now) => before == now,
         };
         match words.last_mut().filter(|_| continues) {
-            Some(word) => word.extend(character.to_lowercase()),
-            None => words.push(character.to_lowercase().collect()),
+            Some(word) => word.push(*character),
+            None => words.push(character.to_string()),
         }
     }
     words
@@ -149,7 +165,7 @@ fn key(words: &[String]) -> String {
     let mut key = String::new();
     for word in words {
         if !word.starts_with(|c: char| c.is_ascii_digit()) {
-            key.push_str(word);
+            key.extend(word.chars().flat_map(char::to_lowercase));
             continue;
         }
         if key.ends_with(|c: char| c.is_ascii_digit()) {
@@ -174,7 +190,7 @@ mod tests {
         );
         let problems =
             [("teen-shark", &shark[..]), ("surveillance", &cameras), ("shark", &[]), ("c", &[])];
-        Index::new(problems.into_iter()).named_in(Path::new(path))
+        Index::new(problems.into_iter()).named_in(Path::new(path), Doubt::Counts)
     }
 
     #[test]
@@ -211,6 +227,37 @@ mod tests {
             "main.c",
         ] {
             assert_eq!(named_in(path), Named::None, "{path}");
+        }
+    }
+
+    #[test]
+    fn a_persons_name_is_no_problems_name() {
+        for person in [
+            "John C. Smith",
+            "john-c-smith",
+            "C. Smith",
+            "Ann Shark",
+            "Team C",
+            "student-19236",
+            "Ann Lee_19236_assignsubmission_file",
+        ] {
+            assert_eq!(named_in(&format!("submissions/{person}/main.py")), Named::None, "{person}");
+        }
+        assert_eq!(named_in("class/teen-shark/John C. Smith.py"), Named::One(0));
+        for folder in ["BOJ#19236", "19236. 청소년 상어", "Kim TeenShark", "Kim_19236"] {
+            assert_eq!(
+                named_in(&format!("submissions/{folder}/main.py")),
+                Named::One(0),
+                "{folder}"
+            );
+        }
+        for path in [
+            "submissions/c/a.py",
+            "submissions/Problem C/a.py",
+            "submissions/ann-c/a.py",
+            "x/C. Two Buttons.py",
+        ] {
+            assert_eq!(named_in(path), Named::One(3), "{path}");
         }
     }
 

@@ -4,11 +4,14 @@
 
 mod catalog;
 mod filter;
+mod foreign;
 mod kattis;
+mod leftovers;
 mod matching;
 mod naming;
 mod native;
 mod pairs;
+mod people;
 mod solutions;
 
 use std::collections::BTreeMap;
@@ -49,10 +52,20 @@ pub fn load(
     workspace: &Workspace,
     overrides: &Overrides,
 ) -> Result<Problem> {
-    let mut problem = if kattis::is_package(&folder.dir) {
-        kattis::load(folder, workspace, overrides)?
-    } else {
-        native::load(folder, workspace, overrides)?
+    let dir = &folder.dir;
+    if dir.is_file() {
+        return Err(foreign::not_a_folder(dir));
+    }
+    let mut problem = match foreign::format_of(dir) {
+        // Hydro has a problem.yaml too, and a converted package may keep its old files.
+        format if kattis::is_package(dir) && (format.is_none() || dir.join("data").is_dir()) => {
+            kattis::load(folder, workspace, overrides)?
+        }
+        Some(format) if !foreign::is_overridden(dir) => return Err(format.refusal(dir)),
+        format => {
+            let other_folders = format.map_or(&[][..], |format| format.other_folders);
+            native::load(folder, other_folders, workspace, overrides)?
+        }
     };
     problem.limits = overrides.limits.apply(problem.limits);
     if overrides.limits.time.is_some() {
@@ -94,6 +107,13 @@ pub fn require_sound_cases(problem: &Problem) -> Result<()> {
     if !problem.stray_answers.is_empty() {
         return Err(stray_answers(problem));
     }
+    if !problem.unpaired.is_empty() {
+        let names = text::some_of(problem.unpaired.iter().map(|path| files::shown(path)));
+        let is_packed = problem.unpaired.iter().any(|path| files::is_archive(path));
+        let mend = if is_packed { "unpack it" } else { problem.policy.help_for_unpaired };
+        return Err(Error::new(format!("no case uses {names}, which would be left out"))
+            .help(format!("{mend}; or if it is no test, start its name with `.`")));
+    }
     // A slip here would publish the cases that were meant to stay hidden.
     if let Some(pattern) = CaseFilter::new(&problem.hidden)?.first_unused(&[problem]) {
         return Err(Error::new(format!("hidden `{pattern}` matches no case"))
@@ -121,4 +141,19 @@ fn stray_answers(problem: &Problem) -> Error {
         }
     }
     error.help("add the input, or delete the output")
+}
+
+/// The error for the cases that are listed for generating, are missing, and would be selected.
+pub fn missing_cases(problem: &Problem, filter: &CaseFilter) -> Option<Error> {
+    let mut missing = problem.ungenerated();
+    missing.retain(|name| filter.is_empty() || filter.names(name));
+    if missing.is_empty() {
+        return None;
+    }
+    let (name, cases) = (&problem.name, text::some_of(missing.iter()));
+    let error = Error::new(format!("{name} is graded without {cases}, which [[generate]] lists"));
+    Some(match &problem.policy.regen_command {
+        Some(command) if problem.generator.is_some() => error.help(format!("run `{command}`")),
+        _ => error.help("give it a generator and a reference, and run `judge regen`"),
+    })
 }

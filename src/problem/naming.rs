@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::files;
 
 const KOREAN: [&str; 2] = ["입력", "출력"];
@@ -10,12 +12,17 @@ const INPUT_WORDS: &[&str] = &["input", "inputs", "in", "inp", KOREAN[0]];
 const OUTPUT_WORDS: &[&str] =
     &["output", "outputs", "out", "answer", "answers", "ans", "expected", KOREAN[1]];
 
+/// Other judges' extensions for an answer. They can mean other things, so they give way to any other.
+const RARE_OUTPUTS: &[&str] = &["sol", "ok", "exp", "res", "cor", "std", "a"];
+
 pub enum Side<'a> {
     /// With the name of its case.
     Input(&'a str),
     /// Named by a number alone, as Polygon does: an input only if it has an output.
     Numbered(&'a str),
     Output,
+    /// An output only for an input that has no other.
+    RareOutput,
 }
 
 /// Which word tells the side, in a path with several.
@@ -25,6 +32,8 @@ pub enum Reading {
     First,
     /// A folder's, or else the last, as in `out/maxInput.txt` and `noAnswer_input1.txt`.
     Last,
+    /// As the first, in a file of any extension, as in `input1.json` and `task.in.a`.
+    AnyExtension,
 }
 
 /// Which side of a case a file is, and a key that the other side shares.
@@ -48,11 +57,18 @@ pub fn classify(relative: &str, reading: Reading) -> Option<(String, Side<'_>)> 
             ));
         }
         Some((stem, "a")) if is_number(stem) => return Some((key + stem, Side::Output)),
+        Some((stem, extension))
+            if RARE_OUTPUTS.contains(&&*extension.to_lowercase())
+                && reading != Reading::AnyExtension =>
+        {
+            return Some((key + stem, Side::RareOutput));
+        }
         Some((stem, extension)) if extension.eq_ignore_ascii_case("txt") => stem,
         None if is_number(file) && is_input.is_none() => {
             return Some((key + file, Side::Numbered(relative)));
         }
-        Some((_, extension)) if is_number(extension) => file,
+        // As in `task.in.1a` and `task.in1`.
+        Some((_, extension)) if is_numbering(extension) => file,
         // Without a number, `out` is as likely to be someone's program.
         None if file.ends_with(|c: char| c.is_ascii_digit()) => file,
         None if folders.trim_end_matches('/').ends_with(|c: char| c.is_ascii_digit())
@@ -60,6 +76,7 @@ pub fn classify(relative: &str, reading: Reading) -> Option<(String, Side<'_>)> 
         {
             file
         }
+        _ if reading == Reading::AnyExtension => file,
         _ => return None,
     };
     if let Some((bare, side)) =
@@ -88,11 +105,13 @@ pub fn answer_path(dir: &Path, name: &str, input: &Path) -> PathBuf {
     let mut parts: Vec<&str> = name.split('/').collect();
     let stem = parts.pop().unwrap_or_default();
     let is_in_side_folder = parts.iter().any(|folder| side_of(folder).is_some());
-    let folders = parts
-        .into_iter()
-        .map(|folder| if side_of(folder) == Some(true) { opposite(folder) } else { folder });
+    // The name is composed, and the folders on the disk may not be.
+    let saved_folders = input.strip_prefix(dir).unwrap_or(input).iter();
+    let folders = parts.into_iter().zip(saved_folders).map(|(folder, saved)| {
+        if side_of(folder) == Some(true) { opposite(folder).as_ref() } else { saved }
+    });
     let file = match (
-        files::name_of(input).get(stem.len()..).unwrap_or_default().to_lowercase().as_str(),
+        composed_name(input).get(stem.len()..).unwrap_or_default().to_lowercase().as_str(),
         side_word(stem, Reading::First),
     ) {
         (rest @ ("" | ".txt"), Some((word, _))) if !is_in_side_folder || word.start == 0 => {
@@ -114,11 +133,21 @@ pub fn answers_beside(path: &Path) -> Vec<PathBuf> {
     paths.filter(|answer| answer.is_file() && files::system_of(answer).is_none()).collect()
 }
 
-/// A numbered text file, as opposed to a source or a README.
-pub fn is_like_test_data(relative: &str) -> bool {
-    let stem = relative.strip_suffix(".txt").or_else(|| relative.strip_suffix(".dat"));
-    stem.and_then(|path| path.rsplit('/').next())
-        .is_some_and(|name| name.contains(|c: char| c.is_ascii_digit()))
+/// The name as its author saw it. macOS decomposes Hangul, and Korean Windows saves it as CP949.
+pub fn composed_name(path: &Path) -> String {
+    files::decoded_name(path).nfc().collect()
+}
+
+/// Whether a word of its path says "input" or "output", or its extension may.
+pub fn names_a_side(relative: &str) -> bool {
+    [Reading::First, Reading::AnyExtension].iter().any(|&reading| {
+        classify(relative, reading).is_some_and(|(_, side)| !matches!(side, Side::Numbered(_)))
+    })
+}
+
+fn is_numbering(extension: &str) -> bool {
+    let word = extension.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
+    word != extension && extension != "7z" && (word.is_empty() || side_of(word).is_some())
 }
 
 fn is_number(text: &str) -> bool {
@@ -158,6 +187,6 @@ fn side_word(stem: &str, reading: Reading) -> Option<(Range<usize>, bool)> {
             !stem[at.end..].starts_with(char::is_alphabetic) && !stem.contains("입출력");
         stands_alone.then_some(at).zip(side_of(word))
     };
-    let english = if reading == Reading::First { words.first() } else { words.last() };
+    let english = if reading == Reading::Last { words.last() } else { words.first() };
     english.cloned().or_else(|| KOREAN.iter().find_map(korean))
 }

@@ -4,17 +4,22 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Overrides, ProblemFolder, groups_by_folder, pairs, solutions};
+use super::{Overrides, ProblemFolder, foreign, groups_by_folder, pairs, solutions};
 use crate::config::{CompareSettings, Languages, ProblemSettings, Workspace};
 use crate::error::{Error, Result};
 use crate::model::{
-    CaseRules, Checker, Comparison, GeneratedGroup, JuryProgram, KnownSolutions, Limits, Policy,
-    Problem, Spacing, StressInputs, Task, Tolerance,
+    BuildLimits, CaseRules, Checker, Comparison, GeneratedGroup, JuryProgram, KnownSolutions,
+    Limits, Policy, Problem, Spacing, StressInputs, Task, Tolerance,
 };
 use crate::{files, text};
 
+/// How checkers and interactors tend to be named.
+const DECIDERS: [&str; 3] = ["checker", "check", "interactor"];
+
+/// No case is looked for in its `other_folders`.
 pub fn load(
     folder: &ProblemFolder,
+    other_folders: &[&str],
     workspace: &Workspace,
     overrides: &Overrides,
 ) -> Result<Problem> {
@@ -29,46 +34,57 @@ pub fn load(
     let rules = Arc::new(CaseRules::comparing(judging.comparison));
 
     let cases_dir = if dir.join("cases").is_dir() || !settings.generate.is_empty() {
-        pairs::refuse_outside_cases(dir)?;
+        pairs::refuse_outside_cases(dir, other_folders, workspace)?;
         dir.join("cases")
     } else {
         dir.clone()
     };
-    let scan = pairs::scan(&cases_dir, &rules)?;
+    let all = pairs::test_files(&cases_dir, if cases_dir == *dir { other_folders } else { &[] })?;
+    if !folder.settings_file().exists() {
+        foreign::refuse_nested(dir, &all)?;
+    }
+    let scan = pairs::scan(&cases_dir, all, &rules, workspace)?;
     let candidates = jury_candidates(dir)?;
     let program = |role| find_program(role, &candidates, dir, workspace);
     let known_solutions = solutions::by_verdict_folder(&dir.join("solutions"), dir)
         .map(|solutions| KnownSolutions { solutions, unchecked: Vec::new() });
+    let (reference, generator) = (program("reference")?, program("generator")?);
+    let tool_limits = settings.tools.apply(Limits::TOOL);
+    let mut notes = Vec::from_iter(scan.leftovers.note());
+    if judging.checker.is_none() && !task.is_interactive() {
+        notes.extend(unused_checker(&candidates, workspace));
+    }
 
-    let mut problem = Problem {
+    Ok(Problem {
         name: folder.name.clone(),
         other_names: settings.title_and_aliases(),
         dir: dir.clone(),
         task,
         checkers: judging.checker.into_iter().collect(),
-        policy: policy(&folder.name, settings),
+        policy: policy(&folder.name, settings, reference.is_some(), generator.is_some()),
         limits: settings.limits.apply(workspace.limits.apply(Limits::DEFAULT)),
         time_rule: None,
         allowances: settings.limits.allowances.or(workspace.limits.allowances).unwrap_or(true),
-        tool_limits: settings.tools.apply(Limits::TOOL),
+        build_limits: BuildLimits::default(),
+        checker_limits: tool_limits,
+        tool_limits,
         groups: groups_by_folder(&scan.cases),
         cases: scan.cases,
         cases_dir,
         rules,
         hidden: settings.hidden.clone(),
         stray_answers: scan.stray_answers,
-        reference: program("reference")?,
-        generator: program("generator")?,
+        unpaired: scan.leftovers.like_cases,
+        reference,
+        generator,
         validators: program("validator")?.into_iter().collect(),
         known_solutions,
         generated: generated_groups(settings).map_err(in_settings)?,
         stress: stress_inputs(settings),
         constants: BTreeMap::new(),
-        notes: Vec::new(),
+        notes,
         unchecked: Vec::new(),
-    };
-    problem.notes = notes_on_gaps(&problem, &scan.unpaired);
-    Ok(problem)
+    })
 }
 
 fn task_of(settings: &ProblemSettings, interactor: Option<Checker>) -> Result<Task> {
@@ -81,21 +97,27 @@ fn task_of(settings: &ProblemSettings, interactor: Option<Checker>) -> Result<Ta
     }
 }
 
-fn policy(name: &str, settings: &ProblemSettings) -> Policy {
+fn policy(
+    name: &str,
+    settings: &ProblemSettings,
+    has_reference: bool,
+    has_generator: bool,
+) -> Policy {
     Policy {
         read_only: None,
         valid_exit_codes: &[0, 42],
         strict: true,
         expects_reference: true,
-        help_for_no_cases: if settings.generate.is_empty() {
-            "add a pair such as 1.in and 1.out there"
-        } else {
+        validates_as_saved: false,
+        limits_stderr: false,
+        provides_data_files: false,
+        help_for_no_cases: if !settings.generate.is_empty() && has_reference && has_generator {
             "run `judge regen`"
+        } else {
+            "add a pair such as 1.in and 1.out there"
         },
-        help_for_no_answer: format!(
-            "run `judge regen {}`, or write the file by hand",
-            text::shell_word(name)
-        ),
+        help_for_unpaired: "name a pair like 1.in and 1.out",
+        regen_command: has_reference.then(|| format!("judge regen {}", text::shell_word(name))),
     }
 }
 
@@ -125,19 +147,16 @@ fn stress_inputs(settings: &ProblemSettings) -> StressInputs {
     }
 }
 
-/// A pass means less when cases that the setter meant to have are not among those graded.
-fn notes_on_gaps(problem: &Problem, unpaired: &[PathBuf]) -> Vec<String> {
-    let mut notes = Vec::new();
-    if !unpaired.is_empty() {
-        let names = text::some_of(unpaired.iter().map(|path| files::shown(path)));
-        notes.push(format!("no case uses {names}; a pair is named like 1.in and 1.out"));
-    }
-    let ungenerated = problem.ungenerated();
-    if !ungenerated.is_empty() {
-        let names = text::some_of(ungenerated.iter());
-        notes.push(format!("it is graded without {names}, which `judge regen` would generate"));
-    }
-    notes
+/// Unlike the other roles, these are not taken by their names.
+fn unused_checker(candidates: &[(String, PathBuf)], workspace: &Workspace) -> Option<String> {
+    let (role, path) = candidates.iter().find(|(role, path)| {
+        DECIDERS.contains(&role.as_str()) && workspace.languages().for_extension(path).is_some()
+    })?;
+    let key = if role == "interactor" { role } else { "checker" };
+    let name = files::name_of(path);
+    Some(format!(
+        "{name} is not used; for that, write compare.{key} = {name:?} in its problem.toml"
+    ))
 }
 
 /// What the `[compare]` tables and the flags come to.
@@ -191,7 +210,7 @@ fn jury_candidates(dir: &Path) -> Result<Vec<(String, PathBuf)>> {
     for entry in entries.flatten() {
         let name = entry.file_name().to_string_lossy().to_lowercase();
         let (role, extension) = name.split_once('.').unwrap_or((&name, ""));
-        if ["reference", "generator", "validator"].contains(&role)
+        if (["reference", "generator", "validator"].contains(&role) || DECIDERS.contains(&role))
             && !extension.contains(['.', '~'])
         {
             candidates.push((role.to_owned(), entry.path()));

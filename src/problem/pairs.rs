@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::naming::{Reading, Side, answer_path, classify, is_like_test_data};
+use super::leftovers::{Leftovers, could_be_test_data};
+use super::naming::{Reading, Side, answer_path, classify, composed_name};
+use crate::config::Workspace;
 use crate::error::{Error, Result};
 use crate::model::{Case, CaseRules, Data, is_sample};
 use crate::{files, text};
@@ -19,9 +21,9 @@ pub struct TestFile {
 /// Every file under `dir`, less those in some of its own `folders`.
 pub fn test_files(dir: &Path, folders: &[&str]) -> Result<Vec<TestFile>> {
     let test_file = |path: PathBuf| {
-        let below = &path.as_os_str().as_encoded_bytes()[dir.as_os_str().len() + 1..];
-        let relative = String::from_utf8_lossy(below).replace(std::path::MAIN_SEPARATOR, "/");
-        TestFile { relative, path }
+        let below = path.strip_prefix(dir).unwrap_or(&path).iter();
+        let names: Vec<_> = below.map(|name| composed_name(name.as_ref())).collect();
+        TestFile { relative: names.join("/"), path }
     };
     Ok(files::walk_except(dir, folders)?.into_iter().map(test_file).collect())
 }
@@ -48,38 +50,45 @@ impl Pair {
     }
 }
 
-/// Files that find no partner by the usual reading of their names are tried by the other.
-fn pairs(mut files: Vec<TestFile>) -> Vec<Pair> {
-    let (mut pairs, broken): (Vec<_>, Vec<_>) =
-        pairs_by(&files, Reading::First).into_iter().partition(Pair::is_whole);
-    let mut unpaired: HashSet<_> = broken.iter().flat_map(Pair::paths).collect();
-    files.retain(|file| unpaired.contains(&file.path));
-
-    for pair in pairs_by(&files, Reading::Last).into_iter().filter(Pair::is_whole) {
-        for path in pair.paths() {
-            unpaired.remove(path);
-        }
-        pairs.push(pair);
+/// Files that find no partner by the usual reading of their names are tried by the others.
+fn pairs(mut files: Vec<TestFile>, workspace: &Workspace) -> Vec<Pair> {
+    let mut pairs = Vec::new();
+    for reading in [Reading::First, Reading::Last, Reading::AnyExtension] {
+        let is_fit = |file: &&TestFile| {
+            reading != Reading::AnyExtension
+                || (could_be_test_data(file, workspace) && !files::is_archive(&file.path))
+        };
+        let mut whole = pairs_by(files.iter().filter(is_fit), reading);
+        whole.retain(Pair::is_whole);
+        let paired: HashSet<_> = whole.iter().flat_map(Pair::paths).collect();
+        files.retain(|file| !paired.contains(&file.path));
+        pairs.extend(whole);
     }
-    files.retain(|file| unpaired.contains(&file.path));
-    pairs.extend(pairs_by(&files, Reading::First));
+    pairs.extend(pairs_by(files.iter(), Reading::First));
     pairs
 }
 
-fn pairs_by(files: &[TestFile], reading: Reading) -> Vec<Pair> {
+fn pairs_by<'f>(files: impl Iterator<Item = &'f TestFile>, reading: Reading) -> Vec<Pair> {
     let mut pairs = BTreeMap::<_, Pair>::new();
-    let mut numbered = Vec::new();
+    let (mut numbered, mut rare) = (BTreeMap::new(), Vec::new());
     for file in files {
         let input = |name: &str| InputFile { case_name: name.to_owned(), path: file.path.clone() };
         match classify(&file.relative, reading) {
             Some((key, Side::Input(name))) => {
                 pairs.entry(key).or_default().inputs.push(input(name))
             }
-            Some((key, Side::Numbered(name))) => numbered.push((key, input(name))),
+            Some((key, Side::Numbered(name))) => drop(numbered.insert(key, input(name))),
             Some((key, Side::Output)) => {
                 pairs.entry(key).or_default().answers.push(file.path.clone())
             }
+            Some((key, Side::RareOutput)) => rare.push((key, file.path.clone())),
             None => {}
+        }
+    }
+    for (key, path) in rare {
+        if numbered.contains_key(&key) || pairs.contains_key(&key) {
+            let answers = &mut pairs.entry(key).or_default().answers;
+            answers.extend(answers.is_empty().then_some(path));
         }
     }
     for (key, input) in numbered {
@@ -96,8 +105,14 @@ fn pairs_by(files: &[TestFile], reading: Reading) -> Vec<Pair> {
 }
 
 /// A problem with a `cases` folder is graded on that alone, so a pair elsewhere would be lost.
-pub fn refuse_outside_cases(problem_dir: &Path) -> Result<()> {
-    for pair in pairs(test_files(problem_dir, &["cases", "solutions"]).unwrap_or_default()) {
+pub fn refuse_outside_cases(
+    problem_dir: &Path,
+    other_folders: &[&str],
+    workspace: &Workspace,
+) -> Result<()> {
+    let outside = test_files(problem_dir, &[&["cases", "solutions"], other_folders].concat())
+        .unwrap_or_default();
+    for pair in pairs(outside, workspace) {
         if let ([input, ..], [_, ..]) = (&pair.inputs[..], &pair.answers[..]) {
             let cause = format!("{} is a case, and would be left out", files::shown(&input.path));
             return Err(Error::new(cause).help(format!(
@@ -115,19 +130,21 @@ pub struct Scan {
     pub cases: Vec<Case>,
     /// Outputs that have no input.
     pub stray_answers: Vec<PathBuf>,
-    /// Files that look like test data, and whose names put them on neither side.
-    pub unpaired: Vec<PathBuf>,
+    pub leftovers: Leftovers,
 }
 
-pub fn scan(dir: &Path, rules: &Arc<CaseRules>) -> Result<Scan> {
-    let all = test_files(dir, &[])?;
-    let mut scan = Scan::default();
-    for file in &all {
-        if is_like_test_data(&file.relative) && classify(&file.relative, Reading::First).is_none() {
-            scan.unpaired.push(file.path.clone());
-        }
-    }
-    for Pair { mut inputs, mut answers } in pairs(all) {
+/// Accounts for every one of `all`, which lie under `dir`.
+pub fn scan(
+    dir: &Path,
+    all: Vec<TestFile>,
+    rules: &Arc<CaseRules>,
+    workspace: &Workspace,
+) -> Result<Scan> {
+    let pairs = pairs(all.clone(), workspace);
+    let paired: HashSet<_> = pairs.iter().flat_map(Pair::paths).map(PathBuf::as_path).collect();
+    let mut scan =
+        Scan { leftovers: Leftovers::among(&all, &paired, workspace), ..Scan::default() };
+    for Pair { mut inputs, mut answers } in pairs {
         // Of `1.ans` and `1.out`, the latter stands for both.
         answers.sort_by(|a, b| b.cmp(a));
         require_agreement(&answers)?;
@@ -144,7 +161,7 @@ pub fn scan(dir: &Path, rules: &Arc<CaseRules>) -> Result<Scan> {
         let answer =
             answers.into_iter().next().unwrap_or_else(|| answer_path(dir, &case_name, &path));
         let case =
-            Case::new(&case_name, Data::File(path), rules).with_answer_at(answer, has_answer);
+            Case::new(&case_name, Data::file(path), rules).with_answer_at(answer, has_answer);
         scan.cases.push(Case { sample: is_sample(&case_name), ..case });
     }
     scan.cases.sort_by(|a, b| {
@@ -154,7 +171,7 @@ pub fn scan(dir: &Path, rules: &Arc<CaseRules>) -> Result<Scan> {
 }
 
 fn require_agreement(answers: &[PathBuf]) -> Result<()> {
-    let digest = |path: &PathBuf| Data::File(path.clone()).digest(true);
+    let digest = |path: &PathBuf| Data::file(path.clone()).digest(true);
     for other in answers.iter().skip(1) {
         if digest(&answers[0])? != digest(other)? {
             let (first, second) = (files::shown(&answers[0]), files::shown(other));

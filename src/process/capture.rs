@@ -1,6 +1,6 @@
 use std::io::{self, Write};
 
-use crate::text::escape_invalid;
+use crate::text::{escape_invalid, without_cut_end, without_cut_start};
 
 const KEPT: usize = 16 * 1024;
 
@@ -29,9 +29,11 @@ impl Capture {
 
     /// All that was kept, with a line that marks the gap if there is one.
     pub fn text(&self) -> String {
-        let is_whole = self.total == (self.head.len() + self.tail.len()) as u64;
-        let gap = if is_whole { "" } else { "\n…\n" };
-        escape_invalid(&[&self.head, gap.as_bytes(), &self.tail].concat())
+        if self.total == (self.head.len() + self.tail.len()) as u64 {
+            return escape_invalid(&[&self.head[..], &self.tail].concat());
+        }
+        let (head, tail) = (without_cut_end(&self.head), without_cut_start(&self.tail));
+        format!("{}\n…\n{}", escape_invalid(head), escape_invalid(tail))
     }
 }
 

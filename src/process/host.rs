@@ -5,8 +5,9 @@ use std::sync::Mutex;
 
 #[cfg(target_os = "linux")]
 use super::linux;
-use super::{Backend, Input, RunRequest, Running, Scratch, portable};
+use super::{Backend, Input, RunRequest, Running, Scratch, machine, portable};
 use crate::error::Result;
+use crate::files;
 use crate::model::{Isolation, RunnerChoice, SandboxMode};
 
 #[derive(Clone, Copy)]
@@ -38,6 +39,7 @@ pub struct Host {
 impl Host {
     /// Starts the first runner at once, so that it gets ready while the caller finds its work.
     pub fn new(options: HostOptions, early: EarlySupervisor) -> Result<Self> {
+        machine::oom_kills_at_start();
         Ok(Self { options, idle: Mutex::new(vec![Runner::new(options, early)?]) })
     }
 
@@ -88,15 +90,19 @@ impl Runner {
         self.scratch.path()
     }
 
-    /// False once its supervisor has been killed, as a program can do with the sandbox off.
+    /// False once its supervisor was killed or its folder removed.
     pub fn is_alive(&self) -> bool {
-        self.backend.is_alive()
+        self.backend.is_alive() && !self.scratch.is_lost()
     }
 
     pub fn start(&mut self, request: &RunRequest, input: Input) -> Result<Running<'_>> {
         request.cancel.check()?;
         self.scratch.begin()?;
+        for link in &request.launch.links {
+            link.lay_in(self.scratch.path())?;
+        }
+        let scratch_before = files::stamp(self.scratch.path());
         let child = self.backend.start(request, input, self.scratch.path())?;
-        Ok(Running::new(child, &mut self.scratch, request))
+        Ok(Running::new(child, &mut self.scratch, scratch_before, request))
     }
 }

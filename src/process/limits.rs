@@ -9,6 +9,8 @@ use crate::model::Limits;
 
 /// How many times its wall limit a run may be excused for waiting on a busy machine.
 const MOST_QUEUEING: u32 = 8;
+/// Where others are seen to be the cause, it is excused for this long at least.
+const MOST_CROWDING: Duration = Duration::from_secs(60);
 
 /// What a run has used so far. What a system cannot measure stays at zero, and breaks no limit.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -28,8 +30,11 @@ pub struct Measurements {
     pub seen_running: Duration,
     /// How much of that the judge was suspended, as by Ctrl-Z, and read no output.
     pub suspended: Duration,
-    /// How much of that it was ready to run, and had no processor.
+    /// The longest that a thread which is still there was ready to run, and had no processor.
     pub queued: Duration,
+    /// How long some part of it was ready to run while others could fill every processor. This
+    /// covers the children that have ended.
+    pub crowded: Duration,
     /// Whether its output could not be handed on before its wall time was up.
     pub blocked: bool,
 }
@@ -65,9 +70,14 @@ impl Budget {
 
     pub(super) fn usage(&self, ended: Ended) -> Usage {
         let Ended { ending, wall, measured } = ended;
+        let exceeded = self.exceeded(&measured, self.limits.time);
         Usage {
             ending,
-            exceeded: self.exceeded(&measured, self.limits.time),
+            exceeded,
+            queued: measured.queued.max(measured.crowded),
+            starved: exceeded == Some(Exceeded::Wall)
+                && !measured.blocked
+                && measured.seen_running <= self.wall + measured.suspended + measured.crowded,
             // The clock is the nearest thing to report.
             cpu: measured.cpu.unwrap_or(wall),
             wall,
@@ -80,7 +90,9 @@ impl Budget {
     /// Of several limits that are broken, the first here counts.
     fn exceeded(&self, measured: &Measurements, cpu_limit: Duration) -> Option<Exceeded> {
         let limits = &self.limits;
-        let excused = measured.suspended + measured.queued.min(self.wall * MOST_QUEUEING);
+        let most = self.wall * MOST_QUEUEING;
+        let waited = measured.queued.min(most).max(measured.crowded.min(most.max(MOST_CROWDING)));
+        let excused = measured.suspended + waited;
         if measured.output > limits.output {
             Some(Exceeded::Output)
         } else if measured.scratch > limits.scratch {
@@ -101,6 +113,8 @@ impl Budget {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
     use crate::process::Ending;
 
@@ -156,5 +170,22 @@ mod tests {
         };
         assert!(!budget.must_stop(&queued_for(budget.wall * 8)));
         assert!(budget.must_stop(&queued_for(budget.wall * 9)));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_busy_machine_neither_fails_a_program_nor_passes_one(
+            own_ms in 0u64..6000,
+            crowded_ms in 0u64..100_000,
+        ) {
+            let [own, crowded] = [own_ms, crowded_ms].map(Duration::from_millis);
+            let measured =
+                Measurements { seen_running: own + crowded, crowded, ..Measurements::default() };
+            let usage = Budget::new(LIMITS).usage(Ended { ending: Ending::KILL, wall: own, measured });
+            let is_blamed = usage.exceeded.is_some() && !usage.starved;
+            prop_assert_eq!(is_blamed, own > LIMITS.wall());
+        }
     }
 }

@@ -13,10 +13,13 @@ mod host;
 mod limits;
 #[cfg(target_os = "linux")]
 mod linux;
+mod machine;
 mod portable;
 mod request;
 mod running;
 mod scratch;
+mod trusted;
+mod ulimit;
 
 use std::io;
 use std::path::Path;
@@ -24,7 +27,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::Isolation;
 pub use access::{Access, SYSTEM_PATH};
 pub use capture::Capture;
@@ -32,11 +35,14 @@ pub use host::{EarlySupervisor, Host, HostOptions, Runner};
 use limits::Measurements;
 pub use limits::{Budget, Exceeded};
 #[cfg(target_os = "linux")]
+use linux::tasks_on_machine;
+#[cfg(target_os = "linux")]
 pub use linux::{serve_if_supervisor, unloadable_size};
-pub use portable::probe;
-pub use request::{Input, Launch, RunRequest};
+pub use request::{Input, Launch, Link, RunRequest};
 pub use running::Running;
 pub use scratch::Scratch;
+pub use trusted::{probe, run_trusted};
+pub use ulimit::Ulimit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Ending {
@@ -48,6 +54,9 @@ pub enum Ending {
 
 impl Ending {
     pub const SEGMENTATION_FAULT: Self = Self::Signaled(11);
+    pub const KILL: Self = Self::Signaled(9);
+    pub const TERMINATE: Self = Self::Signaled(15);
+    pub const FILE_TOO_LARGE: Self = Self::Signaled(25);
 }
 
 /// How a run ended, and what its whole process tree used.
@@ -60,6 +69,10 @@ pub struct Usage {
     pub memory: u64,
     /// Whether it was ended for its memory, and the stack was most of that.
     pub deep_stack: bool,
+    /// How long it waited for a processor.
+    pub queued: Duration,
+    /// Whether it ran out of wall time for that reason alone.
+    starved: bool,
 }
 
 impl Usage {
@@ -71,6 +84,7 @@ impl Usage {
 pub struct Outcome {
     pub usage: Usage,
     pub stderr: Capture,
+    conditions: machine::Conditions,
 }
 
 /// A way to run programs, one at a time.
@@ -108,15 +122,25 @@ struct Ended {
     measured: Measurements,
 }
 
-/// The largest stack that a program can be given, if whoever started the judge has set one.
-pub fn stack_ceiling() -> Option<u64> {
-    #[cfg(target_os = "linux")]
-    return rustix::process::getrlimit(rustix::process::Resource::Stack).maximum;
-    #[cfg(not(target_os = "linux"))]
-    return None;
+#[cfg(not(target_os = "linux"))]
+fn tasks_on_machine() -> u64 {
+    0
 }
 
 #[cfg(not(target_os = "linux"))]
 pub fn unloadable_size(_program: &Path) -> Option<u64> {
     None
+}
+
+/// The error for a process or a thread that the system refuses.
+pub fn cannot_start(what: &str) -> impl Fn(io::Error) -> Error {
+    move |error| {
+        let is_shortage = error.kind() == io::ErrorKind::WouldBlock;
+        let error = Error::from(error).context(format_args!("cannot start {what}"));
+        if is_shortage {
+            error.help("raise `ulimit -u` or the container's limit on processes, or lower --jobs")
+        } else {
+            error
+        }
+    }
 }

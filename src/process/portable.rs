@@ -1,6 +1,6 @@
 //! The runner for systems other than Linux: wall time and output limits, and no isolation.
 
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, Cursor, Read};
 use std::path::Path;
 use std::process::{self, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
@@ -17,7 +17,6 @@ use crate::model::{Isolation, Protection, RunnerKind};
 const POLL: Duration = Duration::from_millis(10);
 /// How long output may still arrive once the program has ended.
 const DRAIN_TIME: Duration = Duration::from_millis(500);
-const PROBE_TIME: Duration = Duration::from_secs(60);
 
 pub struct PortableBackend(pub HostOptions);
 
@@ -59,9 +58,9 @@ impl Backend for PortableBackend {
         let mut child =
             command.spawn().context(format_args!("cannot start {}", launch.program.display()))?;
         let (sender, chunks) = sync_channel(4);
-        forward(child.stdout.take(), Chunk::Output, sender.clone());
-        forward(child.stderr.take(), Chunk::Error, sender);
-        Ok(Box::new(PortableChild {
+        let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
+        // Made first, so that dropping it ends the program if a thread cannot be started.
+        let child = Box::new(PortableChild {
             child,
             chunks,
             unread: Cursor::default(),
@@ -69,7 +68,10 @@ impl Backend for PortableBackend {
             started,
             budget: request.budget,
             end: None,
-        }))
+        });
+        forward(stdout, Chunk::Output, sender.clone())?;
+        forward(stderr, Chunk::Error, sender)?;
+        Ok(child)
     }
 }
 
@@ -87,9 +89,9 @@ fn forward(
     pipe: Option<impl Read + Send + 'static>,
     wrap: fn(Vec<u8>) -> Chunk,
     to: SyncSender<Chunk>,
-) {
-    let Some(mut pipe) = pipe else { return };
-    std::thread::spawn(move || {
+) -> Result<()> {
+    let Some(mut pipe) = pipe else { return Ok(()) };
+    let thread = std::thread::Builder::new().spawn(move || {
         let mut buffer = vec![0; 64 * 1024];
         while let Ok(length @ 1..) = pipe.read(&mut buffer) {
             if to.send(wrap(buffer[..length].to_vec())).is_err() {
@@ -97,6 +99,7 @@ fn forward(
             }
         }
     });
+    thread.map(drop).map_err(super::cannot_start("a thread"))
 }
 
 struct PortableChild {
@@ -179,27 +182,4 @@ impl Drop for PortableChild {
         self.stop();
         let _ = self.child.wait();
     }
-}
-
-/// Asks a trusted tool about itself, and returns its standard output and standard error.
-pub fn probe(command: &mut Command) -> Result<[String; 2]> {
-    let mut streams = [tempfile::tempfile()?, tempfile::tempfile()?];
-    command.stdin(Stdio::null()).stdout(streams[0].try_clone()?).stderr(streams[1].try_clone()?);
-    let mut child = command.spawn()?;
-    let Some(status) = child.wait_timeout(PROBE_TIME)? else {
-        let _ = child.kill().and_then(|()| child.wait());
-        return Err(Error::new(format!("it did not answer within {} s", PROBE_TIME.as_secs())));
-    };
-    let texts = streams.each_mut().map(|file| {
-        let mut bytes = Vec::new();
-        let _ = file.rewind().and_then(|()| file.take(1 << 20).read_to_end(&mut bytes));
-        String::from_utf8_lossy(&bytes).into_owned()
-    });
-    if !status.success() {
-        return Err(Error::new(format!(
-            "it ended with {status}: {}",
-            crate::text::first_lines(&texts.concat(), 4)
-        )));
-    }
-    Ok(texts)
 }

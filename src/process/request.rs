@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, PipeReader, Read, Seek};
+use std::io::{PipeReader, Seek};
 use std::path::{Path, PathBuf};
 
 #[cfg(target_os = "linux")]
@@ -23,6 +23,27 @@ pub struct Launch {
     pub readable: Vec<PathBuf>,
     /// A folder to start in and keep, in place of the scratch folder.
     pub workdir: Option<PathBuf>,
+    /// What it finds in its scratch folder.
+    pub links: Vec<Link>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Link {
+    /// A relative path.
+    pub name: PathBuf,
+    pub target: PathBuf,
+}
+
+impl Link {
+    pub(super) fn lay_in(&self, dir: &Path) -> Result<()> {
+        let path = dir.join(&self.name);
+        files::create_dir(path.parent().unwrap_or(dir))?;
+        #[cfg(unix)]
+        let laid = std::os::unix::fs::symlink(&self.target, &path);
+        #[cfg(not(unix))]
+        let laid = std::fs::copy(&self.target, &path).map(drop);
+        laid.map_err(|error| files::failed("create", &path, error))
+    }
 }
 
 impl Launch {
@@ -65,12 +86,14 @@ pub struct RunRequest<'a> {
     pub budget: Budget,
     /// Whether standard error counts towards the output limit too.
     pub limit_stderr: bool,
+    /// Whether it may go on in silence after a write has failed, as solutions do and tools do not.
+    pub is_solution: bool,
     pub cancel: &'a Cancel,
 }
 
 impl<'a> RunRequest<'a> {
     pub fn new(launch: &'a Launch, budget: Budget, cancel: &'a Cancel) -> Self {
-        Self { launch, args: Vec::new(), budget, limit_stderr: false, cancel }
+        Self { launch, args: Vec::new(), budget, limit_stderr: false, is_solution: false, cancel }
     }
 
     pub fn with_args(self, args: &[impl Clone + Into<OsString>]) -> Self {
@@ -86,20 +109,23 @@ pub enum Input {
 
 impl Input {
     pub fn empty() -> Result<Self> {
-        Ok(Self::copy_of(&mut io::empty())?)
+        Self::written_by(|_| Ok(()))
     }
 
     pub fn of(data: &Data, clean: bool) -> Result<Self> {
-        Self::copy_of(&mut data.open(clean)?).map_err(|error| data.failed(error))
+        let mut content = data.open(clean)?;
+        Self::written_by(|file| {
+            files::copy(&mut content, file).map_err(|error| data.failed_to("copy", error))
+        })
     }
 
     /// A private copy, so that reopening `/dev/stdin` leads to nothing else.
-    pub fn copy_of(data: &mut dyn Read) -> io::Result<Self> {
+    pub fn written_by(fill: impl FnOnce(&mut File) -> Result<()>) -> Result<Self> {
         #[cfg(target_os = "linux")]
         let mut file = linux::memory_file()?;
         #[cfg(not(target_os = "linux"))]
         let mut file = tempfile::tempfile()?;
-        files::copy(data, &mut file)?;
+        fill(&mut file)?;
         #[cfg(target_os = "linux")]
         linux::seal(&file)?;
         file.rewind()?;

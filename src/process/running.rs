@@ -3,20 +3,23 @@
 use std::io::{self, Read};
 use std::path::PathBuf;
 
+use super::machine::Conditions;
 use super::{Budget, Capture, Child, Measurements, Outcome, RunRequest, Scratch, scratch};
 use crate::error::Result;
 use crate::files;
-use crate::model::Cancel;
+use crate::model::{Cancel, Stamp};
 
 /// Reads as the program's standard output, which ends when the program does.
 pub struct Running<'a> {
     child: Box<dyn Child + 'a>,
     scratch: &'a mut Scratch,
+    scratch_before: Option<Stamp>,
     workdir: Option<PathBuf>,
     budget: Budget,
     cancel: Cancel,
     stopper: Cancel,
     limit_stderr: bool,
+    is_solution: bool,
     stdout_bytes: u64,
     blocked: bool,
 }
@@ -35,16 +38,19 @@ impl<'a> Running<'a> {
     pub(super) fn new(
         child: Box<dyn Child + 'a>,
         scratch: &'a mut Scratch,
+        scratch_before: Option<Stamp>,
         request: &RunRequest,
     ) -> Self {
         Self {
             child,
             scratch,
+            scratch_before,
             workdir: request.launch.workdir.clone(),
             budget: request.budget,
             cancel: request.cancel.clone(),
             stopper: request.cancel.child(),
             limit_stderr: request.limit_stderr,
+            is_solution: request.is_solution,
             stdout_bytes: 0,
             blocked: false,
         }
@@ -88,8 +94,18 @@ impl<'a> Running<'a> {
         self.cancel.check()?;
         let mut ended = self.child.ended()?;
         ended.measured = self.with_output(ended.measured);
-        ended.measured.scratch = ended.measured.scratch.max(self.bytes_left_behind());
-        Ok(Outcome { usage: self.budget.usage(ended), stderr: self.child.stderr().clone() })
+        let stored = self.bytes_left_behind();
+        ended.measured.scratch = ended.measured.scratch.max(stored);
+        let conditions = Conditions {
+            limits: self.budget.limits,
+            scratch: self.scratch.path().to_owned(),
+            scratch_before: self.scratch_before,
+            workdir: self.workdir,
+            stored,
+            is_solution: self.is_solution,
+        };
+        let stderr = self.child.stderr().clone();
+        Ok(Outcome { usage: self.budget.usage(ended), stderr, conditions })
     }
 
     /// Output is measured here, where it is read, on every system.

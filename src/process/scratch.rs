@@ -1,7 +1,8 @@
 //! A private temporary folder that can be measured and emptied, whatever was done in it.
 
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use walkdir::WalkDir;
 
@@ -10,10 +11,14 @@ use crate::files;
 
 /// What an empty file or folder counts for, so that the limit bounds their number too.
 const ENTRY_COST: u64 = 4096;
+const PREFIX: &str = "judge-scratch-";
 
 pub struct Scratch {
     path: PathBuf,
     known_empty: bool,
+    is_lost: bool,
+    /// Tells a sweep in another container that the folder is in use.
+    _lock: Option<File>,
 }
 
 impl Scratch {
@@ -25,15 +30,41 @@ impl Scratch {
         std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
         // Unlike `tempdir_in`, this hands back the system's own error.
         let made = tempfile::Builder::new()
-            .prefix("judge-")
+            .prefix(&files::own_prefix(PREFIX))
             .rand_bytes(10)
             .disable_cleanup(true)
             .make_in(&parent, |path| private.create(path));
         match made {
-            Ok(dir) => Ok(Self { path: dir.path().to_owned(), known_empty: true }),
+            Ok(dir) => {
+                let path = dir.path().to_owned();
+                let lock = File::open(&path).ok().filter(|dir| dir.try_lock_shared().is_ok());
+                Ok(Self { path, known_empty: true, is_lost: false, _lock: lock })
+            }
             Err(error) => Err(files::failed("create a scratch folder in", &parent, error)
                 .help("TMPDIR chooses another place")),
         }
+    }
+
+    pub fn is_name_of_one(name: &str) -> bool {
+        name.starts_with(PREFIX)
+    }
+
+    /// Removes the folders that a killed `judge` left behind.
+    pub fn sweep() {
+        for entry in fs::read_dir(std::env::temp_dir()).into_iter().flatten().flatten() {
+            if files::is_abandoned(&entry.file_name().to_string_lossy(), PREFIX)
+                && entry.file_type().is_ok_and(|kind| kind.is_dir())
+                && File::open(entry.path()).is_ok_and(|dir| dir.try_lock().is_ok())
+            {
+                // Unlike `remove`, this follows no link that another user slips in meanwhile.
+                let _ = fs::remove_dir_all(entry.path());
+            }
+        }
+    }
+
+    /// Whether it was gone at the end of a run. The sandbox would not open one made in its place.
+    pub(super) fn is_lost(&self) -> bool {
+        self.is_lost
     }
 
     pub fn path(&self) -> &Path {
@@ -50,8 +81,9 @@ impl Scratch {
 
     /// The size of what was left in it, counted no further than just past `limit`.
     pub(super) fn end(&mut self, limit: u64) -> u64 {
-        self.known_empty =
-            fs::read_dir(&self.path).is_ok_and(|mut entries| entries.next().is_none());
+        let entries = fs::read_dir(&self.path);
+        self.is_lost = entries.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::NotFound);
+        self.known_empty = entries.is_ok_and(|mut entries| entries.next().is_none());
         if self.known_empty { 0 } else { size(&self.path, limit) }
     }
 }

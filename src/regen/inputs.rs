@@ -7,6 +7,7 @@ use super::update::{FileChange, LockChange, Update};
 use crate::error::{Error, Result};
 use crate::grade::{Grader, fill_arguments};
 use crate::model::{Cancel, Case, Data, Finding, Problem};
+use crate::problem::CaseFilter;
 use crate::{files, problem};
 
 /// An input that the generator has just made.
@@ -60,7 +61,7 @@ pub fn generate(
 
 /// Gives the case its new input, and adds the case if the problem lacks it.
 fn set_input(problem: &mut Problem, name: &str, staged: &Path) {
-    let input = Data::File(staged.to_owned());
+    let input = Data::file(staged.to_owned());
     let case = match problem.cases.iter().position(|case| *case.name == *name) {
         Some(index) => Case { input, ..problem.cases.remove(index) },
         None => {
@@ -120,14 +121,13 @@ fn run_generator(
             wanted.push((group, seed, update.staging_path(wanted.len(), "in")));
         }
     }
+    let hidden = CaseFilter::new(&problem.hidden)?;
     grader.map(&wanted, cancel, |worker, (group, seed, staged), cancel| {
-        worker.generate_file(
-            &generator,
-            &fill_arguments(&group.args, *seed, None),
-            staged,
-            cancel,
-        )?;
-        Ok(Generated { name: group.case_name(*seed), staged: staged.clone() })
+        let (name, args) = (group.case_name(*seed), fill_arguments(&group.args, *seed, None));
+        worker
+            .generate_file(&generator, &args, staged, cancel)
+            .map_err(|error| if hidden.names(&name) { error.without_quotes() } else { error })?;
+        Ok(Generated { name, staged: staged.clone() })
     })
 }
 
@@ -136,5 +136,5 @@ pub(super) fn path_of(problem: &Problem, case_name: &str, extension: &str) -> Pa
 }
 
 fn digest_of(input: &Path) -> Result<String> {
-    Data::File(input.to_owned()).digest(true)
+    Data::file(input.to_owned()).digest(true)
 }

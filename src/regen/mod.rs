@@ -27,6 +27,9 @@ pub fn regen(
     mode: Mode,
     cancel: &Cancel,
 ) -> Result<Vec<Finding>> {
+    if mode == Mode::Write && problem.policy.read_only.is_none() {
+        files::sweep_drafts(&problem.dir, usize::MAX);
+    }
     if let Some(why) = reason_to_leave_alone(&problem) {
         let mut findings = vec![Finding::note(format!("left alone, because {why}"))];
         if mode == Mode::Check {

@@ -84,7 +84,7 @@ fn examine(
     if let Err(result) = worker.solve_to_file(prepared, reference, case, staged, cancel)? {
         return Ok(reference_failed(*result));
     }
-    let output = Data::File(staged.to_owned());
+    let output = Data::file(staged.to_owned());
 
     if let Some(old) = &case.answer {
         // One that cannot be read is an error, and is not just replaced.

@@ -92,7 +92,6 @@ impl Update {
     /// Each step leaves a state from which the next run can finish the job.
     pub(super) fn apply(self) -> Result<()> {
         let dir = &self.problem_dir;
-        files::sweep_drafts(dir);
         // Until the last step, the lock owns both the old generated cases and the new.
         if let Some(lock) = &self.lock {
             lock.old.union(&lock.new).save(dir)?;

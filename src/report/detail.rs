@@ -93,14 +93,14 @@ fn diff_lines(diff: &[DiffLine], style: Style) -> Vec<String> {
     };
     let mut lines = vec![format!(
         "{}  {}",
-        style.paint("- expected", |text| text.red()),
-        style.paint("+ got", |text| text.green())
+        style.paint("- expected", |text| text.green()),
+        style.paint("+ got", |text| text.red())
     )];
     let mut is_marked = false;
     for line in diff {
         let (sign, paint): (_, fn(&str) -> ColoredString) = match line.change {
-            Change::Expected => ("- ", |text| text.red()),
-            Change::Got => ("+ ", |text| text.green()),
+            Change::Expected => ("- ", |text| text.green()),
+            Change::Got => ("+ ", |text| text.red()),
             Change::Same => ("  ", |text| text.normal()),
             Change::Note => ("  ", |text| text.dimmed()),
         };

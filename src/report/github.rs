@@ -1,7 +1,7 @@
 //! Annotations on the submitted files, as workflow commands for GitHub Actions.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::detail::safe_lines;
 use super::explanation::explanation;
@@ -9,32 +9,82 @@ use crate::files;
 use crate::model::{Event, Skipped, Status, SubmissionResult};
 use crate::text::printable;
 
-/// `repository` is the folder that GitHub takes paths from.
-pub fn annotate(event: &Event, repository: &Path, out: &mut dyn Write) -> io::Result<()> {
-    let mut error = |path: &str, line: usize, title: &str, lines: Vec<String>| {
-        let whole = files::absolute(Path::new(path));
-        let file = whole.strip_prefix(repository).map_or_else(|_| path.to_owned(), files::slashed);
-        writeln!(
-            out,
-            "::error file={},line={line},title={}::{}",
-            property(&file),
-            property(title),
-            data(&lines.join("\n"))
-        )
-    };
-    match event {
-        Event::Graded(result) if result.status() != Status::Passed => {
-            let lines = explanation(result);
-            let title = format!("{}: {}", result.problem, result.verdict.in_words());
-            error(&result.path, blamed_line(result, &lines).unwrap_or(1), &title, lines)
-        }
-        Event::Finished(summary) if !summary.skip_unmatched => {
-            for Skipped { path, reason } in &summary.skipped {
-                error(path, 1, "not graded", safe_lines(&reason.to_string()).collect())?;
+/// GitHub keeps this many errors of a step, and drops the rest without a word.
+const MOST_KEPT: usize = 10;
+
+pub struct Annotations {
+    /// The folder that GitHub takes paths from.
+    repository: PathBuf,
+    failures: usize,
+    /// The last that fits waits until it is known whether it must stand for more.
+    held_back: Option<String>,
+}
+
+impl Annotations {
+    pub fn new(repository: PathBuf) -> Self {
+        Self { repository, failures: 0, held_back: None }
+    }
+
+    pub fn show(&mut self, event: &Event, out: &mut dyn Write) -> io::Result<()> {
+        match event {
+            Event::Graded(result) if result.status() != Status::Passed => {
+                let lines = explanation(result);
+                let title = format!("{}: {}", result.problem, result.verdict.in_words());
+                self.add(
+                    &result.path,
+                    blamed_line(result, &lines).unwrap_or(1),
+                    &title,
+                    &lines,
+                    out,
+                )
             }
-            Ok(())
+            Event::Finished(summary) => {
+                for Skipped { path, reason } in
+                    summary.skipped.iter().filter(|_| !summary.skip_unmatched)
+                {
+                    let lines: Vec<_> = safe_lines(&reason.to_string()).collect();
+                    self.add(path, 1, "not graded", &lines, out)?;
+                }
+                self.finish(out)
+            }
+            _ => Ok(()),
         }
-        _ => Ok(()),
+    }
+
+    fn add(
+        &mut self,
+        path: &str,
+        line: usize,
+        title: &str,
+        lines: &[String],
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let whole = files::absolute(Path::new(path));
+        let file =
+            whole.strip_prefix(&self.repository).map_or_else(|_| path.to_owned(), files::slashed);
+        let (file, title, text) = (property(&file), property(title), data(&lines.join("\n")));
+        let command = format!("::error file={file},line={line},title={title}::{text}");
+        self.failures += 1;
+        if self.failures < MOST_KEPT {
+            return writeln!(out, "{command}");
+        }
+        self.held_back.get_or_insert(command);
+        Ok(())
+    }
+
+    fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        match self.held_back.take() {
+            Some(command) if self.failures == MOST_KEPT => writeln!(out, "{command}"),
+            Some(_) => {
+                let more = self.failures - (MOST_KEPT - 1);
+                writeln!(
+                    out,
+                    "::error title={more} more failed::GitHub shows only {MOST_KEPT} annotations; the log and the reports have all {}",
+                    self.failures
+                )
+            }
+            None => Ok(()),
+        }
     }
 }
 

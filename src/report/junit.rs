@@ -1,5 +1,6 @@
 //! JUnit XML: a suite for each submission, and a test for each case.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::time::Duration;
 
@@ -77,7 +78,14 @@ fn suite(name: &str, package: &str, tests: Vec<TestCase>) -> TestSuite {
     suite.set_time(
         tests.iter().filter_map(|test| test.time).fold(Duration::ZERO, Duration::saturating_add),
     );
+    // GitLab keeps only one test of each name.
+    let mut times_used = HashMap::new();
     for mut test in tests {
+        let times = times_used.entry(test.name.as_str().to_owned()).or_insert(0);
+        *times += 1;
+        if *times > 1 {
+            test.name = format!("{} ({times})", test.name.as_str()).into();
+        }
         test.classname = Some(suite.name.clone());
         suite.add_test_case(test);
     }

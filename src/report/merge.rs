@@ -61,6 +61,9 @@ fn absorb(summary: &mut Summary, part: Summary) {
     if summary.skipped != part.skipped {
         summary.skipped.extend(part.skipped);
     }
+    if summary.left_out != part.left_out {
+        summary.left_out.extend(part.left_out);
+    }
     for (all, mut own) in [(&mut summary.errors, part.errors), (&mut summary.notes, part.notes)] {
         own.retain(|text| !all.contains(text));
         all.extend(own);

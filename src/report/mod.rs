@@ -44,37 +44,49 @@ pub struct ReportFile {
 impl ReportFile {
     /// Checks the format and the place now, so that no work is done for nothing.
     pub fn new(path: &Path) -> Result<Self> {
-        let extension = files::extension_of(path);
-        let Some(&(_, render)) = FORMATS.iter().find(|(known, _)| *known == extension) else {
+        let Some(render) = renderer_of(path) else {
             let cause = format!("{} is not a kind of report", files::shown(path));
             return Err(
                 Error::new(cause).help("end its name in .json, .xml (JUnit), .html, .csv or .md")
             );
         };
         let path = files::absolute(path);
+        files::sweep_drafts(path.parent().unwrap_or(&path), 1);
         files::check_writable(&path)?;
         Ok(Self { path, render })
     }
 
+    /// If that fails, what was there before is gone too.
     pub fn write(&self, report: &Report) -> Result<()> {
-        files::replace_with(&self.path, |file| (self.render)(report, file))
+        let written = files::replace_with(&self.path, |file| (self.render)(report, file));
+        written.inspect_err(|_| drop(self.path.is_file().then(|| discard(&self.path))))
     }
 }
 
 /// If this run is refused or killed, the reports of an earlier one must not stand in for it.
+/// One that cannot be replaced, as on a full disk, is removed or emptied.
 pub fn void(paths: &[PathBuf]) -> Result<()> {
     let mut unfinished = Report::default();
     unfinished
         .summary
         .errors
         .push("the run was killed, could not start, or is still going".to_owned());
-    for path in paths.iter().filter(|path| path.exists()) {
-        // A path that is no report is left alone here, and refused when the run starts.
-        if let Ok(file) = ReportFile::new(path) {
-            file.write(&unfinished)?;
-        }
+    let mut outcome = Ok(());
+    // A path that is no report is left alone here, and refused when the run starts.
+    for path in paths.iter().filter(|path| path.is_file() && renderer_of(path).is_some()) {
+        let voided = ReportFile::new(path).and_then(|file| file.write(&unfinished));
+        outcome = outcome.and(voided.or_else(|_| discard(path)));
     }
-    Ok(())
+    outcome
+}
+
+fn discard(path: &Path) -> Result<()> {
+    files::remove(path).or_else(|error| std::fs::File::create(path).map(drop).map_err(|_| error))
+}
+
+fn renderer_of(path: &Path) -> Option<Render> {
+    let extension = files::extension_of(path);
+    FORMATS.iter().find(|(known, _)| *known == extension).map(|(_, render)| *render)
 }
 
 /// Gathers the event stream for the formats that are written at the end.

@@ -9,9 +9,10 @@ use super::detail::{Style, again, case_lines, safe_lines};
 use super::standings::Standings;
 use crate::model::units::{KIB, count, show_millis, show_size};
 use crate::model::{
-    CaseResult, Event, PlannedJob, SkipReason, Skipped, Status, SubmissionResult, Summary, Verdict,
+    CaseResult, Event, LeftOut, PlannedJob, SkipReason, Skipped, Status, SubmissionResult, Summary,
+    Verdict,
 };
-use crate::text::{pad, printable, width};
+use crate::text::{MOST_NAMED, pad, printable, width};
 
 /// One very long path should not push every other line's numbers off the screen.
 const WIDEST_COLUMN: usize = 48;
@@ -186,6 +187,12 @@ impl Terminal {
         }
         if self.verbosity > Verbosity::Quiet {
             self.standings.write(out)?;
+        }
+        // The notes have named them all, unless they are many.
+        if self.verbosity == Verbosity::Verbose && summary.left_out.len() > MOST_NAMED {
+            for LeftOut { path, reason } in &summary.left_out {
+                write_message(out, "note:".cyan(), &format!("{reason} {}", printable(path)))?;
+            }
         }
         self.skipped(summary, out, errors)?;
         summary.errors.iter().try_for_each(|message| self.error(message, out, errors))?;

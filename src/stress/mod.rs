@@ -57,6 +57,12 @@ pub struct Catch {
 pub fn require_programs(problem: &Problem) -> Result<()> {
     let (name, dir) = (&problem.name, files::shown(&problem.dir));
     if problem.generator.is_none() {
+        if let Some(what) = problem.policy.read_only {
+            return Err(Error::new(format!("problem {name} has no generator, being {what}")).help(
+                "start a problem with `judge new NAME`, and give it a right solution as its reference \
+                 and a generator.rs (any language will do) that prints one input",
+            ));
+        }
         return Err(Error::new(format!("problem {name} has no generator")).help(format!(
             "add {dir}/generator.rs (any language will do) that prints one input, given a seed and a size as \
              arguments; [stress] in problem.toml can pass others"

@@ -18,7 +18,8 @@ pub fn require_writable(problem: &Problem) -> Result<()> {
 pub fn save(problem: &Problem, seed: u64, found: &Counterexample) -> Result<PathBuf> {
     let digest = Data::of(&found.input).digest(true)?;
     for case in &problem.cases {
-        if let Some(path) = case.input.path()
+        // Naming a hidden case would say what its input is.
+        if let Some(path) = case.input.path().filter(|_| !case.hidden)
             && case.input.digest(true).is_ok_and(|other| other == digest)
         {
             return Ok(path.to_owned());

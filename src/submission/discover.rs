@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 use walkdir::{DirEntry, WalkDir};
 
-use super::kind::{Kind, executable_kind, is_passed_over, kind_of, reads_as_program};
+use super::hand_ins::Other;
+use super::kind::{Kind, executable_kind, kind_of, reads_as_program};
 use super::outline::SourceIndex;
-use super::parts::Parts;
-use super::reach::{Claim, ClosedFolders, Reach};
-use super::{links, missing};
+use super::parts::{Claimed, Parts};
+use super::reach::{Claim, ClosedFolders, Reach, TopFolder};
+use super::{links, missing, own_data};
 use crate::config::{Language, Workspace};
 use crate::error::{Error, Result};
-use crate::model::{Cancel, SkipReason, Source};
+use crate::model::{Cancel, LeftOut, SkipReason, Source};
 use crate::{files, text};
 
 /// A file that is, or may be meant as, a program of its own.
@@ -22,8 +23,8 @@ pub struct Found {
     pub source: Result<Source, SkipReason>,
     /// Whether it was given by its own path, and not just found in a folder.
     pub on_command_line: bool,
-    /// Whether it is surely a program, and not just a file of an unknown kind.
-    pub certain: bool,
+    /// Whether it is work in a form that cannot be graded, whatever problem it is for.
+    pub is_wrapped: bool,
     pub person: Option<String>,
     /// Its other files, which are not graded by themselves if this one is.
     pub(super) not_submissions: Vec<PathBuf>,
@@ -34,8 +35,8 @@ pub struct SearchResult {
     pub found: Vec<Found>,
     /// Folders that could not be read.
     pub errors: Vec<Error>,
-    /// What was left out, and why.
-    pub notes: Vec<String>,
+    /// What does not fail the run, and is still named.
+    pub left_out: Vec<LeftOut>,
 }
 
 /// What a search needs to know of the problems.
@@ -58,7 +59,10 @@ pub struct Search<'a> {
     follow_any_link: bool,
     closed: ClosedFolders,
     pub(super) index: SourceIndex,
-    pub(super) data_files: Vec<PathBuf>,
+    /// The files that are no programs, or not surely.
+    pub(super) others: Vec<Other>,
+    /// The files that some program surely uses.
+    pub(super) surely_used: HashSet<PathBuf>,
     pub(super) person_dirs: Vec<PathBuf>,
     pub(super) result: SearchResult,
 }
@@ -77,7 +81,8 @@ impl<'a> Search<'a> {
                 submissions: files::real(&workspace.submissions_dir()),
             },
             index: SourceIndex::new(options.functions),
-            data_files: Vec::new(),
+            others: Vec::new(),
+            surely_used: HashSet::new(),
             person_dirs: Vec::new(),
             result: SearchResult::default(),
         }
@@ -100,15 +105,12 @@ impl<'a> Search<'a> {
         let mut unit_tests = self.take_unit_tests();
         let parts = self.parts_of_others();
         unit_tests.retain(|path| !parts.contains(path));
-        let mut seen = HashSet::new();
-        self.result
-            .found
-            .retain(|file| !parts.contains(&file.path) && seen.insert(file.path.clone()));
+        self.take_parts(&parts);
 
-        self.note("left out as unit tests:", &unit_tests);
+        self.leave_out("left out as unit tests:", &unit_tests);
         self.leave_out_unused_code();
-        self.add_wrapped_work();
-        self.note_people_without_programs();
+        self.sort_out_others(&parts);
+        self.note_people_without_programs(&parts);
         Ok(self.result)
     }
 
@@ -123,7 +125,8 @@ impl<'a> Search<'a> {
             match entry {
                 Err(error) => self.result.errors.push(files::walk_failed(error)),
                 Ok(entry) if !entry.file_type().is_dir() => {
-                    if !is_passed_over(&entry.file_name().to_string_lossy(), false) {
+                    let name = entry.file_name().to_string_lossy();
+                    if !files::is_litter(&name) && !files::is_tool_file(&name) {
                         self.examine(entry.path(), Some(folder));
                     }
                 }
@@ -137,22 +140,17 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Whether a search goes into `dir`. Passing over what could be a person gets a note.
+    /// Whether a search goes into `dir`.
     fn enters(&mut self, dir: &Path) -> bool {
         let (name, problems) = (files::name_of(dir), self.workspace.problems_dir());
         if files::is_litter(&name) || dir == problems {
             return false;
         }
         // A problem can be called `dist` or `target`.
-        if !is_passed_over(&name, true) || problems.join(&name).is_dir() {
+        if !files::is_build_folder(&name) || problems.join(&name).is_dir() {
             return true;
         }
-        if dir.parent() == Some(&self.workspace.submissions_dir()) {
-            self.result.notes.push(format!(
-                "{} is taken for a build folder; to grade it, rename it or give its path",
-                files::shown(dir)
-            ));
-        }
+        self.others.extend(Other::in_build_folder(dir, self.workspace.languages()));
         false
     }
 
@@ -160,24 +158,33 @@ impl<'a> Search<'a> {
     fn examine(&mut self, path: &Path, searched: Option<&Path>) {
         let on_command_line = searched.is_none();
         let Some(kind) = self.kind_of(path, searched) else { return };
-        let certain =
-            !matches!(kind, Kind::Unknown(_)) || reads_as_program(path, self.workspace.languages());
         let mut not_submissions = Vec::new();
         let source = match kind {
+            // Most of a repository is for other problems, and need not be read.
+            Kind::Code(language) if !on_command_line && self.is_unmatched(path) => {
+                Ok(Source::Code(Parts::alone(path).to_code(language)))
+            }
             Kind::Code(language) => {
-                // Most of a repository is for other problems, and need not be read.
-                let is_wanted = on_command_line || !self.is_unmatched(path);
-                let parts =
-                    if is_wanted { self.gather(path, language) } else { Parts::alone(path) };
-                for (file, claim) in &parts.claims {
+                let parts = self.gather(path, language, searched.is_some());
+                for Claimed { file, claim, is_sure } in &parts.claims {
                     // A borrowed solution that names no problem could not be graded in any case.
                     if *claim == Claim::Part || self.is_unmatched(file) {
                         not_submissions.push(file.clone());
                     }
+                    self.surely_used.extend(is_sure.then(|| file.clone()));
                 }
+                not_submissions.extend_from_slice(&parts.data);
                 Ok(Source::Code(parts.to_code(language)))
             }
             Kind::Executable => Ok(Source::Executable(path.to_owned())),
+            // It is a misnamed solution if its own name or its text says so.
+            Kind::Unknown(reason)
+                if !on_command_line
+                    && !self.is_named_for_problem(path)
+                    && !reads_as_program(path, self.workspace.languages()) =>
+            {
+                return self.others.push(Other::Unknown(path.to_owned(), reason));
+            }
             Kind::Unusable(reason) | Kind::Unknown(reason) => Err(reason),
             Kind::Data => Err(SkipReason::NotAProgram),
         };
@@ -189,27 +196,32 @@ impl<'a> Search<'a> {
             path,
             source,
             on_command_line,
-            certain,
+            is_wrapped: false,
             person,
             not_submissions,
         });
     }
 
-    /// `None` for what is passed over.
+    /// `None` for what is no program.
     fn kind_of(&mut self, path: &Path, searched: Option<&Path>) -> Option<Kind<'a>> {
         let leads_out = self.leads_out(path, searched);
         let kind = kind_of(path, self.workspace.languages());
         let is_data = matches!(kind, Kind::Data);
-        if is_data && searched.is_some() {
-            if !leads_out {
-                self.data_files.push(path.to_owned());
-            }
+        if is_data && searched.is_some() && !path.is_dir() {
+            self.others.push(Other::Data(path.to_owned()));
             None
         } else if leads_out {
             Some(Kind::Unusable(SkipReason::LinkLeadsOut))
         } else if path.is_dir() {
-            // A link that stays inside leads to a folder which is searched where it lies.
-            self.follow_any_link.then_some(Kind::Unusable(SkipReason::LinkToFolder))
+            // A link that stays inside leads to a folder which a search finds where it lies.
+            if searched.is_some_and(|folder| files::real(path).starts_with(files::real(folder))) {
+                return None;
+            }
+            if self.follow_any_link {
+                return Some(Kind::Unusable(SkipReason::LinkToFolder));
+            }
+            self.leave_out("left out, being a link to a folder:", &[path.to_owned()]);
+            None
         } else if is_data {
             Some(executable_kind(path).unwrap_or(Kind::Data))
         } else {
@@ -217,11 +229,28 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn gather(&mut self, main: &Path, language: &Language) -> Parts {
+    fn gather(&mut self, main: &Path, language: &Language, is_searched: bool) -> Parts {
         let names_problem = |path: &Path| !(self.problems_in)(path).is_empty();
-        let reach =
-            Reach::of_submission(main, language, self.workspace, &self.closed, &names_problem);
-        Parts::gather(&reach, &mut self.index)
+        let top_folder = self.top_folder_of(main);
+        let reach = Reach::of_submission(
+            main,
+            language,
+            self.workspace,
+            top_folder,
+            &self.closed,
+            &names_problem,
+        );
+        let mut parts = Parts::gather(&reach, &mut self.index);
+        parts.data =
+            own_data::of(&reach, &parts.used, is_searched, self.workspace, &mut self.index);
+        parts
+    }
+
+    pub(super) fn top_folder_of(&self, file: &Path) -> Option<TopFolder> {
+        let dir = self.workspace.person_dir_of(file)?;
+        // A file whose own name says nothing has the problem that the folder names.
+        let is_for_problem = !self.problems_of(&dir.join("_")).is_empty();
+        Some(if is_for_problem { TopFolder::Problem(dir) } else { TopFolder::Person(dir) })
     }
 
     /// The files that belong to another program, and so are no submissions.
@@ -249,6 +278,11 @@ impl<'a> Search<'a> {
             }
         }
         parts
+    }
+
+    /// By its own name, whatever folder it lies in.
+    pub(super) fn is_named_for_problem(&self, path: &Path) -> bool {
+        !(self.problems_in)(path.file_name().unwrap_or_default().as_ref()).is_empty()
     }
 
     pub(super) fn is_unmatched(&self, path: &Path) -> bool {

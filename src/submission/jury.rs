@@ -112,10 +112,8 @@ fn add_the_rest(
             if !index.outline(path, language).has_entry {
                 parts.used.push(path.clone());
             }
-        } else if files::is_data(path)
-            && path.metadata().is_ok_and(|file| file.len() <= LARGEST_SOURCE)
-        {
-            parts.spare.push(path.clone());
+        } else if path.metadata().is_ok_and(|file| file.len() <= LARGEST_SOURCE) {
+            parts.data.push(path.clone());
         }
     }
 }

@@ -7,28 +7,6 @@ use crate::files::{self, OWN_SYSTEM, is_data, is_native, system_of};
 use crate::model::SkipReason;
 use crate::text;
 
-/// What tools generate. Their files are never someone's solution.
-const BUILD_FOLDERS: &str = "target build dist obj node_modules venv CMakeFiles Debug Release x64";
-const TOOL_FILES: &str = "gradlew build.gradle.kts settings.gradle.kts mvnw __init__.py module-info.java package-info.java Makefile makefile Dockerfile BUILD LICENSE README";
-
-/// Known to be code, so that a program in one of them is never passed over in silence.
-const OTHER_LANGUAGES: &str = "rb swift cs ts scala php pl lua hs ml fs vb pas jl nim zig dart ex exs erl clj lisp scm \
-    rkt r m sql sh bash asm f90 cob awk tcl groovy cr py2 kts";
-
-fn listed(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|item| item == word)
-}
-
-/// Whether a search leaves this file or folder alone.
-pub fn is_passed_over(name: &str, is_dir: bool) -> bool {
-    let generated = if is_dir {
-        listed(BUILD_FOLDERS, name) || name.starts_with("cmake-build-") || name.ends_with(".dSYM")
-    } else {
-        listed(TOOL_FILES, name) || name.ends_with("_test.go")
-    };
-    generated || files::is_litter(name)
-}
-
 pub enum Kind<'a> {
     Code(&'a Language),
     Executable,
@@ -64,13 +42,15 @@ pub fn kind_of<'a>(path: &Path, languages: &'a Languages) -> Kind<'a> {
     if let Some(kind) = executable_kind(path) {
         return kind;
     }
-    let is_surely_code = listed(OTHER_LANGUAGES, &extension);
+    if languages.iter().any(|language| is_bare_header(path, language)) {
+        return Kind::Data;
+    }
     let reason = match extension.as_str() {
         "" => SkipReason::NoExtension,
         "sh" | "bash" => SkipReason::NoShebang,
         _ => SkipReason::UnknownLanguage { extension },
     };
-    if is_surely_code { Kind::Unusable(reason) } else { Kind::Unknown(reason) }
+    if files::is_in_other_language(path) { Kind::Unusable(reason) } else { Kind::Unknown(reason) }
 }
 
 /// Whether a file whose name says nothing holds a program in one of the languages.
@@ -80,22 +60,25 @@ pub fn reads_as_program(path: &Path, languages: &Languages) -> bool {
     !start.contains(&0) && languages.iter().any(|language| language.entry.is_match(&code))
 }
 
-/// Why a data file that may hold a solution cannot be graded as it is.
-pub fn wrapping(path: &Path, languages: &Languages) -> Option<SkipReason> {
-    match files::extension_of(path).as_str() {
-        "zip" | "7z" | "rar" | "tar" | "gz" | "tgz" => Some(SkipReason::Archive),
-        "ipynb" => Some(SkipReason::Notebook),
-        "txt" if reads_as_program(path, languages) && prints(path) => {
-            Some(SkipReason::ProgramInTextFile)
-        }
-        _ => None,
+/// A header with no extension, as those of the AtCoder Library are. Its text must show that it is
+/// one, since an answer or a program can have such a name too.
+pub fn is_bare_header(path: &Path, language: &Language) -> bool {
+    if !language.has_preprocessor() || path.extension().is_some() {
+        return false;
     }
-}
-
-/// Notes on a problem can quote a call, and seldom one that prints.
-fn prints(path: &Path) -> bool {
-    let text = text::decode(&files::read_start(path, 64 * 1024).unwrap_or_default());
-    ["print", "Print", "cout", "console.log", "stdout"].iter().any(|word| text.contains(word))
+    let start = files::read_start(path, 16 * 1024).unwrap_or_default();
+    let code = String::from_utf8_lossy(&start);
+    let is_directive = |line: &str| {
+        let word = line.trim_start().strip_prefix('#').unwrap_or_default();
+        ["include ", "include<", "include\"", "pragma ", "ifndef ", "define "]
+            .iter()
+            .any(|it| word.starts_with(it))
+    };
+    !start.contains(&0)
+        && !code.starts_with("#!")
+        && (code.lines().any(is_directive)
+            || (code.contains(';') && language.defines.is_match(&code)))
+        && !language.entry.is_match(&code)
 }
 
 /// A `#!` line can choose between languages that share an extension.

@@ -1,25 +1,32 @@
-//! What a search finds beside the programs: files that only look like one, work that was handed in
-//! wrapped up, and people with nothing to grade. None of it is left out without a word.
+//! The code that a search leaves out, as no program of its own. None of it goes without a word.
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::discover::{Found, Search};
-use super::kind::wrapping;
 use super::reach::is_named_main;
 use super::unit_test::is_unit_test;
 use super::{Strings, blank, identifiers, read_source};
 use crate::config::Language;
-use crate::model::Source;
-use crate::{files, text};
+use crate::files;
+use crate::model::{LeftOut, Source};
 
 impl Search<'_> {
-    pub(super) fn note(&mut self, words: &str, paths: &[PathBuf]) {
-        if !paths.is_empty() {
-            let names = text::some_of(paths.iter().map(|path| files::shown(path)));
-            self.result.notes.push(format!("{words} {names}"));
-        }
+    pub(super) fn leave_out(&mut self, reason: &str, paths: &[PathBuf]) {
+        let left_out =
+            |path: &PathBuf| LeftOut { path: files::shown(path), reason: reason.to_owned() };
+        self.result.left_out.extend(paths.iter().map(left_out));
+    }
+
+    /// Removes from what was found the `parts` of programs, and what was found twice.
+    pub(super) fn take_parts(&mut self, parts: &HashSet<PathBuf>) {
+        let mut seen = HashSet::new();
+        self.result.found.retain(|file| seen.insert(file.path.clone()));
+        let taken = self.result.found.extract_if(.., |file| parts.contains(&file.path));
+        let unsure: Vec<_> =
+            taken.map(|file| file.path).filter(|path| !self.surely_used.contains(path)).collect();
+        self.leave_out("left out, as a program may use it:", &unsure);
     }
 
     /// Removes the unit tests from what was found, and returns their paths.
@@ -54,53 +61,9 @@ impl Search<'_> {
         without_main.retain(|(project, path)| with_main.contains(&(*project, path.extension())));
         let unused: Vec<_> = without_main.into_iter().map(|(_, path)| path.clone()).collect();
 
-        self.note("left out, having no main and no use that could be seen:", &unused);
+        self.leave_out("left out, having no main and no use that could be seen:", &unused);
         let unused: HashSet<_> = unused.into_iter().collect();
         self.result.found.retain(|file| !unused.contains(&file.path));
-    }
-
-    /// Adds each archive or the like that is all its owner has for the problem in its path.
-    pub(super) fn add_wrapped_work(&mut self) {
-        let mut wrapped = Vec::new();
-        for path in std::mem::take(&mut self.data_files) {
-            if !self.problems_of(&path).is_empty()
-                && let Some(reason) = wrapping(&path, self.workspace.languages())
-            {
-                wrapped.push((path, reason));
-            }
-        }
-        if wrapped.is_empty() {
-            return;
-        }
-        let programs = self.result.found.iter().filter(|file| file.certain);
-        let handed_in: HashSet<_> = programs
-            .map(|file| (self.workspace.person_dir_of(&file.path), self.problems_of(&file.path)))
-            .collect();
-        for (path, reason) in wrapped {
-            let person = self.workspace.person_dir_of(&path);
-            let has = |problems| handed_in.contains(&(person.clone(), problems));
-            // With `--problem`, a program need not name its problem.
-            if has(self.problems_of(&path)) || (!self.name_is_needed && has(Vec::new())) {
-                continue;
-            }
-            self.result.found.push(Found {
-                path,
-                source: Err(reason),
-                on_command_line: false,
-                certain: true,
-                person: None,
-                not_submissions: Vec::new(),
-            });
-        }
-    }
-
-    pub(super) fn note_people_without_programs(&mut self) {
-        let programs = self.result.found.iter().filter(|file| file.certain);
-        let with_program: HashSet<_> =
-            programs.filter_map(|file| self.workspace.person_dir_of(&file.path)).collect();
-        let mut without = std::mem::take(&mut self.person_dirs);
-        without.retain(|dir| !with_program.contains(dir));
-        self.note("no program was found in", &without);
     }
 
     /// A file that was named on the command line is never left out, so it gives `None`.
@@ -147,10 +110,5 @@ impl Search<'_> {
             |word| word == "main" || self.index.functions.iter().any(|name| name == word);
         !identifiers(&code).any(is_entry)
             && (language.defines.is_match(&code) || code.lines().all(is_directive))
-    }
-
-    /// By its own name, whatever folder it lies in.
-    fn is_named_for_problem(&self, path: &Path) -> bool {
-        !(self.problems_in)(path.file_name().unwrap_or_default().as_ref()).is_empty()
     }
 }

@@ -1,14 +1,11 @@
 //! Suggests the files that a source mentions. `reach` decides which of them it may have.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::outline::SourceIndex;
 use super::reach::Reach;
-use crate::files;
-
-/// A folder with more sources is a collection of solutions, and is not read through for names.
-const LARGEST_PROJECT_FOLDER: usize = 32;
+use crate::{files, text};
 
 /// How one file takes in another.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,33 +14,85 @@ pub enum Mention {
     Text,
     /// It is imported, and keeps its own names.
     Module,
-    /// It is in the library, under the name of a module that the search path lacks. The program may
-    /// add that folder to the path itself, or mean an installed package.
+    /// It has the name of something that the program uses, which may well be another thing of that
+    /// name: an installed package, or a class of the standard library.
     Perhaps,
 }
 
 pub struct Resolver<'a> {
     pub reach: &'a Reach<'a>,
     pub index: &'a mut SourceIndex,
-    pub library: &'a [PathBuf],
+    library: &'a [PathBuf],
+    /// The files that the program has so far, and the names that they define.
+    members: HashSet<PathBuf>,
+    defined: HashSet<String>,
+    /// For each included file, the folder from which its name leads to it.
+    pub found_from: HashMap<PathBuf, PathBuf>,
 }
 
-impl Resolver<'_> {
-    /// What `file` mentions, given the files that the program has so far.
-    pub fn mentioned_by(&mut self, file: &Path, so_far: &[PathBuf]) -> Vec<(Mention, PathBuf)> {
+impl<'a> Resolver<'a> {
+    pub fn new(reach: &'a Reach<'a>, index: &'a mut SourceIndex, library: &'a [PathBuf]) -> Self {
+        let (members, defined, found_from) = Default::default();
+        let mut resolver = Self { reach, index, library, members, defined, found_from };
+        resolver.add(reach.main);
+        resolver
+    }
+
+    pub fn has(&self, file: &Path) -> bool {
+        self.members.contains(file)
+    }
+
+    pub fn add(&mut self, file: &Path) {
+        self.members.insert(file.to_owned());
+        self.defined.extend(self.index.symbols(file, self.reach.language).defines.iter().cloned());
+    }
+
+    pub fn mentioned_by(&mut self, file: &Path) -> Vec<(Mention, PathBuf)> {
         let language = self.reach.language;
         let mut found = Vec::new();
         for (mention, name) in &self.index.symbols(file, language).mentions {
-            found.extend(self.resolve(*mention, name, file));
+            found.extend(match mention {
+                Mention::Text if language.has_preprocessor() => {
+                    self.resolve_include(name.as_ref(), file)
+                }
+                _ => self.resolve(*mention, name, file),
+            });
         }
         let folders = self.folders_of_definitions(file);
         if language.is_header(file) {
             found.extend(self.sources_of_header(file, &folders));
         }
         if !language.defines.is_empty() {
-            found.extend(self.defining_what_it_uses(file, &folders, so_far));
+            found.extend(self.defining_what_it_uses(file, &folders));
         }
         found
+    }
+
+    /// The file of just that name: on the search path, or for a name such as `atcoder/all` in any
+    /// folder of the project or of the library.
+    fn resolve_include(&mut self, name: &Path, from: &Path) -> Vec<(Mention, PathBuf)> {
+        let mut folders = self.search_path(from);
+        let package = name
+            .iter()
+            .next()
+            .filter(|first| *first != name && !first.as_encoded_bytes().starts_with(b"."));
+        if let Some(package) = package.filter(|_| name.is_relative()) {
+            folders
+                .extend_from_slice(&self.index.holders(&self.reach.project.top, package.as_ref()));
+            let in_library = self.library.iter().filter(|file| file.ends_with(name));
+            let depth = name.iter().count();
+            folders.extend(
+                in_library.filter_map(|file| Some(file.ancestors().nth(depth)?.to_owned())),
+            );
+        }
+        for folder in folders {
+            let file = files::absolute(&folder.join(name));
+            if file.is_file() {
+                self.found_from.insert(file.clone(), folder);
+                return vec![(Mention::Text, file)];
+            }
+        }
+        Vec::new()
     }
 
     /// The files that `name` could mean, from the first folder of the search path that has any, or
@@ -148,42 +197,45 @@ impl Resolver<'_> {
         &mut self,
         file: &Path,
         folders: &[PathBuf],
-        so_far: &[PathBuf],
     ) -> Vec<(Mention, PathBuf)> {
         let language = self.reach.language;
-        let mut defined = HashSet::new();
-        for member in so_far {
-            defined.extend(self.index.symbols(member, language).defines.iter().cloned());
-        }
-        let wanted = &self.index.symbols(file, language).uses - &defined;
+        let wanted = &self.index.symbols(file, language).uses - &self.defined;
         if wanted.is_empty() {
             return Vec::new();
         }
-        let listings: Vec<_> = folders.iter().map(|folder| self.index.listing(folder)).collect();
-        let mut neighbours: Vec<_> = listings.iter().flat_map(|listing| listing.iter()).collect();
-        neighbours.retain(|path| language.is_source(path) && !so_far.contains(path));
+        let mut neighbours = Vec::new();
+        for folder in folders {
+            let definers = self.index.definers(folder, language);
+            let by_name = wanted.iter().filter_map(|name| definers.by_name.get(name)).flatten();
+            let by_class = wanted.iter().filter_map(|name| definers.by_stem.get(name));
+            let mut here: Vec<_> =
+                by_name.chain(by_class.filter(|_| language.classes)).cloned().collect();
+            here.sort_by(|a, b| text::natural_order(&files::name_of(a), &files::name_of(b)));
+            here.dedup();
+            neighbours.extend(here);
+        }
+        neighbours.retain(|path| !self.has(path));
 
         let mut found = Vec::new();
-        for &neighbour in &neighbours {
-            let class = files::stem_of(neighbour);
-            let is_named_for_class = language.classes && wanted.contains(&class);
-            if !is_named_for_class && neighbours.len() >= LARGEST_PROJECT_FOLDER {
-                continue;
-            }
-            let offered = &self.index.symbols(neighbour, language).defines;
-            let mention = if is_named_for_class && offered.contains(&class) {
+        // Of two files which define the same name, only the first is taken.
+        let mut taken = HashSet::new();
+        for neighbour in neighbours {
+            let class = files::stem_of(&neighbour);
+            let offered = &self.index.symbols(&neighbour, language).defines;
+            let mention = if language.classes && wanted.contains(&class) && offered.contains(&class)
+            {
                 Mention::Module
             } else if !offered.is_disjoint(&wanted)
-                && offered.is_disjoint(&defined)
-                && !self.index.outline(neighbour, language).has_entry
+                && offered.is_disjoint(&self.defined)
+                && offered.is_disjoint(&taken)
+                && !self.index.outline(&neighbour, language).has_entry
             {
                 Mention::Text
             } else {
                 continue;
             };
-            // So that of two files which define the same name, only the first is taken.
-            defined.extend(offered.iter().cloned());
-            found.push((mention, neighbour.clone()));
+            taken.extend(offered.iter().cloned());
+            found.push((mention, neighbour));
         }
         found
     }

@@ -1,6 +1,7 @@
 //! Finds the programs in files and folders as people keep them. Knows nothing of running.
 
 mod discover;
+mod hand_ins;
 mod jury;
 mod kind;
 mod left_out;
@@ -8,6 +9,7 @@ mod links;
 mod mentions;
 mod missing;
 mod outline;
+mod own_data;
 mod parts;
 mod project;
 mod reach;
@@ -21,7 +23,7 @@ use crate::model::units::MIB;
 use crate::{files, text};
 pub use discover::{Found, Search, SearchOptions, SearchResult};
 pub use jury::jury_source;
-pub use kind::{Shebang, interpreter_of, is_passed_over};
+pub use kind::{Shebang, interpreter_of};
 pub use syntax::{Strings, blank, identifiers};
 
 pub const LARGEST_SOURCE: u64 = 16 * MIB;

@@ -1,12 +1,11 @@
 //! What a source file offers to others and asks of them, read once for each file.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use walkdir::WalkDir;
 
-use super::kind::is_passed_over;
 use super::mentions::Mention;
 use super::read_source;
 use super::syntax::{Strings, blank, class_names, identifiers};
@@ -15,6 +14,8 @@ use crate::files;
 
 /// A folder with more sources than this is a collection of solutions, and is not read through.
 const LARGEST_HOME: usize = 500;
+/// Only one file that defines a name is taken, and the others only stand by in case it clashes.
+const MOST_DEFINERS: usize = 32;
 
 #[derive(Default)]
 pub struct Outline {
@@ -36,6 +37,16 @@ pub struct Symbols {
     /// Names that other files can use without naming this one.
     pub defines: HashSet<String>,
     pub uses: HashSet<String>,
+    /// Its strings that could be the relative path of a file.
+    pub quoted_paths: Vec<String>,
+}
+
+/// The sources of one folder, by the names that other files may want of them.
+#[derive(Default)]
+pub struct Definers {
+    /// For each name, the first sources with no `main` that define it.
+    pub by_name: HashMap<String, Vec<PathBuf>>,
+    pub by_stem: HashMap<String, PathBuf>,
 }
 
 /// The files and folders that have been read so far. One that cannot be read counts as empty; if
@@ -50,6 +61,10 @@ pub struct SourceIndex {
     symbols: HashMap<PathBuf, Rc<Symbols>>,
     listings: HashMap<PathBuf, Rc<[PathBuf]>>,
     trees: HashMap<PathBuf, Rc<[PathBuf]>>,
+    /// By folder and language.
+    definers: HashMap<(PathBuf, String), Rc<Definers>>,
+    /// By folder, and by the name that they hold.
+    holders: HashMap<(PathBuf, PathBuf), Rc<[PathBuf]>>,
 }
 
 impl SourceIndex {
@@ -67,7 +82,7 @@ impl SourceIndex {
             }
             language.definition_of(&format!("(?:{})", self.functions.join("|")))
         });
-        let outline = if language.is_header(path) {
+        let outline = if language.is_only_included(path) {
             Outline::default()
         } else {
             Outline::of(&read_source(path).unwrap_or_default(), language, definition)
@@ -85,13 +100,41 @@ impl SourceIndex {
         Rc::clone(self.listings.entry(dir.to_owned()).or_insert_with(list))
     }
 
+    /// Read once for each folder, so that a search takes no longer than reading its files.
+    pub fn definers(&mut self, dir: &Path, language: &Language) -> Rc<Definers> {
+        let key = (dir.to_owned(), language.name.clone());
+        if let Some(known) = self.definers.get(&key) {
+            return Rc::clone(known);
+        }
+        let mut definers = Definers::default();
+        for source in self.listing(dir).iter().filter(|path| language.is_source(path)) {
+            definers.by_stem.insert(files::stem_of(source), source.clone());
+            if self.outline(source, language).has_entry {
+                continue;
+            }
+            for name in &self.symbols(source, language).defines {
+                let sources = definers.by_name.entry(name.clone()).or_default();
+                sources.extend((sources.len() < MOST_DEFINERS).then(|| source.clone()));
+            }
+        }
+        Rc::clone(self.definers.entry(key).or_insert(definers.into()))
+    }
+
+    /// The folders in `dir` that have a folder called `name`.
+    pub fn holders(&mut self, dir: &Path, name: &Path) -> Rc<[PathBuf]> {
+        let listing = self.listing(dir);
+        let is_holder = |path: &&PathBuf| !files::is_data(path) && path.join(name).is_dir();
+        let find = || listing.iter().filter(is_holder).take(MOST_DEFINERS).cloned().collect();
+        Rc::clone(self.holders.entry((dir.to_owned(), name.to_owned())).or_insert_with(find))
+    }
+
     /// The files at any depth under `dir` that are not data; none if they are too many.
     pub fn tree(&mut self, dir: &Path) -> Rc<[PathBuf]> {
         Rc::clone(self.trees.entry(dir.to_owned()).or_insert_with(|| {
             let is_build_folder = |entry: &walkdir::DirEntry| {
                 entry.depth() > 0
                     && entry.file_type().is_dir()
-                    && is_passed_over(&entry.file_name().to_string_lossy(), true)
+                    && files::is_passed_over(&entry.file_name().to_string_lossy())
             };
             let entries = WalkDir::new(dir).sort_by_file_name().into_iter();
             let paths: Vec<_> = entries
@@ -134,24 +177,43 @@ impl Symbols {
         for groups in language.imports.groups(&with_strings) {
             mentions.extend(imported(&groups).into_iter().map(|name| (Mention::Module, name)));
         }
+        let quoted_paths = quoted_paths(&with_strings);
         if language.defines.is_empty() {
-            return Self { mentions, ..Self::default() };
+            return Self { mentions, quoted_paths, ..Self::default() };
         }
 
         let code = blank(language, text, Strings::Blank);
-        let uses: Vec<_> = if language.classes {
+        let mut uses: Vec<_> = if language.classes {
             class_names(&code)
         } else if language.uses.is_empty() {
             identifiers(&code).collect()
         } else {
             language.uses.groups(&code).flatten().collect()
         };
+        // An imported class of the standard library beats a neighbour of that name.
+        let standard = mentions.iter().filter_map(|(_, name)| {
+            name.rsplit('.').next().filter(|_| {
+                language.classes && (name.starts_with("java.") || name.starts_with("javax."))
+            })
+        });
+        let standard: BTreeSet<_> = standard.map(str::to_owned).collect();
+        uses.retain(|name| !standard.contains(*name));
+        mentions.extend(standard.into_iter().map(|class| (Mention::Perhaps, class)));
         Self {
             mentions,
+            quoted_paths,
             defines: language.defines.groups(&code).flatten().map(str::to_owned).collect(),
             uses: uses.into_iter().map(str::to_owned).collect(),
         }
     }
+}
+
+fn quoted_paths(code: &str) -> Vec<String> {
+    let is_path = |text: &&str| {
+        text.trim_start_matches("./").contains('.')
+            && text.chars().all(|c| c.is_alphanumeric() || "._-/".contains(c))
+    };
+    code.split(['"', '\'']).filter(is_path).map(str::to_owned).collect()
 }
 
 /// The modules that one import names. `from a import b, c` may mean the modules a.b and a.c.

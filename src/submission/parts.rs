@@ -1,5 +1,6 @@
 //! Gathers the files of one program: its main file, and what that mentions and may have.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use super::mentions::{Mention, Resolver};
@@ -10,7 +11,6 @@ use crate::model::units::MIB;
 use crate::model::{Code, SourceFile};
 use crate::{files, text};
 
-const MOST_FILES: usize = 200;
 /// A larger file is copied only for a program that mentions it.
 const LARGEST_SPARE: u64 = MIB;
 
@@ -19,10 +19,21 @@ pub struct Parts {
     pub used: Vec<PathBuf>,
     /// The files that it can read and that are not named to the compiler.
     pub spare: Vec<PathBuf>,
-    /// What it may do with each file that it mentions, directly or through another.
-    pub claims: Vec<(PathBuf, Claim)>,
+    /// Its files that are no code.
+    pub data: Vec<PathBuf>,
+    /// Each file that it mentions, directly or through another.
+    pub claims: Vec<Claimed>,
+    /// The folders from which the names in its includes lead to those files.
+    include_dirs: Vec<PathBuf>,
     /// The folder in which its build starts.
     pub build_dir: PathBuf,
+}
+
+pub struct Claimed {
+    pub file: PathBuf,
+    pub claim: Claim,
+    /// False if the program may mean something else of that name.
+    pub is_sure: bool,
 }
 
 impl Parts {
@@ -30,7 +41,9 @@ impl Parts {
         Self {
             used: vec![main.to_owned()],
             spare: Vec::new(),
+            data: Vec::new(),
             claims: Vec::new(),
+            include_dirs: Vec::new(),
             build_dir: main.parent().unwrap_or(main).to_owned(),
         }
     }
@@ -39,42 +52,48 @@ impl Parts {
     pub fn gather(reach: &Reach, index: &mut SourceIndex) -> Self {
         let library = library_of(reach, index);
         let mut parts = Self::alone(reach.main);
-        let mut resolver = Resolver { reach, index, library: &library };
-        let mut reached = vec![reach.main.to_owned()];
-        let mut next = 0;
-        while next < reached.len() && reached.len() < MOST_FILES {
-            let is_used = parts.used.contains(&reached[next]);
-            for (mention, file) in resolver.mentioned_by(&reached[next], &reached) {
-                if reached.contains(&file) {
+        let mut resolver = Resolver::new(reach, index, &library);
+        // Each file with whether it is built with the program.
+        let mut to_follow = VecDeque::from([(reach.main.to_owned(), true)]);
+        while let Some((from, is_used)) = to_follow.pop_front() {
+            for (mention, file) in resolver.mentioned_by(&from) {
+                if resolver.has(&file) {
                     continue;
                 }
                 let claim = reach.claim_on(&file, mention, resolver.index);
                 if claim == Claim::Refused {
                     continue;
                 }
+                let is_sure = mention != Mention::Perhaps;
                 // A file that the program may not need must not be able to fail its build.
-                if is_used && claim == Claim::Part && mention != Mention::Perhaps {
-                    parts.used.push(file.clone());
-                } else {
-                    parts.spare.push(file.clone());
+                let is_used = is_used && is_sure && claim == Claim::Part;
+                if is_used { &mut parts.used } else { &mut parts.spare }.push(file.clone());
+                if let Some(folder) = resolver.found_from.get(&file)
+                    && !parts.include_dirs.contains(folder)
+                {
+                    parts.include_dirs.push(folder.clone());
                 }
-                parts.claims.push((file.clone(), claim));
-                reached.push(file);
+                resolver.add(&file);
+                to_follow.push_back((file.clone(), is_used));
+                parts.claims.push(Claimed { file, claim, is_sure });
             }
-            next += 1;
         }
 
         // A file elsewhere in the owner's folder must not move the build out of its project.
+        let reached = parts.claims.iter().map(|claimed| &claimed.file);
         let is_in_project =
             |file: &&PathBuf| reach.project.folders().any(|dir| file.starts_with(dir));
-        parts.build_dir = common_folder(&parts.build_dir, reached.iter().filter(is_in_project));
-        parts.spare.extend(library.into_iter().filter(|file| !reached.contains(file)));
+        parts.build_dir = common_folder(&parts.build_dir, reached.filter(is_in_project));
+        parts.spare.extend(library.iter().filter(|file| !resolver.has(file)).cloned());
         parts
     }
 
     /// The copies keep their places relative to each other.
     pub fn to_code(&self, language: &Language) -> Code {
-        let root = common_folder(&self.build_dir, self.used.iter().chain(&self.spare));
+        let root = common_folder(
+            &self.build_dir,
+            self.used.iter().chain(&self.spare).chain(&self.include_dirs),
+        );
         let name_of = |path: &Path| -> PathBuf {
             let below_root = path.iter().skip(root.iter().count());
             // Runtimes cannot open a path that is not UTF-8.
@@ -85,6 +104,8 @@ impl Parts {
             language: language.name.clone(),
             used: self.used.iter().map(file).collect(),
             spare: self.spare.iter().map(file).collect(),
+            data: self.data.iter().map(file).collect(),
+            include_dirs: self.include_dirs.iter().map(|dir| name_of(dir)).collect(),
             build_dir: name_of(&self.build_dir),
         }
     }

@@ -3,10 +3,12 @@
 //! A file is had in one of two ways: the program mentions it (`claim_on`), or it is in the
 //! program's library (`is_library`). Both start with `admits`. The rest of this module only
 //! suggests files, so a mistake there can fail a build, and cannot hand it someone else's file.
-//! The one addition is in `jury.rs`: a jury program that is a folder has all of that folder.
+//! There are two additions. In `jury.rs`, a jury program that is a folder has all of that folder.
+//! In `own_data.rs`, a solution may have the data files that it names.
 
 use std::path::{Path, PathBuf};
 
+use super::kind::is_bare_header;
 use super::mentions::Mention;
 use super::outline::SourceIndex;
 use super::project::Project;
@@ -34,6 +36,13 @@ pub enum Claim {
     /// The program may read the file, which is still a submission itself.
     Borrowed,
     Refused,
+}
+
+/// The top-level folder of submissions/ that a file lies in.
+pub enum TopFolder {
+    Person(PathBuf),
+    /// It is named for a problem, and holds everyone's solutions to that.
+    Problem(PathBuf),
 }
 
 /// The real paths of the folders that hold what is not a submission's own.
@@ -67,24 +76,23 @@ impl<'a> Reach<'a> {
         main: &'a Path,
         language: &'a Language,
         workspace: &'a Workspace,
+        top_folder: Option<TopFolder>,
         closed: &'a ClosedFolders,
         names_problem: &'a dyn Fn(&Path) -> bool,
     ) -> Self {
         let dir = main.parent().unwrap_or(main);
         let real_dir = files::real(dir);
-        let person_dir = workspace.person_dir_of(main);
         let project = match closed.problems.iter().find(|problem| main.starts_with(problem)) {
-            Some(problem) if person_dir.is_none() => Project::in_folder(problem),
+            Some(problem) if top_folder.is_none() => Project::in_folder(problem),
             _ => Project::around(main, workspace),
         };
         let in_project = || project.folders().cloned().collect();
-        let (owner, homes, has_library) = match person_dir {
-            // submissions/sum/ holds everyone's solutions. A folder in it is one project, and so
-            // is sum/ itself if it has a main file.
-            Some(folder) if names_problem(files::name_of(&folder).as_ref()) => {
+        let (owner, homes, has_library) = match top_folder {
+            // A folder in it is one project, and so is the whole if it has a main file.
+            Some(TopFolder::Problem(folder)) => {
                 (Owner::Unknown, in_project(), project.top != folder || is_named_main(main))
             }
-            Some(folder) => (Owner::One, vec![folder], true),
+            Some(TopFolder::Person(folder)) => (Owner::One, vec![folder], true),
             None if real_dir == closed.submissions => (Owner::Several, vec![dir.to_owned()], false),
             None => (Owner::Unknown, in_project(), false),
         };
@@ -131,7 +139,7 @@ impl<'a> Reach<'a> {
 
     /// For a file that the program mentions.
     pub fn claim_on(&self, file: &Path, mention: Mention, index: &mut SourceIndex) -> Claim {
-        if !self.admits(file) {
+        if !self.admits(file, index) {
             return Claim::Refused;
         }
         let outline = index.outline(file, self.language);
@@ -165,11 +173,11 @@ impl<'a> Reach<'a> {
         self.is_code(file)
             && !self.has_standard_name(file)
             && !index.outline(file, self.language).is_solution
-            && self.admits(file)
+            && self.admits(file, index)
     }
 
     /// Only code, so never an example or an answer; only from a home; and never a dotfile.
-    fn admits(&self, file: &Path) -> bool {
+    fn admits(&self, file: &Path, index: &mut SourceIndex) -> bool {
         let target = if self.is_jury { file.to_owned() } else { files::real(file) };
         let Some(home) = self.homes.iter().find(|home| target.starts_with(home)) else {
             return false;
@@ -178,8 +186,52 @@ impl<'a> Reach<'a> {
         let is_closed =
             self.closed.iter().any(|dir| target.starts_with(dir) && !home.starts_with(dir));
         let is_dotted = !self.is_jury && self.has_dot_name(&target);
-        let is_in_a_persons_folder = self.owner == Owner::Several && target.parent() != Some(home);
-        is_code && !is_closed && !is_dotted && !is_in_a_persons_folder
+        is_code && !is_closed && !is_dotted && !self.is_in_a_persons_folder(&target, home, index)
+    }
+
+    fn is_in_a_persons_folder(&self, file: &Path, home: &Path, index: &mut SourceIndex) -> bool {
+        let below = file.parent().and_then(|folder| folder.strip_prefix(home).ok());
+        let top = below.and_then(|below| below.iter().next());
+        self.owner == Owner::Several
+            && top.is_some_and(|top| !self.holds_only_headers(&home.join(top), index))
+    }
+
+    /// Such a folder is a library, as `atcoder` is, and nobody's hand-in.
+    fn holds_only_headers(&self, dir: &Path, index: &mut SourceIndex) -> bool {
+        let tree = index.tree(dir);
+        let is_header = |file: &PathBuf| self.language.is_only_included(file);
+        !tree.is_empty() && tree.iter().all(is_header) && tree.iter().all(|file| self.is_code(file))
+    }
+
+    /// For a file that is no code, in or below the main file's folder.
+    pub fn admits_data(&self, file: &Path) -> bool {
+        let target = files::real(file);
+        let is_closed = self
+            .closed
+            .iter()
+            .any(|dir| target.starts_with(dir) && !self.real_dir.starts_with(dir));
+        let is_problem_itself = self.closed.contains(&&self.real_dir);
+        target.starts_with(&self.real_dir)
+            && !is_closed
+            && !is_problem_itself
+            && !self.has_dot_name(&target)
+            && !self.is_code(file)
+    }
+
+    /// Whether all that lies beside the main file is its owner's to hand in.
+    pub fn has_own_folder(&self, is_searched: bool, index: &mut SourceIndex) -> bool {
+        match self.owner {
+            Owner::One => true,
+            Owner::Several => false,
+            Owner::Unknown => {
+                let listing = index.listing(self.main.parent().unwrap_or(self.main));
+                let is_other_solution = |file: &PathBuf| {
+                    let language = self.languages.for_extension(file).filter(|_| file != self.main);
+                    language.is_some_and(|language| index.outline(file, language).is_solution)
+                };
+                (is_searched || is_named_main(self.main)) && !listing.iter().any(is_other_solution)
+            }
+        }
     }
 
     /// A folder that the main file lies in does not count: the user chose to grade from there.
@@ -193,6 +245,7 @@ impl<'a> Reach<'a> {
     fn is_code(&self, file: &Path) -> bool {
         self.language.is_source(file)
             || self.language.is_header(file)
+            || is_bare_header(file, self.language)
             || self.languages.base_of(self.language).is_some_and(|base| base.is_source(file))
     }
 
@@ -204,7 +257,7 @@ impl<'a> Reach<'a> {
 
     /// By its own name, or by a folder that the main file is not in.
     fn is_named_for_problem(&self, file: &Path) -> bool {
-        !self.language.is_header(file) && (self.names_problem)(unshared(file, self.main))
+        !self.language.is_only_included(file) && (self.names_problem)(unshared(file, self.main))
     }
 }
 

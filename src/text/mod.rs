@@ -7,8 +7,8 @@ mod show;
 pub use clean::{BOM, Cleaned};
 pub use decode::decode;
 pub use show::{
-    MOST_NAMED, clip, escape_invalid, first_lines, is_invisible, last_lines, pad, preview,
-    printable, shell_word, some_of, width,
+    MOST_NAMED, clip, escape_invalid, first_lines, is_inside_character, is_invisible, last_lines,
+    pad, preview, printable, shell_word, some_of, width, without_cut_end, without_cut_start,
 };
 
 /// Whitespace as the C library and the Kattis format define it.

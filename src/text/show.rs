@@ -25,6 +25,21 @@ pub fn escape_invalid(bytes: &[u8]) -> String {
     text
 }
 
+/// The start of a text, less the character that it was cut inside.
+pub fn without_cut_end(head: &[u8]) -> &[u8] {
+    let cut = head.utf8_chunks().last().map_or(0, |chunk| chunk.invalid().len());
+    &head[..head.len() - cut]
+}
+
+/// The end of a text, less the character that it was cut inside.
+pub fn without_cut_start(tail: &[u8]) -> &[u8] {
+    &tail[tail.iter().take(3).take_while(|&&byte| is_inside_character(byte)).count()..]
+}
+
+pub fn is_inside_character(byte: u8) -> bool {
+    byte & 0xc0 == 0x80
+}
+
 /// One line that can do nothing to a terminal or a CI log except be read.
 pub fn printable(line: &str) -> String {
     let mut safe = String::with_capacity(line.len());
@@ -111,8 +126,10 @@ pub fn last_lines(text: &str, most: usize) -> String {
 /// A few lines of a text that starts with `head` and is `bytes` long.
 pub fn preview(head: &[u8], bytes: u64) -> Preview {
     let whole = escape_invalid(head);
-    let lines: Vec<_> =
-        whole.lines().take(PREVIEW_LINES).map(|line| clip(line, PREVIEW_WIDTH)).collect();
+    // In a short text, a few long lines may take the room of many short ones.
+    let is_short = whole.len() <= PREVIEW_LINES * PREVIEW_WIDTH;
+    let columns = if is_short { usize::MAX } else { PREVIEW_WIDTH };
+    let lines: Vec<_> = whole.lines().take(PREVIEW_LINES).map(|line| clip(line, columns)).collect();
     let cut = whole.lines().count() > lines.len()
         || lines.iter().any(|line| matches!(line, Cow::Owned(_)));
     Preview { text: lines.join("\n"), bytes, cut }

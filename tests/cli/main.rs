@@ -2,15 +2,22 @@
 
 mod support;
 
+mod advice;
 mod bundled;
 mod checkers;
+mod function_values;
 mod functions;
 mod gating;
+mod hand_ins;
 mod hints;
 mod html;
 mod interactive;
 mod languages;
+mod leftovers;
+mod libraries;
 mod limits;
+mod machine;
+mod other_formats;
 mod packages;
 mod parts;
 mod plain_folders;
@@ -19,9 +26,12 @@ mod released;
 mod reports;
 mod repositories;
 mod reuse;
+mod right_programs;
 mod run;
 mod sandbox;
+mod secrets;
 mod shards;
+mod stale;
 mod stress;
 mod templates;
 mod test_files;

@@ -557,12 +557,12 @@ mod oversized_settings {
 #[test]
 fn what_goes_unused_is_noted_in_every_report() {
     let package = package("type: scoring")
-        .data("extra/1", "", "")
+        .data("fuzz/1", "", "")
         .file("sum/output_validators/own", TELLS_FLAGS);
     package.grade(SUM, "--time-limit 9s --report r.json --report r.md --report r.html").passes();
     let replayed = package.judge("report r.json").passes().stdout;
     for report in [replayed, package.read("r.md"), package.read("r.html")] {
-        for note in ["graded as pass/fail", "validator is not used", "outside data/sample"] {
+        for note in ["graded as pass/fail", "validator is not used", "data/fuzz"] {
             assert_eq!(report.matches(note).count(), 1, "{note}: {report}");
         }
     }

@@ -234,7 +234,8 @@ fn a_problem_with_no_reference_is_checked_as_far_as_it_can_be() {
 #[test]
 fn a_run_says_which_listed_cases_are_not_there() {
     let workspace = with_generator().submit("sum", SUM);
-    workspace.run().passes().says("graded without random/1, random/2");
+    workspace.run().exits(2).says("graded without random/1, random/2");
+    workspace.run_with("--case 1").passes();
     workspace.judge("regen").exits(0);
     workspace.run().passes().never_says("graded without");
 }

@@ -314,3 +314,27 @@ fn the_points_of_a_case_survive_saving_and_merging() {
     let again = workspace.write("saved.json", saved.to_string()).judge("report saved.json --json");
     assert_eq!(again.each_case("points"), ["2.5"]);
 }
+
+#[test]
+fn on_github_the_last_annotation_that_is_kept_stands_for_the_rest() {
+    let mut workspace = sum().env("GITHUB_ACTIONS", "true");
+    for failures in 1..=12 {
+        workspace = workspace.submit(&format!("{failures}/sum"), "#!/bin/sh\necho 4");
+        let outcome = workspace.judge("run");
+        assert_eq!(annotations(&outcome).len(), failures.min(10));
+        assert_eq!(outcome.stdout.contains("more failed"), failures > 10);
+    }
+    workspace.judge("run").says("title=3 more failed");
+}
+
+#[test]
+fn no_two_tests_in_junit_have_one_name() {
+    let workspace = sum().file("problems/two/1.in", "").file("problems/two/1.out", "");
+    let workspace = workspace.submit("a/sum-two.sh", SUM).submit("b/sum-two.sh", SUM);
+    workspace.judge("run --report r.xml").exits(2);
+    let report = workspace.read("r.xml");
+    assert!(
+        report.contains(r#"name="error""#) && report.contains(r#"name="error (2)""#),
+        "{report}"
+    );
+}

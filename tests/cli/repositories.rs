@@ -299,7 +299,7 @@ fn names_in_cp949_and_in_decomposed_form_are_read_as_their_authors_saw_them() {
 #[test]
 fn a_person_who_could_be_a_build_folder_is_not_passed_over_in_silence() {
     let workspace = sum().submit("amy/sum.sh", SUM).submit("dist/sum.sh", SUM);
-    workspace.run().gives(&["AC"]).says("submissions/dist is taken for a build folder");
+    workspace.run().exits(2).says("submissions/dist/sum.sh: it lies in what is taken for a build");
     workspace.run_with("submissions/dist").gives(&["AC"]).never_says("build folder");
 }
 
@@ -354,7 +354,7 @@ fn a_person_with_no_program_is_named() {
     (sum()
         .submit("a/sum.sh", SUM)
         .submit("b/sum.txt", "dfs(x, y) is enough")
-        .submit("c/build/sum.sh", SUM))
+        .submit("c/README.md", ""))
     .run()
     .gives(&["AC"])
     .says("no program was found in submissions/b, submissions/c");

@@ -178,7 +178,7 @@ fn columns_line_up_with_hangul_names() {
 fn colour_is_for_terminals_and_those_who_ask() {
     let workspace = sum().submit("sum", WRONG);
     workspace.judge("run").never_says("\x1b");
-    workspace.judge("run --color always").says("\x1b[31m- \x1b[0m").says("\x1b[32m+ \x1b[0m");
+    workspace.judge("run --color always").says("\x1b[32m- \x1b[0m").says("\x1b[31m+ \x1b[0m");
 }
 
 #[test]

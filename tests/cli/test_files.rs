@@ -161,7 +161,7 @@ fn files_that_just_miss_being_a_pair_are_named() {
         let path = |name| format!("problems/sum/cases/{name}");
         sum().submit("sum", SUM).file(path(input), "1 2").file(path(output), "4").run()
     };
-    with("q2.txt", "a2.txt").passes().says("no case uses problems/sum/cases/a2.txt");
+    with("q2.txt", "a2.txt").exits(2).says("no case uses problems/sum/cases/a2.txt");
     with("Test2.in", "test2.out").exits(2).says("cases/Test2.in, rename it to Test2.out");
     with("notes.txt", "2.md").passes().never_says("no case uses");
 }

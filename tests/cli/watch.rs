@@ -1,11 +1,11 @@
 //! `judge run --watch`.
 
 use std::fs::{self, File};
-use std::process::Child;
+use std::process::{Child, Command};
 
 use rustix::process::Signal;
 
-use crate::support::{SUM, Workspace, eventually, signal, sum};
+use crate::support::{JUDGE, SUM, Workspace, eventually, needs, signal, sum};
 
 const WRONG: &str = "#!/bin/sh\necho 3\n";
 
@@ -16,8 +16,11 @@ struct Watching<'a> {
 
 impl<'a> Watching<'a> {
     fn start(workspace: &'a Workspace, arguments: &str) -> Self {
+        Self::spawn(workspace, workspace.command(&format!("run --watch {arguments}")))
+    }
+
+    fn spawn(workspace: &'a Workspace, mut command: Command) -> Self {
         let log = File::create(workspace.path(".log")).unwrap();
-        let mut command = workspace.command(&format!("run --watch {arguments}"));
         let judge = command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
         Self { workspace, judge }
     }
@@ -137,4 +140,57 @@ fn the_target_of_a_link_is_watched() {
     watching.sees("PASS");
     watching.save("elsewhere/a.sh", "#!/bin/sh\necho 77");
     watching.sees("+ 77");
+}
+
+#[test]
+fn a_checker_that_is_given_by_the_flag_is_watched() {
+    let workspace = sum().submit("sum.sh", SUM).file("tools/check.sh", "#!/bin/sh\nexit 1");
+    let watching = Watching::start(&workspace, "--checker tools/check.sh");
+    watching.sees("wrong answer");
+    watching.save("tools/check.sh", "#!/bin/sh\nexit 0");
+    watching.sees("PASS");
+}
+
+#[test]
+fn build_folders_are_not_watched() {
+    let workspace = sum().submit("me/sum.sh", SUM);
+    for package in 0..50 {
+        workspace.write(format!("submissions/me/node_modules/{package}/index.js"), "");
+    }
+    let watching = Watching::start(&workspace, "");
+    watching.sees("PASS");
+    let watches = workspace.shell(&format!("cat /proc/{}/fdinfo/*", watching.judge.id())).stdout;
+    assert!((1..20).contains(&watches.matches("inotify wd:").count()), "{watches}");
+}
+
+#[test]
+fn a_save_is_noticed_where_there_are_no_events() {
+    needs!("strace");
+    let workspace = sum().submit("sum.sh", SUM);
+    let mut command = workspace.start("strace");
+    command.args([
+        "-Dqqo/dev/null",
+        "-einject=inotify_init1:error=ENOSYS",
+        JUDGE,
+        "run",
+        "--watch",
+    ]);
+    let watching = Watching::spawn(&workspace, command);
+    watching.sees("PASS");
+    watching.save("submissions/sum.sh", "#!/bin/sh\necho 77");
+    watching.sees("+ 77");
+}
+
+#[test]
+fn a_terminal_is_cleared_for_each_new_run() {
+    needs!("script");
+    let workspace = sum().submit("sum.sh", SUM).env("TERM", "xterm");
+    let mut command = workspace.start("script");
+    command.args(["-qfec", &format!("exec '{JUDGE}' run --watch"), "/dev/null"]);
+    let watching = Watching::spawn(&workspace, command);
+    watching.sees("PASS");
+    assert!(!workspace.read(".log").contains("\x1b[2J"));
+    watching.save("submissions/sum.sh", "#!/bin/sh\necho 77");
+    watching.sees("FAIL");
+    assert!(workspace.read(".log").contains("\x1b[2J"));
 }

@@ -23,7 +23,7 @@ fn with_crashing_checker() -> Workspace {
 #[test]
 fn a_missing_expected_output_is_no_pass() {
     let workspace = workspace().file("problems/sum/cases/1.in", "1 2\n");
-    workspace.submit("sum", script("")).run().fails_with("JE").says("judge regen");
+    workspace.submit("sum", script("")).run().fails_with("JE").says("cases/1.out");
 }
 
 #[test]

@@ -18,7 +18,7 @@ use super::failure::{Execution, Failure};
 use super::hint::Hint;
 use crate::error::{Error, Result};
 use crate::model::{Data, Verdict};
-use crate::process::{Budget, Exceeded, Input, Running};
+use crate::process::{Budget, Exceeded, Input, Running, cannot_start};
 use line::Line;
 use relay::{Party, relay};
 use transcript::{Speaker, Transcript};
@@ -52,7 +52,7 @@ impl Worker<'_> {
         interactor: &BuiltChecker,
         budget: Budget,
     ) -> Result<(Execution, Option<Failure>)> {
-        let most_extra = attempt.prepared.problem.tool_limits.time;
+        let most_extra = attempt.prepared.problem.checker_limits.time;
         let mut extra = Duration::ZERO;
         let mut overhead_to_beat = budget.wall / 4;
         loop {
@@ -132,7 +132,7 @@ impl Worker<'_> {
     /// Has the checkers judge the file that the interactor left in its scratch folder.
     fn check_result_file(&mut self, attempt: Attempt) -> Result<Option<Failure>> {
         let file = self.checker_runner.get()?.scratch().join(RESULT_FILE);
-        let result = if file.exists() { Data::File(file) } else { Data::of(b"") };
+        let result = if file.exists() { Data::file(file) } else { Data::of(b"") };
         let dir = self.empty_jury_dir()?;
         result.copy_to(&dir.join(OUTPUT_FILE), false)?;
         self.run_checkers(attempt.prepared, attempt.case, &dir, attempt.cancel)
@@ -182,10 +182,11 @@ fn relay_both_ways(
         Ok((side, rejection))
     };
     let (program, interactor) = std::thread::scope(|scope| {
-        let program = scope.spawn(relay_program);
+        let thread = std::thread::Builder::new().spawn_scoped(scope, relay_program);
+        let program = thread.map_err(cannot_start("a thread"))?;
         let interactor = relay_interactor();
-        (program.join(), interactor)
-    });
+        Ok::<_, Error>((program.join(), interactor))
+    })?;
 
     let program = program.map_err(|_| Error::new("the relay failed"))??;
     let (interactor, rejection) = interactor?;
@@ -203,8 +204,8 @@ impl Conversation {
         {
             return None;
         }
-        // An interactor that was still at work may also have been waiting for a processor.
         let overtime = interactor.ended.saturating_duration_since(program.ended);
-        Some(interactor.outcome.usage.cpu + overtime + RELAY_COST * transcript.messages())
+        let usage = &interactor.outcome.usage;
+        Some(usage.cpu + usage.queued + overtime + RELAY_COST * transcript.messages())
     }
 }

@@ -50,7 +50,11 @@ impl Transcript {
         let mut whole = String::new();
         for (speaker, said) in &self.lock().latest {
             let sign = if *speaker == Speaker::Program { '>' } else { '<' };
-            whole.extend(text::escape_invalid(said).lines().map(|line| format!("{sign} {line}\n")));
+            whole.extend(
+                text::escape_invalid(text::without_cut_start(said))
+                    .lines()
+                    .map(|line| format!("{sign} {line}\n")),
+            );
         }
         text::last_lines(&whole, SHOWN_LINES)
     }

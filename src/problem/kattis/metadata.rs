@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::config::{Constants, LimitSettings};
 use crate::error::{Error, Result};
-use crate::model::{TimeRule, units};
+use crate::model::{BuildLimits, TimeRule, units};
 
 /// A constant is copied wherever it is named, so a long one could fill the memory.
 const LONGEST_CONSTANT: usize = 4096;
@@ -33,6 +33,7 @@ pub struct Metadata {
     kind: Value,
     validation: Value,
     validator_flags: Value,
+    languages: Value,
     limits: Option<WrittenLimits>,
     constants: Option<BTreeMap<String, Value>>,
 }
@@ -48,6 +49,10 @@ struct WrittenLimits {
     output: Option<f64>,
     validation_time: Option<f64>,
     validation_memory: Option<f64>,
+    validation_output: Option<f64>,
+    compilation_time: Option<f64>,
+    compilation_memory: Option<f64>,
+    code: Option<f64>,
 }
 
 /// What the file says, once it has been checked.
@@ -59,7 +64,11 @@ pub struct Package {
     pub validator_flags: Vec<String>,
     pub constants: Constants,
     pub limits: LimitSettings,
-    pub tool_limits: LimitSettings,
+    pub build_limits: BuildLimits,
+    /// Of the output validator.
+    pub checker_limits: LimitSettings,
+    /// The keys that restrict submissions, and are not enforced.
+    pub unenforced: Vec<&'static str>,
     /// How to derive the time limit, if none is stated.
     pub time_rule: TimeRule,
 }
@@ -87,6 +96,11 @@ impl Metadata {
     pub fn check(mut self) -> Result<Package> {
         let legacy = self.is_legacy()?;
         let written = self.limits.take().unwrap_or_default();
+        let validation_output = mebibytes("validation_output", written.validation_output)?;
+        let mut unenforced = Vec::from_iter(written.code.map(|_| "limits.code"));
+        if words_of(&self.languages).iter().any(|language| language != "all") {
+            unenforced.push("languages");
+        }
         Ok(Package {
             legacy,
             kinds: self.kinds()?,
@@ -98,7 +112,14 @@ impl Metadata {
                 output: mebibytes("output", written.output)?,
                 ..LimitSettings::default()
             },
-            tool_limits: LimitSettings {
+            build_limits: BuildLimits {
+                time: seconds("compilation_time", written.compilation_time)?,
+                memory: mebibytes("compilation_memory", written.compilation_memory)?,
+            },
+            unenforced,
+            checker_limits: LimitSettings {
+                output: validation_output,
+                scratch: validation_output,
                 time: seconds("validation_time", written.validation_time)?,
                 memory: mebibytes("validation_memory", written.validation_memory)?,
                 ..LimitSettings::default()

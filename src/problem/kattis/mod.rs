@@ -3,13 +3,14 @@
 mod domjudge;
 mod expectations;
 mod metadata;
+mod names;
 mod support;
 mod test_data;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::solutions::{by_verdict_folder, programs_in};
+use super::solutions::{self, by_verdict_folder};
 use super::{Overrides, ProblemFolder, groups_by_folder};
 use crate::config::{self, Workspace};
 use crate::error::{Error, Result};
@@ -70,7 +71,17 @@ pub fn load(
         compares: checkers.is_empty() && !task.is_interactive(),
         tolerance: flags.tolerance,
     };
-    let data = reader.read()?;
+    let data = reader.read(workspace)?;
+    let mut notes = support::notes(dir, &package);
+    notes.extend(data.leftovers.note());
+    notes.extend(names::note_on_ignored(dir));
+    // The format's limits are for output validators. Input validators only ever gain by them.
+    let stated = package.checker_limits.apply(VALIDATION);
+    let input_validation = Limits {
+        time: stated.time.max(VALIDATION.time),
+        memory: stated.memory.max(VALIDATION.memory),
+        ..VALIDATION
+    };
     let stated_time = settings.limits.time.or(package.limits.time).or(domjudge_time);
     let mut limits = settings.limits.apply(package.limits.apply(workspace.limits.apply(TYPICAL)));
     limits.time = stated_time.unwrap_or(limits.time);
@@ -81,16 +92,19 @@ pub fn load(
         dir: dir.clone(),
         task,
         checkers,
-        policy: policy(),
+        policy: policy(&package),
         limits,
         time_rule: stated_time.is_none().then_some(package.time_rule),
         allowances: settings.limits.allowances.unwrap_or(false),
-        tool_limits: settings.tools.apply(package.tool_limits.apply(VALIDATION)),
+        build_limits: package.build_limits,
+        checker_limits: settings.tools.apply(package.checker_limits.apply(VALIDATION)),
+        tool_limits: settings.tools.apply(input_validation),
         groups: groups_by_folder(&data.cases),
         cases: data.cases,
         rules: data.rules,
         hidden: settings.hidden.clone(),
         stray_answers: data.stray_answers,
+        unpaired: data.leftovers.like_cases,
         reference: None,
         generator: None,
         validators: input_validators(dir)?,
@@ -98,7 +112,7 @@ pub fn load(
         generated: Vec::new(),
         stress: StressInputs::default(),
         constants: package.constants.clone(),
-        notes: support::notes(dir, &package),
+        notes,
         unchecked: support::validator_tests(&reader.data_dir),
         cases_dir: reader.data_dir,
     };
@@ -107,27 +121,37 @@ pub fn load(
     Ok(problem)
 }
 
-fn policy() -> Policy {
+fn policy(package: &Package) -> Policy {
     Policy {
         read_only: Some("a package"),
         valid_exit_codes: &[42],
         // Packages repeat samples on purpose, and use languages that this machine may lack.
         strict: false,
         expects_reference: false,
+        validates_as_saved: true,
+        limits_stderr: !package.legacy,
+        provides_data_files: true,
         help_for_no_cases: "add a pair such as secret/1.in and secret/1.ans there, or run the package's generators",
-        help_for_no_answer: "add its .ans file, which `judge regen` does not write for a package"
-            .to_owned(),
+        help_for_unpaired: "name a pair like 1.in and 1.ans, in data/sample or data/secret",
+        regen_command: None,
     }
 }
 
 fn known_solutions(problem: &Problem, package: &Package) -> Result<KnownSolutions> {
     let root = problem.dir.join("submissions");
-    let solutions = by_verdict_folder(&root, &problem.dir)?;
+    let mut solutions = by_verdict_folder(&root, &problem.dir)?;
+    solutions.retain(|solution| !names::is_ignored(&solution.name));
     if package.legacy {
         Ok(KnownSolutions { solutions, unchecked: Vec::new() })
     } else {
         expectations::read(problem, &root, solutions)
     }
+}
+
+fn programs_in(dir: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = solutions::programs_in(dir)?;
+    paths.retain(|path| !names::is_ignored(&files::name_of(path)));
+    Ok(paths)
 }
 
 fn input_validators(dir: &Path) -> Result<Vec<JuryProgram>> {

@@ -61,13 +61,14 @@ pub fn notes(dir: &Path, package: &Package) -> Vec<String> {
              `validation: custom` nor a newer problem_format_version",
         );
     }
-    if has_ungrouped_inputs(&dir.join("data")) {
-        notes.push("inputs outside data/sample and data/secret are not graded");
+    if has("data/fuzz") {
+        notes.push("the cases in data/fuzz are not graded");
     }
     if has("graders") {
         notes.push("its grader is not supported, so every case must pass");
     }
-    notes.into_iter().map(str::to_owned).collect()
+    let unenforced = package.unenforced.iter().map(|key| format!("`{key}` is not enforced"));
+    notes.into_iter().map(str::to_owned).chain(unenforced).collect()
 }
 
 /// A line for each folder that tests the package's own validators.
@@ -83,14 +84,4 @@ pub fn validator_tests(data_dir: &Path) -> Vec<String> {
 
 fn has_files(dir: &Path) -> bool {
     files::walk(dir).is_ok_and(|found| !found.is_empty())
-}
-
-fn has_ungrouped_inputs(data_dir: &Path) -> bool {
-    let mut others = files::list(data_dir).unwrap_or_default();
-    others.retain(|path| {
-        let name = files::name_of(path);
-        !["sample", "secret", "bad"].contains(&name.as_str()) && !name.contains("valid_")
-    });
-    let mut entries = others.iter().flat_map(walkdir::WalkDir::new).flatten();
-    entries.any(|entry| files::extension_of(entry.path()) == "in")
 }

@@ -1,6 +1,6 @@
 //! A package's test data, with the arguments that each group and case inherits.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,11 +8,27 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::metadata::{Package, words_of};
-use super::{METADATA, support};
+use super::{METADATA, names, support};
+use crate::config::Workspace;
 use crate::error::{Error, Result};
 use crate::model::{Case, CaseRules, Comparison, Data, Spacing, Tolerance, units};
+use crate::problem::leftovers::Leftovers;
 use crate::problem::pairs::{TestFile, test_files};
 use crate::{config, files};
+
+/// The folders of data/ in which the format, or a tool for it, tests the package's own programs.
+const NOT_FOR_SOLUTIONS: [&str; 10] = [
+    "invalid_input",
+    "invalid_inputs",
+    "invalid_output",
+    "invalid_outputs",
+    "invalid_answer",
+    "invalid_answers",
+    "valid_output",
+    "bad",
+    "fuzz",
+    "testing_tool_test",
+];
 
 /// A test_group.yaml, a testdata.yaml, or a case's own .yaml.
 #[derive(Clone, Default, Deserialize)]
@@ -42,38 +58,54 @@ pub struct TestData {
     /// The rules of a case in no group.
     pub rules: Arc<CaseRules>,
     pub stray_answers: Vec<PathBuf>,
+    pub leftovers: Leftovers,
 }
 
 impl TestDataReader<'_> {
-    pub fn read(&self) -> Result<TestData> {
+    pub fn read(&self, workspace: &Workspace) -> Result<TestData> {
+        let mut all = test_files(&self.data_dir, &NOT_FOR_SOLUTIONS)?;
+        all.retain(|file| !names::is_ignored(&file.relative));
+        // "sample" sorts before "secret".
+        all.sort_by(|a, b| order(&a.relative).cmp(order(&b.relative)));
+
         let mut cases = Vec::new();
         let mut stray_answers = Vec::new();
         let mut settings_files = HashMap::new();
-        for group in ["sample", "secret"] {
-            let mut found = test_files(&self.data_dir.join(group), &[])?;
-            found.sort_by(|a, b| order(&a.relative).cmp(order(&b.relative)));
-            for TestFile { relative, path } in found {
-                if relative.contains(".files/") {
-                    let error = support::unsupported("input files for a case (.files) are");
-                    return Err(error.at(files::shown(&path)));
-                }
-                if relative.ends_with(".ans") && !path.with_extension("in").exists() {
-                    stray_answers.push(path.clone());
-                }
-                let Some(name) = relative.strip_suffix(".in") else { continue };
-                let rules = self.rules_of(&path, &mut settings_files)?;
-                let answer = path.with_extension("ans");
-                let has_answer = answer.exists();
-                let case = Case::new(&format!("{group}/{name}"), Data::File(path), &rules);
-                cases.push(Case {
-                    sample: group == "sample",
-                    ..case.with_answer_at(answer, has_answer)
-                });
+        let mut used = HashSet::new();
+        for TestFile { relative, path } in &all {
+            let Some((group @ ("sample" | "secret"), _)) = relative.split_once('/') else {
+                continue;
+            };
+            if relative.contains(".files/") {
+                let error = support::unsupported("input files for a case (.files) are");
+                return Err(error.at(files::shown(path)));
             }
+            if relative.ends_with(".ans") && !path.with_extension("in").exists() {
+                stray_answers.push(path.clone());
+            }
+            // A case's .out is only there to be shown.
+            let is_shown_output = relative.ends_with(".out") && path.with_extension("in").exists();
+            if relative.ends_with(".in")
+                || relative.ends_with(".ans")
+                || is_shown_output
+                || relative.ends_with(".yaml")
+            {
+                used.insert(path.as_path());
+            }
+            let Some(name) = relative.strip_suffix(".in") else { continue };
+            let rules = self.rules_of(path, &mut settings_files)?;
+            let answer = path.with_extension("ans");
+            let has_answer = answer.exists();
+            let case = Case::new(name, Data::file(path.clone()), &rules);
+            cases.push(Case {
+                sample: group == "sample",
+                ..case.with_answer_at(answer, has_answer)
+            });
         }
         let rules =
             self.rules(&GroupSettings::default(), &self.data_dir.with_file_name(METADATA))?;
-        Ok(TestData { cases, rules, stray_answers })
+        let leftovers = Leftovers::among(&all, &used, workspace);
+        Ok(TestData { cases, rules, stray_answers, leftovers })
     }
 
     /// The nearest file that gives a key decides it. `known` saves reading a file twice.

@@ -20,6 +20,10 @@ impl Affinity {
         Self { all: sched_getaffinity(None).ok(), pinned: None }
     }
 
+    pub fn processors(&self) -> u64 {
+        self.all.map_or(1, |all| all.count().into())
+    }
+
     /// A processor for one more worker: each in turn, from the one that the judge started on.
     pub fn next_home(&self) -> usize {
         static FIRST: LazyLock<usize> = LazyLock::new(sched_getcpu);

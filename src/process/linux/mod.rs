@@ -11,6 +11,7 @@ mod broker;
 mod child;
 mod filter;
 mod image;
+mod nameless;
 mod ruleset;
 mod spawn;
 mod supervisor;
@@ -35,6 +36,7 @@ use affinity::Affinity;
 pub use boot::{SupervisorProcess, serve_if_supervisor};
 use child::SupervisedChild;
 pub use image::unloadable_size;
+pub use sys::tasks_on_machine;
 use wire::{Hello, Order, RunOrder, Setup};
 
 pub fn memory_file() -> io::Result<File> {
@@ -67,7 +69,7 @@ impl LinuxBackend {
             if sandboxed { sys::landlock_abi().min(options.landlock_cap) } else { 0 };
         let mut process = early
             .map_or_else(SupervisorProcess::execute, Ok)
-            .context("cannot start the runner, which needs /proc")?;
+            .map_err(super::cannot_start("the runner, which needs /proc"))?;
         process
             .channel
             .send(&Setup { sandboxed, landlock_abi, scratch: c_string(scratch)? }, &[])?;

@@ -1,6 +1,7 @@
 //! Works out what a new process must do between `clone` and `exec`.
 
 use std::ffi::CStr;
+use std::fs;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use rustix::process::{Resource, Rlimit, getrlimit};
@@ -8,7 +9,8 @@ use rustix::process::{Resource, Rlimit, getrlimit};
 use super::affinity::Affinity;
 use super::sys::{self, Spawned};
 use super::wire::RunOrder;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
+use crate::process::{Ulimit, cannot_start};
 
 /// How many tasks the user may gain before the kernel itself refuses more. Sampling enforces the
 /// real limit; this bounds the overshoot, and is generous because all workers share it.
@@ -22,6 +24,8 @@ pub struct Spawner {
     stack: Vec<u8>,
     /// The hard limits that this process was given, which it cannot raise.
     ceilings: [(Resource, u64); 5],
+    /// `None` where address space that is never used counts against a limit.
+    largest_mapping: Option<u64>,
 }
 
 impl Spawner {
@@ -30,7 +34,10 @@ impl Spawner {
             [Resource::Stack, Resource::Nofile, Resource::Fsize, Resource::Cpu, Resource::Nproc];
         let ceilings =
             resources.map(|resource| (resource, getrlimit(resource).maximum.unwrap_or(u64::MAX)));
+        let is_strict = fs::read("/proc/sys/vm/overcommit_memory").is_ok_and(|mode| mode == b"2\n");
+        let is_capped = Ulimit::AddressSpace.ceiling().or(Ulimit::Data.ceiling()).is_some();
         Self {
+            largest_mapping: (!is_strict && !is_capped).then(|| sys::memory_of_machine() / 2),
             own_session,
             affinity: Affinity::of_this_thread(),
             stack: Vec::with_capacity(256 * 1024),
@@ -50,7 +57,7 @@ impl Spawner {
         let limits = &order.budget.limits;
         // The kernel's own limits are a backstop, in the order of `ceilings`.
         let wanted = [
-            limits.memory,
+            self.stack_for(limits.memory),
             limits.open_files,
             // One byte over, so that a file which hits it is seen to break the limit.
             limits.scratch + 1,
@@ -76,6 +83,12 @@ impl Spawner {
             own_session: self.own_session,
             processors: self.affinity.all.as_ref(),
         };
-        sys::spawn(&setup, &mut self.stack).context("cannot start a process")
+        sys::spawn(&setup, &mut self.stack).map_err(cannot_start("a process"))
+    }
+
+    /// The C library gives each new thread a stack as large as this limit, and a small one if there
+    /// is no limit. So it must be an amount that the machine will promise many times over.
+    fn stack_for(&self, memory_limit: u64) -> u64 {
+        self.largest_mapping.map_or(u64::MAX, |largest| memory_limit.min(largest))
     }
 }

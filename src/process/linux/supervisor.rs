@@ -10,6 +10,7 @@ use rustix::process::{Resource, Rlimit};
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::broker::Broker;
+use super::nameless::NamelessFiles;
 use super::ruleset::{Rulesets, SCOPED_ABI};
 use super::spawn::Spawner;
 use super::sys::{self, CodePages, Reaped, Secret};
@@ -124,10 +125,11 @@ impl Supervisor {
         let mut program = Watched {
             started,
             main: spawned.pid,
-            ending: Ending::Signaled(libc::SIGKILL),
+            ending: Ending::KILL,
             all_reaped: false,
             reaped_cpu: Duration::ZERO,
             measured: Measurements::default(),
+            nameless: NamelessFiles::default(),
             tree: Tree::new(std::mem::take(&mut self.strangers)),
         };
 
@@ -139,7 +141,7 @@ impl Supervisor {
 
         let Watched { ending, mut measured, tree, reaped_cpu, .. } = program;
         measured.cpu = Some(tree.cpu_seen().max(reaped_cpu));
-        if ending == Ending::Signaled(libc::SIGXFSZ) {
+        if ending == Ending::FILE_TOO_LARGE {
             // The kernel sends this when a file is as large as `spawn` lets it be.
             measured.scratch = measured.scratch.max(order.budget.limits.scratch + 1);
         }
@@ -173,7 +175,7 @@ impl Supervisor {
             if program.started.elapsed() >= next_sample {
                 self.spawner.affinity.pin(None);
                 self.sample(order, program);
-                program.sample_clock(order);
+                program.sample_clock(order, self.spawner.affinity.processors());
                 if order.budget.must_stop(&program.measured) {
                     program.measured.stack = tree::stack_size(program.main);
                     return Ok(());
@@ -184,7 +186,7 @@ impl Supervisor {
     }
 
     fn sample(&self, order: &RunOrder, program: &mut Watched) {
-        let Watched { tree, measured, .. } = program;
+        let Watched { tree, measured, nameless, .. } = program;
         tree.refresh();
         measured.processes = measured.processes.max(tree.tasks());
         // Measuring the rest of a tree that is multiplying would give it time to go on.
@@ -196,7 +198,8 @@ impl Supervisor {
 
         let scratch = wire::path(self.scratch.as_bytes());
         let limit = order.budget.limits.scratch;
-        let mut stored = scratch::size(scratch, limit) + tree.unlinked_bytes(scratch);
+        let pids: Vec<_> = tree.pids().collect();
+        let mut stored = scratch::size(scratch, limit) + nameless.measure(&pids, scratch);
         if let Some(workdir) = &order.workdir {
             stored += scratch::size(wire::path(workdir.as_bytes()), limit);
         }
@@ -262,14 +265,17 @@ struct Watched {
     all_reaped: bool,
     reaped_cpu: Duration,
     measured: Measurements,
+    nameless: NamelessFiles,
     tree: Tree,
 }
 
 impl Watched {
-    fn sample_clock(&mut self, order: &RunOrder) {
+    fn sample_clock(&mut self, order: &RunOrder, processors: u64) {
         let now = self.started.elapsed();
         if tree::is_parent_stopped() {
             self.measured.suspended += now - self.measured.seen_running;
+        } else if self.tree.is_crowded(processors) {
+            self.measured.crowded += now - self.measured.seen_running;
         }
         self.measured.seen_running = now;
         // This is slow to read, and matters only to a run that has used up its wall time.
@@ -279,9 +285,11 @@ impl Watched {
     }
 }
 
-/// Root keeps only the right to reach files, which Landlock then confines as for anyone.
+/// Root keeps only the rights to reach files, which Landlock then confines as for anyone. Docker
+/// grants just the second, and only that one lets root execute another user's private file.
 fn drop_capabilities() -> io::Result<()> {
-    let kept = rustix::thread::capabilities(None)?.permitted & CapabilitySet::DAC_READ_SEARCH;
+    let reaching = CapabilitySet::DAC_READ_SEARCH | CapabilitySet::DAC_OVERRIDE;
+    let kept = rustix::thread::capabilities(None)?.permitted & reaching;
     let sets =
         CapabilitySets { effective: kept, permitted: kept, inheritable: CapabilitySet::empty() };
     Ok(rustix::thread::set_capabilities(None, sets)?)

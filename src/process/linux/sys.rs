@@ -142,11 +142,20 @@ pub fn reap() -> Reaped {
 }
 
 pub fn tasks_on_machine() -> u64 {
+    system_info().procs.into()
+}
+
+pub fn memory_of_machine() -> u64 {
+    let info = system_info();
+    info.totalram * u64::from(info.mem_unit)
+}
+
+fn system_info() -> libc::sysinfo {
     // SAFETY: sysinfo is plain data, and the pointer is to a live local.
     unsafe {
         let mut info: libc::sysinfo = mem::zeroed();
         libc::sysinfo(&mut info);
-        info.procs.into()
+        info
     }
 }
 
@@ -167,13 +176,17 @@ pub fn install_filter(
 ) -> io::Result<Option<OwnedFd>> {
     let program =
         libc::sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut().cast() };
-    // Without SPEC_ALLOW, older kernels slow filtered programs down with a speculation barrier.
     let listener = if listen { libc::SECCOMP_FILTER_FLAG_NEW_LISTENER } else { 0 };
-    let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW | listener;
-    // SAFETY: both `sock_filter` types have the kernel's layout, and the kernel copies the program.
-    let file = checked(unsafe {
-        libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program)
-    })?;
+    let install = |flags: libc::c_ulong| {
+        // SAFETY: both `sock_filter` types have the kernel's layout, and the kernel copies them.
+        checked(unsafe {
+            libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program)
+        })
+    };
+    // Without SPEC_ALLOW, older kernels slow filtered programs down with a speculation barrier.
+    // gVisor refuses the flag.
+    let file =
+        install(libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW | listener).or_else(|_| install(listener))?;
     // SAFETY: with NEW_LISTENER the result is a new descriptor that has no other owner.
     Ok(listen.then(|| unsafe { OwnedFd::from_raw_fd(file as c_int) }))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::os::unix::fs::{DirEntryExt, MetadataExt};
+use std::os::unix::fs::DirEntryExt;
 use std::path::Path;
 use std::time::Duration;
 
@@ -26,7 +26,8 @@ struct ProcStat {
     resident: u64,
     /// Its start time, which tells it from a later process with the same id.
     born: u64,
-    stopped: bool,
+    /// Such as `R` for running or ready to run, and `T` for stopped.
+    state: char,
 }
 
 impl ProcStat {
@@ -41,11 +42,20 @@ impl ProcStat {
         Some(process)
     }
 
+    fn ready_threads(&self) -> u64 {
+        if self.threads == 1 {
+            return u64::from(self.state == 'R');
+        }
+        let threads = fs::read_dir(format!("/proc/{}/task", self.pid)).into_iter().flatten();
+        let threads = threads.filter_map(|thread| Self::parse(self.pid, &thread.ok()?.path()));
+        threads.filter(|thread| thread.state == 'R').count() as u64
+    }
+
     fn parse(pid: i32, entry: &Path) -> Option<Self> {
         let stat = fs::read(entry.join("stat")).ok()?;
         // The program chooses its name, so the fields are counted from the last parenthesis.
         let fields = str::from_utf8(&stat[memchr::memrchr(b')', &stat)? + 1..]).ok()?;
-        let stopped = fields.starts_with(" T");
+        let state = fields.chars().nth(1)?;
         let fields: Vec<u64> =
             fields.split_ascii_whitespace().map(|field| field.parse().unwrap_or(0)).collect();
         let field = |number: usize| fields.get(number - 3).copied();
@@ -57,7 +67,7 @@ impl ProcStat {
             reaped_ticks: field(16)? + field(17)?,
             threads: field(20)?,
             born: field(22)?,
-            stopped,
+            state,
             resident: field(24)? * rustix::param::page_size() as u64,
         })
     }
@@ -175,18 +185,19 @@ impl Tree {
         self.peak_memory
     }
 
-    /// The size of files that are open and have no name, on the disk that holds `scratch`.
-    pub fn unlinked_bytes(&self, scratch: &Path) -> u64 {
-        let Ok(disk) = fs::metadata(scratch).map(|folder| folder.dev()) else { return 0 };
-        let listings = self
-            .members
-            .iter()
-            .filter_map(|member| fs::read_dir(format!("/proc/{}/fd", member.pid)).ok());
-        let open = listings.flatten().filter_map(|entry| fs::metadata(entry.ok()?.path()).ok());
-        let mut seen = HashSet::new();
-        let nameless =
-            open.filter(|file| file.nlink() == 0 && file.dev() == disk && seen.insert(file.ino()));
-        nameless.map(|file| file.len()).sum()
+    pub fn pids(&self) -> impl Iterator<Item = i32> {
+        self.members.iter().map(|member| member.pid)
+    }
+
+    /// Whether a thread of ours is ready to run, while others' could fill all the `processors`.
+    pub fn is_crowded(&self, processors: u64) -> bool {
+        // The supervisor itself is one of them.
+        let ready = ready_on_machine().saturating_sub(1);
+        if ready <= processors {
+            return false;
+        }
+        let ours: u64 = self.members.iter().map(ProcStat::ready_threads).sum();
+        ours > 0 && ready >= ours + processors
     }
 
     /// The longest that any thread has been ready to run and without a processor.
@@ -212,6 +223,12 @@ impl Tree {
     }
 }
 
+/// The threads on the whole machine that are running or ready to run.
+fn ready_on_machine() -> u64 {
+    let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
+    load.split([' ', '/']).nth(3).and_then(|ready| ready.parse().ok()).unwrap_or(0)
+}
+
 /// `None` when there is no such process.
 pub fn is_descendant(pid: i32) -> Option<bool> {
     let parent = |pid: &i32| ProcStat::read(*pid).map(|process| process.parent);
@@ -232,5 +249,6 @@ fn proc_size(pid: i32, file: &str, label: &str) -> Option<u64> {
 }
 
 pub fn is_parent_stopped() -> bool {
-    ProcStat::read(std::os::unix::process::parent_id() as i32).is_some_and(|parent| parent.stopped)
+    ProcStat::read(std::os::unix::process::parent_id() as i32)
+        .is_some_and(|parent| parent.state == 'T')
 }

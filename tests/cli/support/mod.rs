@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
 
 pub use outcome::Outcome;
@@ -17,6 +18,9 @@ pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 
 /// A right solution of the problem `sum` that needs no toolchain.
 pub const SUM: &str = "#!/bin/sh\nread a b\necho $((a + b))\n";
+
+/// Right on the case of `sum()`, and on no other.
+pub const ALWAYS_3: &str = "#!/bin/sh\necho 3\n";
 
 /// Leaves the test, saying so, unless the commands are installed. In CI they must be.
 macro_rules! needs {
@@ -181,4 +185,10 @@ pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
 
 pub fn signal(child: &std::process::Child, signal: rustix::process::Signal) {
     rustix::process::kill_process(rustix::process::Pid::from_child(child), signal).unwrap();
+}
+
+/// For a property test that runs the judge: a few inputs, and the same on every run.
+pub fn seeded(cases: u32) -> Config {
+    let rng_seed = RngSeed::Fixed(19236);
+    Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 50, ..Config::default() }
 }

@@ -59,6 +59,14 @@ impl Outcome {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self}"))
     }
 
+    /// The first line that starts with `label`, such as "help:", without that.
+    #[track_caller]
+    pub fn line_after(&self, label: &str) -> String {
+        let mut lines = self.stderr.lines().chain(self.stdout.lines());
+        let rest = lines.find_map(|line| line.trim_start().strip_prefix(label));
+        rest.unwrap_or_else(|| panic!("no {label:?}: {self}")).trim().to_owned()
+    }
+
     /// A field of every submission, as text.
     #[track_caller]
     pub fn each(&self, field: &str) -> Vec<String> {

@@ -1,0 +1,36 @@
+//! A command that is refused before it starts must not leave an earlier run's reports standing.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use crate::report;
+
+/// The command line may be one that cannot be parsed, so its words are only searched.
+pub fn void_reports() {
+    let words: Vec<OsString> = std::env::args_os().skip(1).collect();
+    if !words.iter().any(|word| word == "run" || word == "report") {
+        return;
+    }
+    let start = values_of("-C", &words).pop().filter(|dir| dir.is_dir()).unwrap_or_default();
+    let mut reports = values_of("--report", &words);
+    // What `judge report` is also given to read is not the refused command's to replace.
+    let flagged = |path: &Path| {
+        words.windows(2).filter(|pair| pair[0] == "--report" && pair[1] == path).count()
+    };
+    reports.retain(|path| words.iter().filter(|word| *word == path).count() == flagged(path));
+    // The error that matters is the one that is about to be shown.
+    let _ = report::void(&reports.iter().map(|path| start.join(path)).collect::<Vec<_>>());
+}
+
+fn values_of(flag: &str, words: &[OsString]) -> Vec<PathBuf> {
+    let mut values = Vec::new();
+    for (index, word) in words.iter().enumerate() {
+        match word.to_str().and_then(|word| word.strip_prefix(flag)) {
+            Some("") => values.extend(words.get(index + 1).map(PathBuf::from)),
+            Some(joined) if joined.starts_with('=') => values.push(joined[1..].into()),
+            Some(joined) if !flag.starts_with("--") => values.push(joined.into()),
+            _ => {}
+        }
+    }
+    values
+}

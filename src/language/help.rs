@@ -1,0 +1,78 @@
+//! The fix for what a failed build printed.
+
+use std::path::Path;
+
+use super::crates;
+use crate::config::Language;
+use crate::files;
+
+const NO_FILE: &str = ": No such file or directory";
+
+/// What the build of any language may say, and the fix.
+const GENERAL: [(&str, &str); 2] = [
+    (
+        "Permission denied",
+        "the sandbox lets a build read only the submission's own files and the toolchain; `readable` in judge.toml opens more",
+    ),
+    ("relocation truncated to fit", "its static arrays come to more than 2 GiB; make them smaller"),
+];
+
+/// What rustc adds when the name that it cannot find could be a crate's.
+const PERHAPS_A_CRATE: [&str; 4] =
+    ["unlinked crate", "undeclared crate", "missing crate", "can't find crate"];
+
+pub fn for_build(printed: &str, language: Option<&Language>, main_file: &Path) -> Option<String> {
+    let own = language.into_iter().flat_map(|language| &language.build_help);
+    let mut table = own.map(|(sign, fix)| (sign.as_str(), fix.as_str())).chain(GENERAL);
+    if let Some((_, fix)) = table.find(|(sign, _)| printed.contains(sign)) {
+        return Some(fix.to_owned());
+    }
+    let language = language?;
+    for_crate(printed, language).or_else(|| for_missing_file(printed, language, main_file))
+}
+
+fn for_crate(printed: &str, language: &Language) -> Option<String> {
+    let is_telling = |line: &&str| PERHAPS_A_CRATE.iter().any(|sign| line.contains(sign));
+    let line = printed.lines().find(is_telling).filter(|_| crates::is_missing_one(printed))?;
+    let name = line.rsplit('`').nth(1)?;
+    Some(format!(
+        "if `{name}` is a crate, offer it in judge.toml: under [languages.{}.crates], write {name} = \"*\" or its version",
+        language.name
+    ))
+}
+
+fn for_missing_file(printed: &str, language: &Language, main_file: &Path) -> Option<String> {
+    let (before, _) = printed.split_once(NO_FILE)?;
+    let named = before.trim_end_matches('`').rsplit([' ', '`']).next().unwrap_or_default();
+    let path = files::absolute(&main_file.with_file_name(named));
+    let (shown, name) = (files::shown(&path), &language.name);
+    if !path.is_file() {
+        let elsewhere = match language.search_paths.last() {
+            Some(variable) => format!("; for a library elsewhere, set {variable} to its folder"),
+            None => String::new(),
+        };
+        return Some(format!("put it in the main file's folder{elsewhere}"));
+    }
+
+    let is_beside = main_file.parent().is_some_and(|dir| path.parent() == Some(dir));
+    let is_code = language.is_source(&path) || language.is_only_included(&path);
+    let extension = files::extension_of(&path);
+    Some(if named.split('/').any(|part| part.starts_with('.') && !part.ends_with('.')) {
+        format!(
+            "{shown} is kept from builds, because a name on its way starts with a dot; rename it"
+        )
+    } else if (!is_beside && is_code) || path.is_symlink() {
+        format!(
+            "{shown} is not known to be this program's own; copy it into the main file's folder"
+        )
+    } else if language.is_source(&path) {
+        format!("{shown} is a solution itself; move what they share to a file with no main")
+    } else if extension.is_empty() {
+        format!("{shown} does not read as code; give it an extension such as .h")
+    } else {
+        let headers = [&language.headers[..], &[extension]].concat();
+        format!(
+            "{shown} is taken for data, which builds do not get; under [languages.{name}] in judge.toml, write headers = {headers:?}"
+        )
+    })
+}

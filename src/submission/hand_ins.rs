@@ -1,0 +1,258 @@
+//! The files that a search finds beside the programs. One that may be all of someone's work fails
+//! the run; one of no known kind is named; the rest are harmless.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::discover::{Found, Search};
+use super::kind::{Kind, interpreter_of, kind_of, reads_as_program};
+use super::reach::{TopFolder, is_named_main};
+use crate::config::Languages;
+use crate::model::SkipReason;
+use crate::{files, text};
+
+const DOCUMENTS: &str = "pdf doc docx hwp hwpx odt rtf ppt pptx";
+const PICTURES: &str = "png jpg jpeg gif bmp webp heic";
+/// Whole programs, which people hand in by mistake.
+const BUILT_PROGRAMS: &str = "exe jar out";
+/// Pieces, which a compiler leaves beside a source under names of its own.
+const BUILT_PIECES: &str = "class pyc o obj";
+/// The build folders whose names could be a person's or a project's.
+const PLAIN_NAMES: [&str; 7] = ["target", "build", "dist", "obj", "Debug", "Release", "x64"];
+const BUILD_FOLDER_DEPTH: usize = 3;
+
+pub enum Other {
+    Data(PathBuf),
+    Unknown(PathBuf, SkipReason),
+    /// A program in a folder that was not searched.
+    InBuildFolder(PathBuf),
+}
+
+impl Other {
+    pub fn in_build_folder(dir: &Path, languages: &Languages) -> Option<Self> {
+        // Cargo and CMake mark theirs.
+        let is_marked =
+            ["CACHEDIR.TAG", "CMakeCache.txt"].iter().any(|mark| dir.join(mark).exists());
+        if is_marked || !PLAIN_NAMES.iter().any(|name| dir.ends_with(name)) {
+            return None;
+        }
+        let entries =
+            WalkDir::new(dir).max_depth(BUILD_FOLDER_DEPTH).sort_by_file_name().into_iter();
+        let mut paths = entries
+            .filter_entry(|entry| !files::is_litter(&entry.file_name().to_string_lossy()))
+            .flatten()
+            .filter(|entry| entry.file_type().is_file())
+            .map(walkdir::DirEntry::into_path);
+        let is_written_by_hand = |path: &PathBuf| {
+            matches!(kind_of(path, languages), Kind::Code(_)) || interpreter_of(path).is_some()
+        };
+        paths.find(is_written_by_hand).map(Self::InBuildFolder)
+    }
+
+    fn path(&self) -> &PathBuf {
+        let (Self::Data(path) | Self::Unknown(path, _) | Self::InBuildFolder(path)) = self;
+        path
+    }
+}
+
+enum Fate {
+    Harmless,
+    /// With words that its path can follow.
+    Named(&'static str),
+    HandIn(SkipReason),
+}
+
+/// Where the programs are, to tell whose work is there in a form that can be graded.
+#[derive(Default)]
+struct Programs {
+    /// Each one's path without its extension, and every folder above it.
+    places: HashSet<PathBuf>,
+    /// The folders that have a main file, and so are one project.
+    projects: HashSet<PathBuf>,
+    /// The problems that each person's programs name.
+    by_person: HashMap<PathBuf, HashSet<Vec<String>>>,
+}
+
+impl Search<'_> {
+    /// Gives each of `others` its fate, unless it is among the `parts` of a program.
+    pub(super) fn sort_out_others(&mut self, parts: &HashSet<PathBuf>) {
+        let mut others = std::mem::take(&mut self.others);
+        let mut seen: HashSet<_> = self.result.found.iter().map(|file| file.path.clone()).collect();
+        others.retain(|other| !parts.contains(other.path()) && seen.insert(other.path().clone()));
+        if others.is_empty() {
+            return;
+        }
+        let programs = self.programs(parts);
+        for other in others {
+            let path = other.path().clone();
+            match self.fate_of(other, &programs) {
+                Fate::Harmless => {}
+                Fate::Named(reason) => self.leave_out(reason, &[path]),
+                Fate::HandIn(reason) => self.result.found.push(Found {
+                    path,
+                    source: Err(reason),
+                    on_command_line: false,
+                    is_wrapped: true,
+                    person: None,
+                    not_submissions: Vec::new(),
+                }),
+            }
+        }
+    }
+
+    pub(super) fn note_people_without_programs(&mut self, parts: &HashSet<PathBuf>) {
+        let files = self.result.found.iter().map(|file| &file.path).chain(parts);
+        let heard_of: HashSet<_> =
+            files.filter_map(|path| self.workspace.person_dir_of(path)).collect();
+        let mut without = std::mem::take(&mut self.person_dirs);
+        without.retain(|dir| !heard_of.contains(dir));
+        self.leave_out("no program was found in", &without);
+    }
+
+    fn programs(&self, parts: &HashSet<PathBuf>) -> Programs {
+        let mut programs = Programs::default();
+        for Found { path, .. } in &self.result.found {
+            programs.places.insert(path.with_extension(""));
+            programs.places.extend(path.ancestors().skip(1).map(Path::to_owned));
+            if is_named_main(path) {
+                programs.projects.extend(path.parent().map(Path::to_owned));
+            }
+            if let Some(person) = self.workspace.person_dir_of(path) {
+                programs.by_person.entry(person).or_default().insert(self.problems_of(path));
+            }
+        }
+        programs.projects.remove(&self.workspace.submissions_dir());
+        // A folder of headers that programs use is a library, and nobody's work.
+        for library in parts.iter().filter_map(|part| self.workspace.person_dir_of(part)) {
+            programs.by_person.entry(library).or_default();
+        }
+        programs
+    }
+
+    fn fate_of(&self, other: Other, programs: &Programs) -> Fate {
+        let path = other.path();
+        let is_submitted = path.starts_with(self.workspace.submissions_dir());
+        let person = match self.top_folder_of(path) {
+            Some(TopFolder::Person(dir)) => Some(dir),
+            _ => None,
+        };
+        let is_all_they_have =
+            person.as_ref().is_some_and(|dir| !programs.by_person.contains_key(dir));
+        let is_missed = || !self.has_program_beside(path, person.as_ref(), programs);
+
+        match &other {
+            Other::InBuildFolder(_) if person.is_some() && is_missed() => {
+                Fate::HandIn(SkipReason::InBuildFolder)
+            }
+            Other::InBuildFolder(_) => Fate::Named("left out, being in a build folder:"),
+            Other::Unknown(_, reason) => {
+                let is_for_a_problem = !self.is_unmatched(path) && path.extension().is_some();
+                if is_all_they_have || (is_submitted && is_for_a_problem && is_missed()) {
+                    Fate::HandIn(reason.clone())
+                } else {
+                    Fate::Named("left out, being of no known kind:")
+                }
+            }
+            Other::Data(_) => match wrapping(path, self.workspace.languages()) {
+                Some(reason) if (is_submitted || !self.is_unmatched(path)) && is_missed() => {
+                    Fate::HandIn(reason)
+                }
+                Some(_) => {
+                    Fate::Named("left out, being an archive, a notebook or code in a text file:")
+                }
+                None if is_submitted || is_from_download(path) => self
+                    .stand_in(path, is_all_they_have, programs)
+                    .filter(|_| is_missed())
+                    .map_or(Fate::Harmless, Fate::HandIn),
+                None => Fate::Harmless,
+            },
+        }
+    }
+
+    /// For a file of a kind that is usually harmless, why it seems to be handed in for a source.
+    fn stand_in(
+        &self,
+        path: &Path,
+        is_all_they_have: bool,
+        programs: &Programs,
+    ) -> Option<SkipReason> {
+        let is_a = |kinds| files::has_extension_in(kinds, path);
+        let folder = path.parent()?;
+        // `sum/sum.pdf` is the statement, and `sum/sum.exe` what a project was built to.
+        let is_folders_own =
+            folder.ends_with(files::stem_of(path)) && programs.places.contains(folder);
+        let is_named = self.is_named_for_problem(path) && !is_folders_own;
+        let mut languages = self.workspace.languages().iter();
+
+        if is_a(BUILT_PROGRAMS) && (!is_a("out") || files::system_of(path).is_some()) {
+            let is_generic = is_named_main(path) || files::stem_of(path) == "a" || is_folders_own;
+            let is_someones = !self.is_unmatched(path) && !is_generic;
+            (is_all_they_have || is_named || is_someones).then_some(SkipReason::Compiled)
+        } else if is_a(BUILT_PIECES) {
+            let is_alone =
+                is_named && (is_from_download(path) || !programs.places.contains(folder));
+            (is_all_they_have || is_alone).then_some(SkipReason::Compiled)
+        } else if is_a(DOCUMENTS) || is_a(PICTURES) {
+            (is_named || (is_all_they_have && is_a(DOCUMENTS))).then_some(SkipReason::Document)
+        } else if languages.any(|language| language.is_header(path)) {
+            let is_alone = is_all_they_have || is_from_download(path);
+            (is_alone && !self.is_unmatched(path)).then_some(SkipReason::Header)
+        } else {
+            None
+        }
+    }
+
+    /// Whether the owner of `path` also has a program that it could be a copy or a product of.
+    fn has_program_beside(
+        &self,
+        path: &Path,
+        person: Option<&PathBuf>,
+        programs: &Programs,
+    ) -> bool {
+        if programs.places.contains(&files::without_extensions(path)) {
+            return true;
+        }
+        if is_from_download(path) {
+            return false;
+        }
+        let problems = self.problems_of(path);
+        let is_for_the_same = |theirs: &Vec<String>| {
+            // With `--problem`, a program need not name its problem.
+            *theirs == problems
+                || problems.is_empty()
+                || (theirs.is_empty() && !self.name_is_needed)
+        };
+        let theirs = person.and_then(|dir| programs.by_person.get(dir));
+        theirs.is_some_and(|all| all.iter().any(is_for_the_same))
+            || path.parent().is_some_and(|dir| programs.projects.contains(dir))
+    }
+}
+
+/// Why a data file that may hold a solution cannot be graded as it is.
+fn wrapping(path: &Path, languages: &Languages) -> Option<SkipReason> {
+    match files::extension_of(path).as_str() {
+        _ if files::is_archive(path) => Some(SkipReason::Archive),
+        "ipynb" => Some(SkipReason::Notebook),
+        "txt" if prints(path) && reads_as_program(path, languages) => {
+            Some(SkipReason::ProgramInTextFile)
+        }
+        _ => None,
+    }
+}
+
+/// Notes on a problem can quote a call, and seldom one that prints.
+fn prints(path: &Path) -> bool {
+    let text = text::decode(&files::read_start(path, 64 * 1024).unwrap_or_default());
+    ["print", "Print", "cout", "console.log", "stdout"].iter().any(|word| text.contains(word))
+}
+
+/// Canvas and Moodle put a whole class in one folder, and each person's name and id in the file's.
+fn is_from_download(path: &Path) -> bool {
+    let name = files::name_of(path);
+    let fields: Vec<_> = name.split('_').collect();
+    let is_id = |field: &str| field.parse::<u64>().is_ok();
+    fields.windows(4).any(|run| is_id(run[1]) && is_id(run[2]))
+        || fields.contains(&"assignsubmission")
+}
