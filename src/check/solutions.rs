@@ -1,14 +1,16 @@
 //! Holds each of a problem's known solutions to the verdicts that it is declared to get.
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::{cannot_build, left_out};
 use crate::error::Result;
-use crate::grade::{Grader, Reuse, Stop};
+use crate::files;
+use crate::grade::{Grader, Job, Reuse, Stop};
 use crate::model::units::show_millis;
 use crate::model::{
-    Cancel, CaseResult, Event, Expectation, Finding, KnownSolution, Level, Problem, Status,
+    Cancel, CaseResult, Event, Expectation, Finding, KnownSolution, Level, Problem, Source, Status,
     SubmissionResult, Verdict,
 };
 use crate::text::{self, MOST_NAMED};
@@ -37,6 +39,10 @@ pub fn check(
             Err(error) => tell(cannot_build(problem, &solution.name, &solution.program, error)),
         }
     }
+    for path in known.loose.iter().filter(|path| !jobs.iter().any(|job| uses(job, path))) {
+        let path = files::shown(path);
+        tell(left_out(format!("{path}: move it to a verdict's folder, such as accepted")));
+    }
     if jobs.is_empty() {
         tell(Finding::unchecked(
             "no known solution ran, so it is not checked what the cases catch",
@@ -53,6 +59,10 @@ pub fn check(
         }
     });
     Ok(cancel.check()?)
+}
+
+fn uses(job: &Job, path: &Path) -> bool {
+    matches!(&job.submission.source, Source::Code(code) if code.used.iter().any(|file| file.path == path))
 }
 
 fn names_no_verdict(problem: &Problem, solution: &KnownSolution) -> Finding {

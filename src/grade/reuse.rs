@@ -10,11 +10,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::{Grader, Job, PreparedProblem, Reuse};
 use crate::cache::{Key, Snapshot, digest_file};
-use crate::language::{BuildSpec, Footing};
+use crate::language::{BuildSpec, Footing, SYSTEM_HEADERS};
 use crate::model::{Protection, Status, SubmissionResult};
 use crate::process::{SYSTEM_PATH, Ulimit};
 
-const SYSTEM_HEADERS: [&str; 2] = ["/usr/include", "/usr/local/include"];
 const SYSTEM_LIBRARIES: &str = "/etc/ld.so.cache";
 
 /// Starts of the variables that name a terminal or a CI job, and so differ on every run.

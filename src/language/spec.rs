@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::stage::{self, Staged};
 use super::toolchain::Toolchain;
-use super::{BuildError, BuildRequest, Builder, Calling, Footing, script};
+use super::{BuildError, BuildRequest, Builder, Calling, Footing, SYSTEM_HEADERS, headers, script};
 use crate::cache::Key;
 use crate::config::{CommandTemplate, FunctionSupport, Language, fill_constants};
 use crate::error::Result;
@@ -18,7 +18,7 @@ use crate::{files, text};
 
 /// All that is known of a program before it is built.
 pub struct BuildSpec<'a> {
-    /// Covers everything that the build is given or can read, short of the system's own files.
+    /// Covers everything that the build is given or can read, short of the system's own libraries.
     pub key: Key,
     /// For running it, allowances included.
     pub limits: Limits,
@@ -88,6 +88,10 @@ impl<'a> Builder<'a> {
             .value((&staged.build_dir, &staged.main, &staged.compiled, &staged.include_dirs));
         if let Method::Code(language) = spec.method {
             key = key.bytes(self.crates.digest_of(language));
+            if language.has_preprocessor() {
+                let sources = staged.contents.values().map(Vec::as_slice);
+                key = headers::add_installed(key, sources, &language.includes, &SYSTEM_HEADERS);
+            }
         }
         for (name, bytes) in &staged.contents {
             key = key.value(name).bytes(bytes);

@@ -46,6 +46,8 @@ pub struct KnownSolutions {
     pub solutions: Vec<KnownSolution>,
     /// What the problem demands of them and is not checked, in words.
     pub unchecked: Vec<String>,
+    /// Files beside the verdicts' folders: code that the solutions share, or misplaced solutions.
+    pub loose: Vec<PathBuf>,
 }
 
 /// A solution that comes with a problem, and the verdicts that it is declared to get.

@@ -82,7 +82,13 @@ impl Index {
                 }
             }
         }
+        // As in `A. Watermelon`, which could otherwise be a person.
+        let has_title = |hit: &Hit| {
+            let mut labels = self.0.get(&key(&words[hit.words.end..])).into_iter().flatten();
+            labels.any(|label| label.problem == hit.problem)
+        };
         hits.retain(|hit| match people::meaning(&words, hit.words.clone(), is_person) {
+            _ if has_title(hit) => true,
             Meaning::Problem => true,
             Meaning::Either => doubt == Doubt::Counts,
             Meaning::Person => false,
@@ -188,8 +194,9 @@ mod tests {
             ["19236".to_owned(), "청소년 상어".to_owned()],
             ["15683".to_owned(), "감시".to_owned()],
         );
+        let c = ["Watermelon".to_owned()];
         let problems =
-            [("teen-shark", &shark[..]), ("surveillance", &cameras), ("shark", &[]), ("c", &[])];
+            [("teen-shark", &shark[..]), ("surveillance", &cameras), ("shark", &[]), ("c", &c)];
         Index::new(problems.into_iter()).named_in(Path::new(path), Doubt::Counts)
     }
 
@@ -255,6 +262,7 @@ mod tests {
             "submissions/c/a.py",
             "submissions/Problem C/a.py",
             "submissions/ann-c/a.py",
+            "submissions/C. Watermelon/a.py",
             "x/C. Two Buttons.py",
         ] {
             assert_eq!(named_in(path), Named::One(3), "{path}");

@@ -8,8 +8,8 @@ use super::{Overrides, ProblemFolder, foreign, groups_by_folder, pairs, solution
 use crate::config::{CompareSettings, Languages, ProblemSettings, Workspace};
 use crate::error::{Error, Result};
 use crate::model::{
-    BuildLimits, CaseRules, Checker, Comparison, GeneratedGroup, JuryProgram, KnownSolutions,
-    Limits, Policy, Problem, Spacing, StressInputs, Task, Tolerance,
+    BuildLimits, CaseRules, Checker, Comparison, GeneratedGroup, JuryProgram, Limits, Policy,
+    Problem, Spacing, StressInputs, Task, Tolerance,
 };
 use crate::{files, text};
 
@@ -46,8 +46,7 @@ pub fn load(
     let scan = pairs::scan(&cases_dir, all, &rules, workspace)?;
     let candidates = jury_candidates(dir)?;
     let program = |role| find_program(role, &candidates, dir, workspace);
-    let known_solutions = solutions::by_verdict_folder(&dir.join("solutions"), dir)
-        .map(|solutions| KnownSolutions { solutions, unchecked: Vec::new() });
+    let known_solutions = solutions::by_verdict_folder(&dir.join("solutions"), dir);
     let (reference, generator) = (program("reference")?, program("generator")?);
     let tool_limits = settings.tools.apply(Limits::TOOL);
     let mut notes = Vec::from_iter(scan.leftovers.note());

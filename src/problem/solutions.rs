@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::error::Result;
 use crate::files;
-use crate::model::{Expectation, JuryProgram, KnownSolution, Verdict};
+use crate::model::{Expectation, JuryProgram, KnownSolution, KnownSolutions, Verdict};
 
-pub fn by_verdict_folder(root: &Path, problem_dir: &Path) -> Result<Vec<KnownSolution>> {
+pub fn by_verdict_folder(root: &Path, problem_dir: &Path) -> Result<KnownSolutions> {
     let mut solutions = Vec::new();
     for folder in files::list(root)?.into_iter().filter(|path| path.is_dir()) {
         let label = files::name_of(&folder);
@@ -20,7 +20,9 @@ pub fn by_verdict_folder(root: &Path, problem_dir: &Path) -> Result<Vec<KnownSol
             });
         }
     }
-    Ok(solutions)
+    let mut loose = programs_in(root)?;
+    loose.retain(|path| !path.is_dir());
+    Ok(KnownSolutions { solutions, unchecked: Vec::new(), loose })
 }
 
 fn verdicts_of(folder: &str) -> Option<Vec<Verdict>> {

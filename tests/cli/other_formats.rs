@@ -155,6 +155,11 @@ fn check_says_what_it_did_not_check() {
         .write("problems/sum/solutions/accepted/a", SUM)
         .judge("check")
         .says("1 of 1 problem sound");
+    workspace
+        .write("problems/sum/solutions/b", SUM)
+        .judge("check")
+        .says("solutions/b: move it to a verdict's folder")
+        .never_says("sound");
 }
 
 #[test]

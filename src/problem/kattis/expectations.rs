@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::metadata::words_of;
 use crate::error::{Error, Result};
-use crate::model::{Expectation, Group, KnownSolution, KnownSolutions, Problem, Verdict};
+use crate::model::{Expectation, Group, KnownSolution, Problem, Verdict};
 use crate::{config, files};
 
 type Rule = Map<String, Value>;
@@ -18,11 +18,12 @@ const SUPPORTED_KEYS: [&str; 6] =
 const UNSUPPORTED_KEYS: [&str; 3] = ["language", "score", "message"];
 
 /// Gives `solutions` the expectations of this version, in place of those that they have.
+/// Returns what is demanded of them and cannot be checked.
 pub fn read(
     problem: &Problem,
     root: &Path,
-    mut solutions: Vec<KnownSolution>,
-) -> Result<KnownSolutions> {
+    solutions: &mut [KnownSolution],
+) -> Result<Vec<String>> {
     let mut rules: BTreeMap<String, Rule> = serde_json::from_value(json!({
         "accepted": { "permitted": ["AC"] },
         "rejected": { "required": ["RTE", "TLE", "WA"] },
@@ -38,18 +39,17 @@ pub fn read(
             rules.entry(pattern).or_default().extend(rule.unwrap_or_default());
         }
     }
-    for solution in &mut solutions {
+    for solution in &mut *solutions {
         solution.expectations.clear();
         solution.bounds_time = false;
     }
     let place = files::shown(&file);
     let mut unchecked = BTreeSet::new();
     for (pattern, rule) in &rules {
-        apply_rule(problem, pattern, rule, &mut solutions, &mut unchecked)
+        apply_rule(problem, pattern, rule, solutions, &mut unchecked)
             .map_err(|error| error.about(format!("under `{pattern}`,")).at(&place))?;
     }
-    let unchecked = unchecked.into_iter().map(|what| format!("{place}: {what}")).collect();
-    Ok(KnownSolutions { solutions, unchecked })
+    Ok(unchecked.into_iter().map(|what| format!("{place}: {what}")).collect())
 }
 
 fn apply_rule(

@@ -139,13 +139,12 @@ fn policy(package: &Package) -> Policy {
 
 fn known_solutions(problem: &Problem, package: &Package) -> Result<KnownSolutions> {
     let root = problem.dir.join("submissions");
-    let mut solutions = by_verdict_folder(&root, &problem.dir)?;
-    solutions.retain(|solution| !names::is_ignored(&solution.name));
-    if package.legacy {
-        Ok(KnownSolutions { solutions, unchecked: Vec::new() })
-    } else {
-        expectations::read(problem, &root, solutions)
+    let mut known = by_verdict_folder(&root, &problem.dir)?;
+    known.solutions.retain(|solution| !names::is_ignored(&solution.name));
+    if !package.legacy {
+        known.unchecked = expectations::read(problem, &root, &mut known.solutions)?;
     }
+    Ok(known)
 }
 
 fn programs_in(dir: &Path) -> Result<Vec<PathBuf>> {
