@@ -16,6 +16,7 @@ const INPUT_FILE: &str = "input";
 const ANSWER_FILE: &str = "answer";
 pub const OUTPUT_FILE: &str = "output";
 const MESSAGE_LINES: usize = 8;
+const PARTIALLY_CORRECT: &str = "partially correct (";
 
 #[derive(Clone, Copy)]
 pub enum Role {
@@ -130,8 +131,11 @@ impl<'a> CheckerCall<'a> {
             Some(Exceeded::Wall) => "did not end within its wall time limit".to_owned(),
             _ => outcome.usage.describe(&program.limits),
         };
+        // After `quitf(_pc(n), …)`, the exit code is the points.
+        let gave_points = *protocol == Protocol::Testlib
+            && (code == Some(7) || outcome.stderr.text().contains(PARTIALLY_CORRECT));
         let convention = match (protocol, code) {
-            (Protocol::Testlib, Some(7)) => "; points are not supported",
+            _ if gave_points => "; points are not supported",
             (Protocol::Testlib, Some(42 | 43)) => {
                 "; for that convention set protocol = \"kattis\", or give --protocol kattis"
             }
@@ -142,6 +146,7 @@ impl<'a> CheckerCall<'a> {
             Some(_) => {
                 format!("mend the {role}, or raise its limits under [tools] in problem.toml")
             }
+            None if gave_points => format!("make the {role} accept or reject, with _ok or _wa"),
             None => format!("mend the {role}; the submission could not be judged"),
         };
         Error::new(format!("the {role} {path} {ending}{convention}")).help(fix)
@@ -165,13 +170,8 @@ impl<'a> CheckerCall<'a> {
 /// What a checker that exited with 0 said against the output, which it then has not accepted.
 fn testlib_reservation(stderr: &str, stdout: &str) -> Option<String> {
     // `_pc(0)` exits with 0, and a script around a checker may lose any exit code.
-    const VERDICTS: [&str; 5] = [
-        "partially correct (",
-        "wrong answer ",
-        "wrong output format ",
-        "points ",
-        "unexpected eof ",
-    ];
+    const VERDICTS: [&str; 5] =
+        [PARTIALLY_CORRECT, "wrong answer ", "wrong output format ", "points ", "unexpected eof "];
     let is_verdict = |line: &&str| match VERDICTS.iter().find(|start| line.starts_with(*start)) {
         Some(&"points ") => line.split(' ').nth(1).is_some_and(|word| word.parse() == Ok(0.0)),
         start => start.is_some(),

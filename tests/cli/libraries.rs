@@ -97,6 +97,9 @@ fn proconio_works_once_the_help_line_is_followed() {
         skip("the registry of crates cannot be reached");
         return;
     }
-    let offer = "[languages.rust.crates]\nproconio = { version = '0.5', features = ['derive'] }";
-    workspace.write("judge.toml", offer).run().gives(&["AC"]);
+    let offer =
+        |line: &str| workspace.write("judge.toml", format!("[languages.rust.crates]\n{line}"));
+    let with_macros = r#"proconio = { version = "0.5", features = ["derive"] }"#;
+    offer("proconio = '0.5'").run().fails_with("CE").says(with_macros);
+    offer(with_macros).run().gives(&["AC"]);
 }

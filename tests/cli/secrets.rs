@@ -5,6 +5,17 @@ use proptest::prelude::*;
 use crate::support::{SUM, needs, seeded, sum};
 
 #[test]
+fn partial_points_in_the_exit_code_are_named_as_such() {
+    (sum().settings("compare.checker = 'jury'"))
+        .file("problems/sum/jury", "#!/bin/sh\necho 'partially correct (42)' >&2; exit 42")
+        .submit("sum", SUM)
+        .run()
+        .gives(&["JE"])
+        .says("points are not supported")
+        .never_says("kattis");
+}
+
+#[test]
 fn a_checker_that_exits_with_0_and_says_otherwise_has_not_accepted() {
     for (says, verdict) in [
         ("echo 'partially correct (0) too long' >&2", "WA"),
