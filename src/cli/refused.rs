@@ -8,9 +8,6 @@ use crate::report;
 /// The command line may be one that cannot be parsed, so its words are only searched.
 pub fn void_reports() {
     let words: Vec<OsString> = std::env::args_os().skip(1).collect();
-    if !words.iter().any(|word| word == "run" || word == "report") {
-        return;
-    }
     let start = values_of("-C", &words).pop().filter(|dir| dir.is_dir()).unwrap_or_default();
     let mut reports = values_of("--report", &words);
     // What `judge report` is also given to read is not the refused command's to replace.
@@ -25,7 +22,7 @@ pub fn void_reports() {
 fn values_of(flag: &str, words: &[OsString]) -> Vec<PathBuf> {
     let mut values = Vec::new();
     for (index, word) in words.iter().enumerate() {
-        match word.to_str().and_then(|word| word.strip_prefix(flag)) {
+        match word.to_str().and_then(|word| after_flag(flag, word)) {
             Some("") => values.extend(words.get(index + 1).map(PathBuf::from)),
             Some(joined) if joined.starts_with('=') => values.push(joined[1..].into()),
             Some(joined) if !flag.starts_with("--") => values.push(joined.into()),
@@ -33,4 +30,9 @@ fn values_of(flag: &str, words: &[OsString]) -> Vec<PathBuf> {
         }
     }
     values
+}
+
+/// A short flag may follow others that take no value, as in `-qC`.
+fn after_flag<'w>(flag: &str, word: &'w str) -> Option<&'w str> {
+    word.strip_prefix('-')?.trim_start_matches(['q', 'v']).strip_prefix(&flag[1..])
 }

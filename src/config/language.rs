@@ -68,6 +68,7 @@ pub struct Language {
     pub imports: Pattern,
     pub defines: Pattern,
     pub uses: Pattern,
+    pub extends: Pattern,
     /// Modules and classes of the standard library that people name their practice files after.
     pub standard_names: String,
 
@@ -183,8 +184,14 @@ impl Language {
             };
             return Err(Error::new("needs `extensions` and `run`").help(fix));
         }
-        let mut patterns =
-            vec![&self.entry, &self.includes, &self.imports, &self.defines, &self.uses];
+        let mut patterns = vec![
+            &self.entry,
+            &self.includes,
+            &self.imports,
+            &self.defines,
+            &self.uses,
+            &self.extends,
+        ];
         patterns.extend(self.prepare.as_ref().map(|prepare| &prepare.when));
         patterns.extend(self.beside.as_ref().map(|beside| &beside.when));
         let definition = self.definition_of("name");

@@ -37,6 +37,7 @@ pub const OWN_SYSTEM: &str = if cfg!(windows) {
 pub fn is_litter(name: &str) -> bool {
     name.starts_with('.')
         || name.ends_with('~')
+        || name.ends_with("Zone.Identifier")
         || (name.starts_with('#') && name.ends_with('#'))
         || ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&name)
 }

@@ -16,6 +16,7 @@ const INPUT_FILE: &str = "input";
 const ANSWER_FILE: &str = "answer";
 pub const OUTPUT_FILE: &str = "output";
 const MESSAGE_LINES: usize = 8;
+const MISSED_A_FILE: [&str; 2] = ["No such file", "Permission denied"];
 const PARTIALLY_CORRECT: &str = "partially correct (";
 
 #[derive(Clone, Copy)]
@@ -83,10 +84,14 @@ impl<'a> CheckerCall<'a> {
         let BuiltChecker { role, program, protocol, .. } = self.checker;
         let code = self.deliberate_exit_code(outcome);
         if matches!((protocol, code), (Protocol::Testlib, Some(0)) | (Protocol::Kattis, Some(42))) {
+            let stderr = outcome.stderr.text();
             let reservation = match protocol {
-                Protocol::Testlib => testlib_reservation(&outcome.stderr.text(), stdout),
+                Protocol::Testlib => testlib_reservation(&stderr, stdout),
                 Protocol::Kattis => self.short_score(),
             };
+            if reservation.is_none() && *protocol == Protocol::Testlib {
+                self.require_no_objection(&stderr, stdout)?;
+            }
             let why = reservation.map(|words| text::first_lines(&words, MESSAGE_LINES));
             return Ok(why.map(|why| Failure::wrong(format!("{}: {why}", role.name()))));
         }
@@ -112,6 +117,19 @@ impl<'a> CheckerCall<'a> {
         ])))
     }
 
+    /// Words that only sound like a verdict may be a quote of the output, so they decide nothing.
+    fn require_no_objection(&self, stderr: &str, stdout: &str) -> Result<()> {
+        let mut first_lines = [stderr, stdout].into_iter().filter_map(|said| said.lines().next());
+        let Some(line) = first_lines.find(|line| sounds_like_rejection(line)) else {
+            return Ok(());
+        };
+        let (role, path) =
+            (self.checker.role.name(), files::shown(&self.checker.program.main_file));
+        Err(Error::new(format!("the {role} {path} accepts with exit code 0, but says otherwise"))
+            .quoting(line)
+            .help("make it exit with 1 to reject; or if that is no verdict, print `ok` before it"))
+    }
+
     /// A Kattis validator accepts an output that earns any score at all, even none.
     fn short_score(&self) -> Option<String> {
         let number = |file| self.feedback(file).trim().parse::<f64>().ok();
@@ -131,9 +149,10 @@ impl<'a> CheckerCall<'a> {
             Some(Exceeded::Wall) => "did not end within its wall time limit".to_owned(),
             _ => outcome.usage.describe(&program.limits),
         };
+        let stderr = outcome.stderr.text();
         // After `quitf(_pc(n), …)`, the exit code is the points.
         let gave_points = *protocol == Protocol::Testlib
-            && (code == Some(7) || outcome.stderr.text().contains(PARTIALLY_CORRECT));
+            && (code == Some(7) || stderr.contains(PARTIALLY_CORRECT));
         let convention = match (protocol, code) {
             _ if gave_points => "; points are not supported",
             (Protocol::Testlib, Some(42 | 43)) => {
@@ -147,6 +166,9 @@ impl<'a> CheckerCall<'a> {
                 format!("mend the {role}, or raise its limits under [tools] in problem.toml")
             }
             None if gave_points => format!("make the {role} accept or reject, with _ok or _wa"),
+            None if MISSED_A_FILE.iter().any(|sign| stderr.contains(sign)) => format!(
+                "a {role} gets only the sources that it uses; to give it more, name a folder that holds them, with it as `run`"
+            ),
             None => format!("mend the {role}; the submission could not be judged"),
         };
         Error::new(format!("the {role} {path} {ending}{convention}")).help(fix)
@@ -186,6 +208,14 @@ fn testlib_reservation(stderr: &str, stdout: &str) -> Option<String> {
         .map(|share: f64| format!("{share} of 1: {}", stderr.trim()))
 }
 
+fn sounds_like_rejection(line: &str) -> bool {
+    let words = line.trim().to_lowercase();
+    let verdict = words.split([':', '!', '.']).next().unwrap_or_default();
+    ["wa", "wrong", "incorrect", "rejected"].contains(&verdict)
+        || words.starts_with("wrong answer")
+        || line.starts_with("FAIL ")
+}
+
 fn shows_a_crash(stderr: &str, main_file: &Path) -> bool {
     // With two parts, a sign is seldom met by a checker that only quotes the output.
     const SIGNS: [[&str; 2]; 6] = [
@@ -196,12 +226,16 @@ fn shows_a_crash(stderr: &str, main_file: &Path) -> bool {
         ["\ngoroutine ", "[running]:"],
         ["Exception in thread \"", "\n\tat "],
     ];
+    const SHELL_ERRORS: [&str; 5] =
+        ["yntax error", " not found", "cannot open", "No such file", "Permission denied"];
     let script = format!("{}: ", files::name_of(main_file));
-    let is_shell_syntax_error = |line: &str| {
-        line.starts_with('/') && line.contains(&script) && line.contains("yntax error")
+    let is_shell_error = |line: &str| {
+        line.starts_with('/')
+            && line.contains(&script)
+            && SHELL_ERRORS.iter().any(|error| line.contains(error))
     };
     SIGNS.iter().any(|sign| sign.iter().all(|part| stderr.contains(part)))
-        || stderr.lines().any(is_shell_syntax_error)
+        || stderr.lines().any(is_shell_error)
 }
 
 fn first_with_text<const N: usize>(texts: [&str; N]) -> &str {

@@ -75,8 +75,12 @@ impl<'a> Evidence<'a> {
             Some(Hint::WritesLocalFile)
         } else if self.says(&["Cannot find module"]) && self.says(&[".json'"]) {
             Some(Hint::MissingDataFile)
+        } else if self.says(&["Cannot find module '"]) && !self.says(&["module '.", "module '/"]) {
+            Some(Hint::MissingPackage)
         } else if self.says(&["ModuleNotFoundError", "Cannot find module"]) {
             Some(Hint::MissingModule)
+        } else if self.says(&["no main manifest attribute"]) {
+            Some(Hint::SeveralMains)
         } else {
             None
         }

@@ -119,7 +119,7 @@ impl<'a> KeptResults<'a> {
     fn machine_key(&self) -> Key {
         let mut key = Key::new()
             .value(digest_file(Path::new(SYSTEM_LIBRARIES)).ok())
-            .value([Ulimit::Stack, Ulimit::AddressSpace].map(Ulimit::ceiling));
+            .value([Ulimit::Stack, Ulimit::AddressSpace, Ulimit::Data].map(Ulimit::ceiling));
         for dir in SYSTEM_PATH.iter().chain(&SYSTEM_HEADERS) {
             key = key.installed(Path::new(dir), 1);
         }

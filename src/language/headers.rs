@@ -1,10 +1,10 @@
-//! Libraries of headers that are installed where every compiler looks.
+//! Libraries of headers that lie outside a program's own files, and so are not copied into its build.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::cache::Key;
-use crate::config::Pattern;
+use crate::config::{Language, Pattern};
 
 pub const SYSTEM_HEADERS: [&str; 2] = ["/usr/include", "/usr/local/include"];
 
@@ -20,8 +20,7 @@ pub fn add_installed<'s>(
         let text = String::from_utf8_lossy(source);
         for line in text.lines().filter(|line| line.contains('#')) {
             let names = includes.groups(line).flatten();
-            let tops = names.filter_map(|name| name.split('/').next());
-            libraries.extend(tops.filter(|top| !matches!(*top, "" | "." | "..")).map(String::from));
+            libraries.extend(names.filter_map(library_of).map(String::from));
         }
     }
     for library in &libraries {
@@ -30,6 +29,23 @@ pub fn add_installed<'s>(
         }
     }
     key
+}
+
+/// Adds the folders that a language's flags name, which only a build with no sandbox can read.
+pub fn add_flagged(key: Key, language: &Language) -> Key {
+    let words = language.flags.0.iter().chain(&language.build.0).chain(&language.fallback.0);
+    let paths = words.map(|word| Path::new(word.strip_prefix("-I").unwrap_or(word)));
+    let dirs: BTreeSet<_> = paths.filter(|path| path.is_absolute() && path.is_dir()).collect();
+    dirs.into_iter().fold(key, |key, dir| key.installed(dir, usize::MAX))
+}
+
+/// `atcoder` for `atcoder/all`. A whole path stands for itself.
+fn library_of(included: &str) -> Option<&str> {
+    match included.split('/').next()? {
+        "" => Some(included).filter(|path| Path::new(path).is_file()),
+        "." | ".." => None,
+        top => Some(top),
+    }
 }
 
 #[cfg(test)]

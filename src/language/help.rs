@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::crates;
-use crate::config::Language;
+use crate::config::{self, Language};
+use crate::error::{Error, Result};
 use crate::files;
 
 const NO_FILE: &str = ": No such file or directory";
@@ -21,6 +22,33 @@ const GENERAL: [(&str, &str); 2] = [
 const PERHAPS_A_CRATE: [&str; 4] =
     ["unlinked crate", "undeclared crate", "missing crate", "can't find crate"];
 
+/// What a build says when a part of its toolchain is missing, whatever the source is.
+const BROKEN_TOOLCHAIN: [&str; 12] = [
+    "fatal error: cannot execute ",
+    "fatal error: cannot find 'ld'",
+    "fatal error: cannot find ‘ld’",
+    "fatal error: execvp: ",
+    "fatal error: posix_spawnp: ",
+    "fatal error: stdio.h: No such file",
+    "ld: cannot find Scrt1.o",
+    "ld: cannot find -lstdc++",
+    "error while loading shared libraries",
+    "error: linker `cc` not found",
+    "error: could not exec the linker",
+    "can't find crate for `std`",
+];
+
+/// Fails if what a build printed shows that no program could have been built.
+pub fn require_working_toolchain(printed: &str, language: Option<&Language>) -> Result<()> {
+    let is_telling = |line: &&str| BROKEN_TOOLCHAIN.iter().any(|sign| line.contains(sign));
+    let (Some(line), Some(language)) = (printed.lines().find(is_telling), language) else {
+        return Ok(());
+    };
+    Err(Error::new(format!("the toolchain for {} is not installed whole", language.name))
+        .quoting(line)
+        .help("install it again, with the C library's headers and a linker (Debian and Ubuntu: apt install build-essential)"))
+}
+
 pub fn for_build(printed: &str, language: Option<&Language>, main_file: &Path) -> Option<String> {
     let own = language.into_iter().flat_map(|language| &language.build_help);
     let mut table = own.map(|(sign, fix)| (sign.as_str(), fix.as_str())).chain(GENERAL);
@@ -28,17 +56,32 @@ pub fn for_build(printed: &str, language: Option<&Language>, main_file: &Path) -
         return Some(fix.to_owned());
     }
     let language = language?;
-    for_crate(printed, language).or_else(|| for_missing_file(printed, language, main_file))
+    for_crate(printed, language, main_file)
+        .or_else(|| for_missing_file(printed, language, main_file))
 }
 
-fn for_crate(printed: &str, language: &Language) -> Option<String> {
+fn for_crate(printed: &str, language: &Language, main_file: &Path) -> Option<String> {
     let is_telling = |line: &&str| PERHAPS_A_CRATE.iter().any(|sign| line.contains(sign));
     let line = printed.lines().find(is_telling).filter(|_| crates::is_missing_one(printed))?;
     let name = line.rsplit('`').nth(1)?;
+    let is_own_library = main_file.with_file_name("lib.rs").is_file()
+        && main_file.ancestors().nth(2).is_some_and(|project| is_package_called(project, name));
+    if is_own_library {
+        return Some(format!(
+            "a program is built as one crate; take its library in with `#[path = \"lib.rs\"] mod {name};`"
+        ));
+    }
     Some(format!(
         "if `{name}` is a crate, offer it in judge.toml: under [languages.{}.crates], write {name} = \"*\" or its version",
         language.name
     ))
+}
+
+fn is_package_called(project: &Path, crate_name: &str) -> bool {
+    let manifest = config::read_toml::<toml::Value>(&project.join("Cargo.toml")).ok();
+    let name =
+        manifest.as_ref().and_then(|manifest| manifest.get("package")?.get("name")?.as_str());
+    name.is_some_and(|name| name.replace('-', "_") == crate_name)
 }
 
 fn for_missing_file(printed: &str, language: &Language, main_file: &Path) -> Option<String> {

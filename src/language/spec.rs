@@ -12,7 +12,7 @@ use super::{BuildError, BuildRequest, Builder, Calling, Footing, SYSTEM_HEADERS,
 use crate::cache::Key;
 use crate::config::{CommandTemplate, FunctionSupport, Language, fill_constants};
 use crate::error::Result;
-use crate::model::{Data, Limits, Source, SourceFile, TrackedFile};
+use crate::model::{Data, Limits, Protection, Source, SourceFile, TrackedFile};
 use crate::submission::LARGEST_SOURCE;
 use crate::{files, text};
 
@@ -91,6 +91,9 @@ impl<'a> Builder<'a> {
             if language.has_preprocessor() {
                 let sources = staged.contents.values().map(Vec::as_slice);
                 key = headers::add_installed(key, sources, &language.includes, &SYSTEM_HEADERS);
+            }
+            if !self.protections.contains(&Protection::Read) {
+                key = headers::add_flagged(key, language);
             }
         }
         for (name, bytes) in &staged.contents {

@@ -139,8 +139,11 @@ pub fn stage(
     }
     name_copies(&mut used, &mut spare, language);
 
+    // `main.mjs` is a module in any case, and the question is what the `.js` files are.
+    let is_plain =
+        |copy: &&SourceCopy| files::extension_of(&copy.file.name) == language.extensions[0];
     if let Some(beside) = &language.beside
-        && beside.when.is_match(&used[0].code(language))
+        && beside.when.is_match(&used.iter().find(is_plain).unwrap_or(&used[0]).code(language))
     {
         for (name, text) in &beside.files {
             // At the top too, for the parts that lie outside the build's folder.

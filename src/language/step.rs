@@ -72,6 +72,7 @@ impl Step<'_> {
         }
 
         let mut message = stdout.text() + &outcome.stderr.text();
+        help::require_working_toolchain(&message, self.spec.language)?;
         // SIGXFSZ goes to one of the compiler's children, and gcc reports that as its own bug.
         if message.contains("File size limit exceeded") {
             usage.exceeded.get_or_insert(Exceeded::Scratch);

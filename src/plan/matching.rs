@@ -160,6 +160,13 @@ impl Matcher<'_> {
         // Where `oj` keeps the cases of a solution.
         let test_dir = file.path.with_file_name("test");
         if test_dir.is_dir() && !self.workspace.problems_dir().exists() {
+            let other_dir = file.path.with_file_name("tests");
+            let others = files::list(&other_dir).unwrap_or_default();
+            if others.iter().any(|path| files::extension_of(path) == "in") {
+                let cause = format!("the cases in {} would be left out", files::shown(&other_dir));
+                let error = Error::new(cause).help("move them into `test`, or give --problem");
+                return Ok(Match::Skipped(SkipReason::ProblemNotGuessed(error)));
+            }
             let problem = self.loader.load(&ProblemFolder::at(test_dir));
             return Ok(Match::Graded(Target::Named(problem)));
         }

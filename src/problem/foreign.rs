@@ -41,6 +41,8 @@ const FORMATS: [Format; 11] = [
     Format { name: "rbx", marker: "problem.rbx.yml", other_folders: &[] },
 ];
 
+/// Other tools write files of these names too.
+const COMMON_NAMES: [&str; 3] = ["problem.json", "config.yml", "data.yml"];
 /// Where these formats keep their tests, if that is one folder.
 const TEST_FOLDERS: [&str; 2] = ["tests", "testdata"];
 /// The markers that nothing but a problem has, even deep in a folder.
@@ -55,7 +57,17 @@ const PROBLEM_FILES: [&str; 7] = [
 ];
 
 pub fn format_of(dir: &Path) -> Option<&'static Format> {
-    FORMATS.iter().find(|format| dir.join(format.marker).is_file())
+    let is_marked = |format: &&Format| {
+        let marker = dir.join(format.marker);
+        let is_doubtful = COMMON_NAMES.contains(&format.marker) && dir.join("cases").is_dir();
+        marker.is_file() && (!is_doubtful || says_how_to_judge(&marker))
+    };
+    FORMATS.iter().find(is_marked)
+}
+
+fn says_how_to_judge(marker: &Path) -> bool {
+    let text = text::decode(&files::read_start(marker, 64 * 1024).unwrap_or_default());
+    ["time_limit", "checker", "subtask", "specialJudge"].iter().any(|key| text.contains(key))
 }
 
 /// Whether the user has chosen to grade on the bare tests of the package at `dir`.

@@ -1,7 +1,11 @@
 //! The files among a problem's cases that are in no case. Each is of a harmless kind, or is named.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
+
+use zip::ZipArchive;
 
 use super::naming::{composed_name, names_a_side};
 use super::pairs::TestFile;
@@ -13,9 +17,9 @@ const TEST_DATA: &str = "txt text in out ans inp input output dat csv tsv json a
 /// The kinds that are usually documents or settings, and test data under a name such as `input1`.
 const RARE_TEST_DATA: &str = "xml html htm md yaml yml toml ini cfg log";
 /// What formats keep beside a case to describe it.
-const DESCRIPTIONS: &str = "desc hint interaction statement download";
+const DESCRIPTIONS: &str = "desc hint interaction statement download md5 sha1 sha256 sha512 sfv";
 /// How the names of documents start.
-const DOCUMENTS: [&str; 11] = [
+const DOCUMENTS: [&str; 16] = [
     "readme",
     "license",
     "note",
@@ -27,7 +31,14 @@ const DOCUMENTS: [&str; 11] = [
     "requirements",
     "cmakelists",
     "package",
+    "checksum",
+    "md5sum",
+    "sha1sum",
+    "sha256sum",
+    "sha512sum",
 ];
+/// How the names of folders and archives of cases start.
+const TEST_NAMES: [&str; 5] = ["test", "data", "secret", "hidden", "sample"];
 /// A file that is named by a longer number alone is a program for that problem.
 const LONGEST_CASE_NUMBER: usize = 3;
 
@@ -60,6 +71,22 @@ impl Leftovers {
             list.push(file.path.clone());
         }
         leftovers
+    }
+
+    /// Adds the files `outside` a problem's folder of cases, which holds `all`.
+    pub fn add_outside(&mut self, outside: &[TestFile], all: &[TestFile], workspace: &Workspace) {
+        for file in outside.iter().filter(|file| could_be_test_data(file, workspace)) {
+            let is_with_tests = TEST_NAMES.iter().any(|start| file.relative.starts_with(start));
+            let is_like_a_case = if files::is_archive(&file.path) {
+                (is_with_tests || lists_a_case(&file.path)) && !is_unpacked(&file.path, all)
+            } else if is_named_like_a_case(file) {
+                is_with_tests && file.relative.contains('/')
+            } else {
+                continue;
+            };
+            let list = if is_like_a_case { &mut self.like_cases } else { &mut self.unknown };
+            list.push(file.path.clone());
+        }
     }
 
     pub fn note(&self) -> Option<String> {
@@ -111,15 +138,42 @@ fn is_named_like_a_case(file: &TestFile) -> bool {
         || is_in_numbered_folder
 }
 
+fn open_zip(path: &Path) -> Option<ZipArchive<File>> {
+    ZipArchive::new(files::open(path).ok()?).ok()
+}
+
+fn lists_a_case(archive: &Path) -> bool {
+    let is_case =
+        |name: &str| files::has_extension_in(TEST_DATA, name.as_ref()) && names_a_side(name);
+    open_zip(archive).is_some_and(|zip| zip.file_names().flatten().any(|name| is_case(&name)))
+}
+
 /// Whether the files of the archive lie among `all`. Only a zip's own list of them is read.
 fn is_unpacked(archive: &Path, all: &[TestFile]) -> bool {
-    let zip = files::open(archive).ok().and_then(|file| zip::ZipArchive::new(file).ok());
-    let Some(zip) = zip else { return files::without_extensions(archive).exists() };
-    let present: HashSet<_> = all.iter().map(|file| composed_name(&file.path)).collect();
-    let is_accounted_for = |name: &str| {
-        name.ends_with('/')
-            || name.split('/').any(files::is_litter)
-            || present.contains(&composed_name(name.as_ref()))
+    let Some(mut zip) = open_zip(archive) else {
+        return files::without_extensions(archive).exists();
     };
-    zip.file_names().all(|name| name.is_ok_and(|name| is_accounted_for(&name)))
+    let mut present: HashMap<_, Vec<_>> = HashMap::new();
+    for file in all {
+        present.entry(composed_name(&file.path)).or_default().push(&file.path);
+    }
+    (0..zip.len()).all(|index| {
+        let Ok(entry) = zip.by_index_raw(index) else { return false };
+        let Ok(name) = entry.name() else { return false };
+        let mut namesakes = present.get(&composed_name(Path::new(&*name))).into_iter().flatten();
+        entry.is_dir()
+            || name.split('/').any(files::is_litter)
+            || namesakes.any(|path| checksum(path).is_some_and(|sum| sum == entry.crc32()))
+    })
+}
+
+fn checksum(path: &Path) -> Option<u32> {
+    let (mut file, mut hasher) = (files::open(path).ok()?, crc32fast::Hasher::new());
+    let mut chunk = [0; 64 * 1024];
+    loop {
+        match file.read(&mut chunk).ok()? {
+            0 => return Some(hasher.finalize()),
+            length => hasher.update(&chunk[..length]),
+        }
+    }
 }

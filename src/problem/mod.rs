@@ -3,6 +3,7 @@
 //! Each format has one loader, and `load` is the only place that asks which format a folder has.
 
 mod catalog;
+mod enclosing;
 mod filter;
 mod foreign;
 mod kattis;
@@ -72,6 +73,7 @@ pub fn load(
         problem.time_rule = None;
     }
     mark_hidden(&mut problem)?;
+    enclosing::heed(&mut problem)?;
     Ok(problem)
 }
 
@@ -110,7 +112,14 @@ pub fn require_sound_cases(problem: &Problem) -> Result<()> {
     if !problem.unpaired.is_empty() {
         let names = text::some_of(problem.unpaired.iter().map(|path| files::shown(path)));
         let is_packed = problem.unpaired.iter().any(|path| files::is_archive(path));
-        let mend = if is_packed { "unpack it" } else { problem.policy.help_for_unpaired };
+        let cases_dir = files::shown(&problem.cases_dir);
+        let mend = if is_packed {
+            format!("unpack it into a folder of its own in {cases_dir}, and remove it")
+        } else if problem.unpaired.iter().any(|path| !path.starts_with(&problem.cases_dir)) {
+            format!("move it into {cases_dir}, and {}", problem.policy.help_for_unpaired)
+        } else {
+            problem.policy.help_for_unpaired.to_owned()
+        };
         return Err(Error::new(format!("no case uses {names}, which would be left out"))
             .help(format!("{mend}; or if it is no test, start its name with `.`")));
     }

@@ -8,12 +8,12 @@ use unicode_normalization::UnicodeNormalization;
 use crate::files;
 
 const KOREAN: [&str; 2] = ["입력", "출력"];
-const INPUT_WORDS: &[&str] = &["input", "inputs", "in", "inp", KOREAN[0]];
+const INPUT_WORDS: &[&str] = &["input", "inputs", "in", "inp", "stdin", KOREAN[0]];
 const OUTPUT_WORDS: &[&str] =
     &["output", "outputs", "out", "answer", "answers", "ans", "expected", KOREAN[1]];
 
 /// Other judges' extensions for an answer. They can mean other things, so they give way to any other.
-const RARE_OUTPUTS: &[&str] = &["sol", "ok", "exp", "res", "cor", "std", "a"];
+const RARE_OUTPUTS: &[&str] = &["sol", "ok", "exp", "res", "cor", "std", "stdout", "a"];
 
 pub enum Side<'a> {
     /// With the name of its case.

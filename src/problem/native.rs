@@ -33,17 +33,17 @@ pub fn load(
     let task = task_of(settings, judging.interactor).map_err(in_settings)?;
     let rules = Arc::new(CaseRules::comparing(judging.comparison));
 
-    let cases_dir = if dir.join("cases").is_dir() || !settings.generate.is_empty() {
-        pairs::refuse_outside_cases(dir, other_folders, workspace)?;
-        dir.join("cases")
+    let (cases_dir, outside) = if dir.join("cases").is_dir() || !settings.generate.is_empty() {
+        (dir.join("cases"), pairs::refuse_outside_cases(dir, other_folders, workspace)?)
     } else {
-        dir.clone()
+        (dir.clone(), Vec::new())
     };
     let all = pairs::test_files(&cases_dir, if cases_dir == *dir { other_folders } else { &[] })?;
     if !folder.settings_file().exists() {
         foreign::refuse_nested(dir, &all)?;
     }
-    let scan = pairs::scan(&cases_dir, all, &rules, workspace)?;
+    let mut scan = pairs::scan(&cases_dir, &all, &rules, workspace)?;
+    scan.leftovers.add_outside(&outside, &all, workspace);
     let candidates = jury_candidates(dir)?;
     let program = |role| find_program(role, &candidates, dir, workspace);
     let known_solutions = solutions::by_verdict_folder(&dir.join("solutions"), dir);

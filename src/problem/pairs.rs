@@ -105,14 +105,15 @@ fn pairs_by<'f>(files: impl Iterator<Item = &'f TestFile>, reading: Reading) -> 
 }
 
 /// A problem with a `cases` folder is graded on that alone, so a pair elsewhere would be lost.
+/// Returns the files that lie elsewhere.
 pub fn refuse_outside_cases(
     problem_dir: &Path,
     other_folders: &[&str],
     workspace: &Workspace,
-) -> Result<()> {
+) -> Result<Vec<TestFile>> {
     let outside = test_files(problem_dir, &[&["cases", "solutions"], other_folders].concat())
         .unwrap_or_default();
-    for pair in pairs(outside, workspace) {
+    for pair in pairs(outside.clone(), workspace) {
         if let ([input, ..], [_, ..]) = (&pair.inputs[..], &pair.answers[..]) {
             let cause = format!("{} is a case, and would be left out", files::shown(&input.path));
             return Err(Error::new(cause).help(format!(
@@ -121,7 +122,7 @@ pub fn refuse_outside_cases(
             )));
         }
     }
-    Ok(())
+    Ok(outside)
 }
 
 #[derive(Default)]
@@ -136,14 +137,13 @@ pub struct Scan {
 /// Accounts for every one of `all`, which lie under `dir`.
 pub fn scan(
     dir: &Path,
-    all: Vec<TestFile>,
+    all: &[TestFile],
     rules: &Arc<CaseRules>,
     workspace: &Workspace,
 ) -> Result<Scan> {
-    let pairs = pairs(all.clone(), workspace);
+    let pairs = pairs(all.to_vec(), workspace);
     let paired: HashSet<_> = pairs.iter().flat_map(Pair::paths).map(PathBuf::as_path).collect();
-    let mut scan =
-        Scan { leftovers: Leftovers::among(&all, &paired, workspace), ..Scan::default() };
+    let mut scan = Scan { leftovers: Leftovers::among(all, &paired, workspace), ..Scan::default() };
     for Pair { mut inputs, mut answers } in pairs {
         // Of `1.ans` and `1.out`, the latter stands for both.
         answers.sort_by(|a, b| b.cmp(a));

@@ -18,7 +18,15 @@ const FULL: u64 = 16 * KIB;
 /// With more room than this, a complaint of a full disk is only text that the program printed.
 const AMPLE: u64 = 512 * MIB;
 
-const DISK_FULL: [&str; 3] = ["No space left on device", "ENOSPC", "Disk quota exceeded"];
+const DISK_FULL: [&str; 6] = [
+    "No space left on device",
+    "ENOSPC",
+    "Disk quota exceeded",
+    // Linkers write through a mapping, where a full disk is a fault.
+    "Bus error",
+    "SIGBUS",
+    "unexpected fault address",
+];
 /// What a compiler's driver says when one of its stages was killed.
 const STAGE_KILLED: [&str; 3] =
     ["Killed signal terminated program", "terminated with signal 9", "signal: 9, SIGKILL"];

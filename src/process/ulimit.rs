@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::model::units::show_size;
 
 // What runtimes and compilers say when they meet one.
-const NO_MEMORY: [&str; 12] = [
+const NO_MEMORY: [&str; 14] = [
     "Cannot allocate memory",
     "out of memory",
     "OutOfMemory",
@@ -17,6 +17,8 @@ const NO_MEMORY: [&str; 12] = [
     "Could not reserve",
     "Could not allocate",
     "insufficient memory",
+    "os::commit_memory",
+    "Not enough space",
     "ailed to reserve",
     "failed to map segment",
 ];

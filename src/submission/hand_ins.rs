@@ -21,6 +21,8 @@ const BUILT_PROGRAMS: &str = "exe jar out";
 const BUILT_PIECES: &str = "class pyc o obj";
 /// The build folders whose names could be a person's or a project's.
 const PLAIN_NAMES: [&str; 7] = ["target", "build", "dist", "obj", "Debug", "Release", "x64"];
+/// The folders of a project, which could otherwise be taken for people.
+const PROJECT_FOLDERS: &str = "bin out classes lib libs include doc docs img images assets";
 const BUILD_FOLDER_DEPTH: usize = 3;
 
 pub enum Other {
@@ -75,6 +77,18 @@ struct Programs {
     by_person: HashMap<PathBuf, HashSet<Vec<String>>>,
 }
 
+impl Programs {
+    /// Whether `path` is in the folder of someone with no program, inside a folder for a problem.
+    fn miss_a_person(&self, problem_dir: &Path, path: &Path) -> bool {
+        let theirs = path.ancestors().skip(1).find(|dir| dir.parent() == Some(problem_dir));
+        theirs.is_some_and(|dir| {
+            !self.places.contains(dir)
+                && !self.projects.contains(problem_dir)
+                && !is_project_folder(dir)
+        })
+    }
+}
+
 impl Search<'_> {
     /// Gives each of `others` its fate, unless it is among the `parts` of a program.
     pub(super) fn sort_out_others(&mut self, parts: &HashSet<PathBuf>) {
@@ -119,7 +133,7 @@ impl Search<'_> {
             if is_named_main(path) {
                 programs.projects.extend(path.parent().map(Path::to_owned));
             }
-            if let Some(person) = self.workspace.person_dir_of(path) {
+            for person in self.workspace.person_dir_of(path).into_iter().chain(sender_of(path)) {
                 programs.by_person.entry(person).or_default().insert(self.problems_of(path));
             }
         }
@@ -134,12 +148,14 @@ impl Search<'_> {
     fn fate_of(&self, other: Other, programs: &Programs) -> Fate {
         let path = other.path();
         let is_submitted = path.starts_with(self.workspace.submissions_dir());
-        let person = match self.top_folder_of(path) {
-            Some(TopFolder::Person(dir)) => Some(dir),
-            _ => None,
+        let (person, is_all_they_have) = match (sender_of(path), self.top_folder_of(path)) {
+            (Some(person), _) | (None, Some(TopFolder::Person(person))) => {
+                let has_program = programs.by_person.contains_key(&person);
+                (Some(person), !has_program)
+            }
+            (None, Some(TopFolder::Problem(dir))) => (None, programs.miss_a_person(&dir, path)),
+            (None, None) => (None, false),
         };
-        let is_all_they_have =
-            person.as_ref().is_some_and(|dir| !programs.by_person.contains_key(dir));
         let is_missed = || !self.has_program_beside(path, person.as_ref(), programs);
 
         match &other {
@@ -162,45 +178,57 @@ impl Search<'_> {
                 Some(_) => {
                     Fate::Named("left out, being an archive, a notebook or code in a text file:")
                 }
-                None if is_submitted || is_from_download(path) => self
-                    .stand_in(path, is_all_they_have, programs)
-                    .filter(|_| is_missed())
-                    .map_or(Fate::Harmless, Fate::HandIn),
+                None if (is_submitted || is_from_download(path)) && is_missed() => {
+                    self.stand_in(path, person.is_some(), is_all_they_have, programs)
+                }
                 None => Fate::Harmless,
             },
         }
     }
 
-    /// For a file of a kind that is usually harmless, why it seems to be handed in for a source.
+    /// For a file of a kind that is usually harmless, whether it seems to be handed in for a source.
     fn stand_in(
         &self,
         path: &Path,
+        has_owner: bool,
         is_all_they_have: bool,
         programs: &Programs,
-    ) -> Option<SkipReason> {
+    ) -> Fate {
         let is_a = |kinds| files::has_extension_in(kinds, path);
-        let folder = path.parent()?;
+        let folder = path.parent().unwrap_or(path);
         // `sum/sum.pdf` is the statement, and `sum/sum.exe` what a project was built to.
         let is_folders_own =
             folder.ends_with(files::stem_of(path)) && programs.places.contains(folder);
         let is_named = self.is_named_for_problem(path) && !is_folders_own;
         let mut languages = self.workspace.languages().iter();
 
-        if is_a(BUILT_PROGRAMS) && (!is_a("out") || files::system_of(path).is_some()) {
+        // Its owner has no program for the problem that its path names.
+        let is_for_unsolved = has_owner && !self.problems_of(path).is_empty();
+
+        let is_built_program =
+            is_a(BUILT_PROGRAMS) && (!is_a("out") || files::system_of(path).is_some());
+        let (reason, is_hand_in) = if is_built_program {
             let is_generic = is_named_main(path) || files::stem_of(path) == "a" || is_folders_own;
             let is_someones = !self.is_unmatched(path) && !is_generic;
-            (is_all_they_have || is_named || is_someones).then_some(SkipReason::Compiled)
+            (SkipReason::Compiled, is_all_they_have || is_named || is_someones)
         } else if is_a(BUILT_PIECES) {
-            let is_alone =
-                is_named && (is_from_download(path) || !programs.places.contains(folder));
-            (is_all_they_have || is_alone).then_some(SkipReason::Compiled)
-        } else if is_a(DOCUMENTS) || is_a(PICTURES) {
-            (is_named || (is_all_they_have && is_a(DOCUMENTS))).then_some(SkipReason::Document)
+            let is_alone = (is_named || is_for_unsolved) && !programs.places.contains(folder);
+            (SkipReason::Compiled, is_all_they_have || is_alone)
+        } else if is_a(DOCUMENTS) {
+            (SkipReason::Document, is_all_they_have || is_named)
+        } else if is_a(PICTURES) && (is_named || is_from_download(path)) {
+            (SkipReason::Document, is_all_they_have || (is_named && !is_project_folder(folder)))
         } else if languages.any(|language| language.is_header(path)) {
-            let is_alone = is_all_they_have || is_from_download(path);
-            (is_alone && !self.is_unmatched(path)).then_some(SkipReason::Header)
+            (SkipReason::Header, is_for_unsolved || (is_all_they_have && !self.is_unmatched(path)))
         } else {
-            None
+            return Fate::Harmless;
+        };
+        if is_hand_in {
+            Fate::HandIn(reason)
+        } else if is_folders_own || is_project_folder(folder) {
+            Fate::Harmless
+        } else {
+            Fate::Named("left out, being no program's source:")
         }
     }
 
@@ -214,9 +242,6 @@ impl Search<'_> {
         if programs.places.contains(&files::without_extensions(path)) {
             return true;
         }
-        if is_from_download(path) {
-            return false;
-        }
         let problems = self.problems_of(path);
         let is_for_the_same = |theirs: &Vec<String>| {
             // With `--problem`, a program need not name its problem.
@@ -226,8 +251,13 @@ impl Search<'_> {
         };
         let theirs = person.and_then(|dir| programs.by_person.get(dir));
         theirs.is_some_and(|all| all.iter().any(is_for_the_same))
-            || path.parent().is_some_and(|dir| programs.projects.contains(dir))
+            || (!is_from_download(path)
+                && path.parent().is_some_and(|dir| programs.projects.contains(dir)))
     }
+}
+
+fn is_project_folder(dir: &Path) -> bool {
+    PROJECT_FOLDERS.split(' ').any(|name| dir.ends_with(name))
 }
 
 /// Why a data file that may hold a solution cannot be graded as it is.
@@ -255,4 +285,12 @@ fn is_from_download(path: &Path) -> bool {
     let is_id = |field: &str| field.parse::<u64>().is_ok();
     fields.windows(4).any(|run| is_id(run[1]) && is_id(run[2]))
         || fields.contains(&"assignsubmission")
+}
+
+/// For a file of such a download, a path that stands for its owner as a folder would.
+fn sender_of(path: &Path) -> Option<PathBuf> {
+    let name = files::name_of(path);
+    let fields: Vec<_> = name.split('_').collect();
+    let id = fields.iter().position(|field| field.parse::<u64>().is_ok())?;
+    is_from_download(path).then(|| path.with_file_name(format!("{}_{}", fields[0], fields[id])))
 }

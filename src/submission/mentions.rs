@@ -1,6 +1,6 @@
 //! Suggests the files that a source mentions. `reach` decides which of them it may have.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::outline::SourceIndex;
@@ -65,7 +65,25 @@ impl<'a> Resolver<'a> {
         if !language.defines.is_empty() {
             found.extend(self.defining_what_it_uses(file, &folders));
         }
+        if !language.extends.is_empty() {
+            found.extend(self.extending_what_it_defines(file));
+        }
         found
+    }
+
+    /// Nothing names such a file, so it is taken only where it cannot be someone else's.
+    fn extending_what_it_defines(&mut self, file: &Path) -> Vec<(Mention, PathBuf)> {
+        let language = self.reach.language;
+        let definers = self.index.definers(file.parent().unwrap_or(file), language);
+        let symbols = self.index.symbols(file, language);
+        let extending = symbols.defines.iter().filter_map(|name| definers.by_extended.get(name));
+        let mut neighbours: BTreeSet<_> = extending.flatten().collect();
+        if neighbours.is_empty() || !self.reach.has_own_folder(true, self.index) {
+            return Vec::new();
+        }
+        neighbours
+            .retain(|path| self.index.symbols(path, language).defines.is_disjoint(&self.defined));
+        neighbours.into_iter().map(|path| (Mention::Text, path.clone())).collect()
     }
 
     /// The file of just that name: on the search path, or for a name such as `atcoder/all` in any

@@ -37,6 +37,8 @@ pub struct Symbols {
     /// Names that other files can use without naming this one.
     pub defines: HashSet<String>,
     pub uses: HashSet<String>,
+    /// Names of other files that it adds to, as a method does to its type.
+    pub extends: HashSet<String>,
     /// Its strings that could be the relative path of a file.
     pub quoted_paths: Vec<String>,
 }
@@ -47,6 +49,8 @@ pub struct Definers {
     /// For each name, the first sources with no `main` that define it.
     pub by_name: HashMap<String, Vec<PathBuf>>,
     pub by_stem: HashMap<String, PathBuf>,
+    /// For each name, the sources with no `main` that add to it.
+    pub by_extended: HashMap<String, Vec<PathBuf>>,
 }
 
 /// The files and folders that have been read so far. One that cannot be read counts as empty; if
@@ -112,7 +116,11 @@ impl SourceIndex {
             if self.outline(source, language).has_entry {
                 continue;
             }
-            for name in &self.symbols(source, language).defines {
+            let symbols = self.symbols(source, language);
+            for name in &symbols.extends {
+                definers.by_extended.entry(name.clone()).or_default().push(source.clone());
+            }
+            for name in &symbols.defines {
                 let sources = definers.by_name.entry(name.clone()).or_default();
                 sources.extend((sources.len() < MOST_DEFINERS).then(|| source.clone()));
             }
@@ -202,10 +210,27 @@ impl Symbols {
         Self {
             mentions,
             quoted_paths,
-            defines: language.defines.groups(&code).flatten().map(str::to_owned).collect(),
+            defines: language.defines.groups(&code).flatten().flat_map(declared).collect(),
+            extends: language.extends.groups(&code).flatten().map(str::to_owned).collect(),
             uses: uses.into_iter().map(str::to_owned).collect(),
         }
     }
+}
+
+/// The names in a declaration: one name, a list, or a block with a list at the start of each line.
+fn declared(text: &str) -> Vec<String> {
+    let indent = |line: &&str| line.len() - line.trim_start().len();
+    let lines = || text.lines().filter(|line| !line.trim().is_empty());
+    let outermost = lines().map(|line| indent(&line)).min();
+    let lists = lines().filter(|line| Some(indent(line)) == outermost);
+    lists
+        .flat_map(|line| {
+            line.split(['=', '(', '{', '}', ')']).next().unwrap_or_default().split(',')
+        })
+        .filter_map(|item| item.split_whitespace().next())
+        .filter(|name| *name != "_")
+        .map(str::to_owned)
+        .collect()
 }
 
 fn quoted_paths(code: &str) -> Vec<String> {

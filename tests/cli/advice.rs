@@ -91,3 +91,56 @@ fn the_next_regen_removes_what_a_killed_one_left() {
     workspace.write("problems/sum/reference", SUM).judge("regen").exits(0);
     eventually("only the other file is left", || workspace.shell("ls .tmp").stdout == "other\n");
 }
+
+#[test]
+fn a_cargo_projects_own_library_is_taken_in_as_advised() {
+    let main = "fn main() { print!(\"{}\", my_sum::N) }";
+    let workspace = (sum().submit("a/sum/Cargo.toml", "package.name = 'my-sum'"))
+        .submit("a/sum/src/lib.rs", "pub const N: i32 = 3;")
+        .submit("a/sum/src/main.rs", main);
+    let line = "#[path = \"lib.rs\"] mod my_sum;";
+    workspace.judge("run").exits(1).says(line);
+    workspace
+        .write("submissions/a/sum/src/main.rs", format!("{line}\n{main}"))
+        .run()
+        .gives(&["AC"]);
+}
+
+#[test]
+fn a_node_package_is_opened_as_advised() {
+    needs!("node");
+    let workspace = (sum().submit("sum.js", "console.log(require('three'))"))
+        .file("node_modules/three/index.js", "module.exports = 3");
+    workspace.run().fails_with("RE").says("env.NODE_PATH");
+    let dir = workspace.path("node_modules");
+    let settings = format!("[languages.javascript]\nreadable = [{dir:?}]\nenv.NODE_PATH = {dir:?}");
+    workspace.write("judge.toml", settings).run().gives(&["AC"]);
+}
+
+#[test]
+fn older_cpp_builds_with_the_standard_that_is_advised() {
+    needs!("g++");
+    for (program, standard) in [
+        ("using namespace std;\nint size = 3;\nint main() { cout << size; }", "-std=gnu++14"),
+        ("int main() { char line[99]; gets(line); puts(\"3\"); }", "-std=gnu++11"),
+    ] {
+        let workspace =
+            sum().submit("sum.cpp", format!("#include <cstdio>\n#include <iostream>\n{program}"));
+        workspace.run().fails_with("CE").says(standard);
+        workspace
+            .write("judge.toml", format!("languages.cpp.flags = '{standard}'"))
+            .run()
+            .gives(&["AC"]);
+    }
+}
+
+#[test]
+fn a_checker_gets_its_other_files_as_advised() {
+    let checker = "#!/bin/sh\n. \"$(dirname \"$0\")/common.sh\"\nsame \"$2\" \"$3\"";
+    let common = "same() { [ \"$(cat \"$1\")\" = \"$(cat \"$2\")\" ]; }";
+    let workspace = (sum().settings("compare.checker = 'jury/run'").submit("sum", SUM))
+        .file("problems/sum/jury/run", checker)
+        .file("problems/sum/jury/common.sh", common);
+    workspace.run().fails_with("JE").says("name a folder that holds them");
+    workspace.settings("compare.checker = 'jury'").run().gives(&["AC"]);
+}

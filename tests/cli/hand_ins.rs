@@ -74,6 +74,36 @@ fn all_that_a_person_has_is_a_hand_in_whatever_it_is_called() {
 }
 
 #[test]
+fn a_person_with_no_source_is_missed_in_every_layout() {
+    for (has_program, layout) in
+        [("ann_101_9001_main.sh", "bob_102_9002_{}"), ("sum/ann/main.sh", "sum/bob/{}")]
+    {
+        for name in ["solution.pdf", "Main.class", "main.h"] {
+            let lost = layout.replace("{}", name);
+            let workspace = sum().submit(has_program, SUM).submit(&lost, "?");
+            workspace.judge("run -q -p sum").exits(2).says(&lost);
+        }
+    }
+    for lost in ["amy/b.h", "amy/b.png", "amy/b/Main.class"] {
+        a_and_b().submit(lost, "?").judge("run -q").exits(2).says(lost);
+    }
+    for named in ["amy/b/answer.docx", "a/eve.docx"] {
+        a_and_b().submit(named, "?").judge("run -q").passes().says(named);
+    }
+}
+
+#[test]
+fn a_picture_in_a_folder_of_pictures_is_harmless() {
+    a_and_b().submit("amy/images/b.png", "?").run().gives(&["AC"]).passes();
+}
+
+#[test]
+fn a_report_beside_its_senders_program_is_harmless() {
+    let workspace = sum().submit("bob_102_9001_sum.sh", SUM).submit("bob_102_9002_sum.pdf", "?");
+    workspace.run().gives(&["AC"]).passes();
+}
+
+#[test]
 fn a_link_to_a_folder_that_is_not_searched_is_named() {
     let workspace = sum().submit("amy/new/sum.sh", SUM).submit("amy/old/sum.sh", WRONG);
     std::os::unix::fs::symlink("../old", workspace.path("submissions/amy/new/more")).unwrap();

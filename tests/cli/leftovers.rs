@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::support::{ALWAYS_3, SUM, Workspace, seeded, sum};
+use crate::support::{ALWAYS_3, SUM, Workspace, folder, seeded, sum};
 
 /// `ALWAYS_3` passes unless the pair is graded.
 fn with_pair(input: &str, answer: &str) -> Workspace {
@@ -26,6 +26,7 @@ fn other_judges_extensions_are_paired() {
     for (input, answer) in [
         ("A.in1", "A.ans1"),
         ("2.in", "2.sol"),
+        ("edge.stdin", "edge.stdout"),
         ("2.in", "2.ok"),
         ("2.in", "2.exp"),
         ("task.in.a", "task.out.a"),
@@ -78,18 +79,42 @@ fn what_looks_like_a_case_and_is_in_none_fails_even_a_quiet_run() {
 #[test]
 fn a_zip_beside_the_cases_must_have_been_unpacked() {
     let workspace = sum().submit("sum", SUM);
-    let pack = |names: &[&str]| {
+    let pack = |entries: &[(&str, &str)]| {
         let file = std::fs::File::create(workspace.path("problems/sum/cases/all.zip")).unwrap();
         let mut zip = zip::ZipWriter::new(file);
-        for name in names {
+        for (name, text) in entries {
             zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+            std::io::Write::write_all(&mut zip, text.as_bytes()).unwrap();
         }
         zip.finish().unwrap();
     };
-    pack(&["tests/1.in", "tests/1.out"]);
+    pack(&[("tests/1.in", "1 2\n"), ("tests/1.out", "3\n")]);
     workspace.run().gives(&["AC"]);
-    pack(&["1.in", "1.out", "2.in", "2.out"]);
-    workspace.run().exits(2).says("all.zip").says("unpack it");
+    for number in [1, 2] {
+        pack(&[(&format!("{number}.in"), "2 2\n"), (&format!("{number}.out"), "4\n")]);
+        workspace.run().exits(2).says("all.zip").says("unpack it");
+    }
+    workspace.shell("mv problems/sum/cases/all.zip problems/sum").exits(0);
+    workspace.run().exits(2).says("problems/sum/all.zip");
+}
+
+#[test]
+fn cases_just_outside_their_folder_fail_the_run() {
+    let workspace = sum().file("problems/sum/tests/q2.txt", "2 2").submit("sum", SUM);
+    workspace.run().exits(2).says("tests/q2.txt").says("move it into problems/sum/cases");
+    let here = (folder().file("main.sh", SUM).file("tests/2.in", "2 2"))
+        .file("test/1.in", "1 2")
+        .file("test/1.out", "3");
+    here.judge("run .").exits(2).says("the cases in tests would be left out");
+}
+
+#[test]
+fn checksums_and_the_marks_of_a_download_are_harmless() {
+    let workspace = sum().submit("sum", SUM);
+    for name in ["SHA256SUMS", "all.md5", "1.in:Zone.Identifier"] {
+        workspace.write(format!("problems/sum/cases/{name}"), "");
+    }
+    workspace.run().gives(&["AC"]).never_says("no case uses");
 }
 
 #[test]

@@ -180,3 +180,23 @@ fn the_filter_is_installed_where_seccomp_takes_no_flags() {
     let script = format!("gcc like-gvisor.c -o like-gvisor && ./like-gvisor '{JUDGE}' run --json");
     assert_eq!(workspace.shell(&script).passes().json()["sandbox"]["seccomp"], true);
 }
+
+#[test]
+fn a_linker_that_meets_a_full_disk_makes_no_compile_error() {
+    let workspace = sum().submit("sum.rs", "fn main() { print!(\"3\") }");
+    let script = "JUDGE_CACHE_DIR=$PWD/small judge run --json";
+    let Some(outcome) = with_small_disk(&workspace, "300k", script) else { return };
+    outcome.fails_with("JE").says("JUDGE_CACHE_DIR");
+}
+
+#[test]
+fn a_compiler_that_lacks_a_part_makes_no_compile_error() {
+    needs!("gcc");
+    for flags in ["-nostdinc -include stdio.h", "-wrapper nowhere"] {
+        (sum().file("judge.toml", format!("languages.c.flags = '{flags}'")))
+            .submit("sum.c", C_PROGRAM)
+            .run()
+            .fails_with("JE")
+            .says("not installed whole");
+    }
+}

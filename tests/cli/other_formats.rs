@@ -43,7 +43,7 @@ fn other_formats_are_refused_by_name_until_a_problem_toml_says_how_to_judge() {
     ] {
         let workspace = sum().submit("sum", SUM);
         for marker in markers {
-            workspace.write(format!("problems/sum/{marker}"), "");
+            workspace.write(format!("problems/sum/{marker}"), r#"{"time_limit": 1}"#);
         }
         for command in ["run -q", "check", "regen --check"] {
             workspace.judge(command).exits(2).says(format).says("problem.toml");
@@ -194,4 +194,13 @@ fn a_derived_time_limit_is_derived_again_when_the_flags_change() {
     here.run_with("mine -p pkg").passes().says("the time limit is 1 s");
     here.write("judge.toml", "languages.c.flags = '-O0'");
     here.run_with("mine -p pkg").passes().says("the time limit is 3 s");
+}
+
+#[test]
+fn another_tools_file_of_a_markers_name_refuses_nothing() {
+    (sum().file("problems/sum/config.yml", "author: me"))
+        .file("problems/sum/problem.json", r#"{"name": "Sum", "tests": []}"#)
+        .submit("sum", SUM)
+        .run()
+        .gives(&["AC"]);
 }

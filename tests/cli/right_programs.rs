@@ -109,3 +109,77 @@ fn a_source_that_no_name_leads_to_is_linked_when_the_linker_misses_it() {
         .run()
         .gives(&["AC"]);
 }
+
+#[test]
+fn a_go_program_has_the_files_with_its_methods_its_init_and_its_blocks() {
+    needs!("go");
+    let mut workspace = sum();
+    let programs = [
+        (
+            "type P struct{}\nfunc main() { fmt.Print(P{}) }",
+            "func (p P) String() string { return \"3\" }",
+        ),
+        ("var k int\nfunc main() { fmt.Print(k) }", "func init() { k = 3 }"),
+        ("func main() { fmt.Print(b) }", "var (\n\tm = []int{\n\t\t1,\n\t}\n\ta, b = 0, 3\n)"),
+    ];
+    for (person, (main, other)) in programs.into_iter().enumerate() {
+        workspace = workspace
+            .submit(
+                &format!("p{person}/sum/main.go"),
+                format!("package main\nimport \"fmt\"\n{main}"),
+            )
+            .submit(&format!("p{person}/sum/x.go"), format!("package main\n{other}"));
+    }
+    workspace.run().gives(&["AC"; 3]);
+}
+
+#[test]
+fn a_kotlin_program_has_the_files_with_its_extensions_and_constants() {
+    needs!("kotlinc");
+    (sum().file("judge.toml", "build.time = '300s'"))
+        .submit("a/sum/Main.kt", "fun main() = print(readln().ints().sum() + ZERO)")
+        .submit("a/sum/Ext.kt", "fun String.ints() = split(' ').map { it.toInt() }")
+        .submit("a/sum/Zero.kt", "const val ZERO = 0")
+        .run()
+        .gives(&["AC"]);
+}
+
+#[test]
+fn a_file_of_operators_is_no_submission() {
+    needs!("g++");
+    let main = "#include <cstdio>\n#include \"p.h\"\nint main() { printf(\"%d\", P{} + P{}); }";
+    (sum()
+        .submit("a/sum/main.cpp", main)
+        .submit("a/sum/p.h", "struct P {};\nint operator+(P, P);"))
+    .submit("a/sum/ops.cpp", "#include \"p.h\"\nint operator+(P, P) { return 3; }")
+    .run()
+    .gives(&["AC"]);
+}
+
+#[test]
+fn a_function_is_found_however_tightly_it_is_written() {
+    needs!("gcc", "g++", "node");
+    let signature = "[function]\nparams = [{ name = 'a', type = 'int' }]\nreturns = 'int[]'";
+    let vector = "#include <vector>\nusing std::vector;\n";
+    (sum().case("1", "3\n", "[3]\n").settings(signature))
+        .submit("a/sum.cpp", format!("{vector}vector<int>solution(int a){{return {{a}};}}"))
+        .submit(
+            "b/sum.cpp",
+            format!("{vector}void f(){{}}vector<int> solution(int a){{return {{a}};}}"),
+        )
+        .submit("c/sum.c", "int r[1];\nvoid f(){} int *solution(int a){*r=a;return r;}")
+        .submit("d/sum.js", "const MOD=7, solution=function(a){return [a]}")
+        .run()
+        .gives(&["AC"; 4]);
+}
+
+#[test]
+fn an_es_module_imports_either_kind_of_js_file() {
+    needs!("node");
+    let main = "import n from './n.js';\nconsole.log(n);";
+    (sum().submit("a/sum/main.mjs", main).submit("a/sum/n.js", "module.exports = 3;"))
+        .submit("b/sum/main.mjs", main)
+        .submit("b/sum/n.js", "export default 3;")
+        .run()
+        .gives(&["AC"; 2]);
+}

@@ -21,6 +21,10 @@ fn a_checker_that_exits_with_0_and_says_otherwise_has_not_accepted() {
         ("echo 'partially correct (0) too long' >&2", "WA"),
         ("echo debugging >&2; echo 'wrong answer 1st numbers differ' >&2", "WA"),
         ("echo 0.0; echo translate:wrong >&2", "WA"),
+        ("echo 'Wrong Answer: expected 3' >&2", "JE"),
+        ("echo 'FAIL bad jury' >&2", "JE"),
+        ("if no-such-command; then exit 1; fi", "JE"),
+        ("echo 'ok WA' >&2", "AC"),
         ("echo 1.0; echo translate:success >&2", "AC"),
         ("echo 'ok 1 number(s): 3' >&2", "AC"),
     ] {
@@ -92,5 +96,25 @@ proptest! {
         for command in ["check -v", "regen --check -v", "run -v --json", "regen -v", "check -v"] {
             workspace.judge(command).never_says(SECRET);
         }
+    }
+}
+
+#[test]
+fn a_checker_that_only_prints_its_rejection_passes_nothing() {
+    let workspace = sum().file("jury", "#!/bin/sh\necho WA").submit("sum", "#!/bin/sh\n");
+    workspace.run_with("--checker jury").fails_with("JE").says("exit with 1 to reject");
+}
+
+#[test]
+fn a_hidden_case_stays_hidden_when_a_folder_inside_its_problem_is_given() {
+    let workspace = (sum().case("secret/1", "4711 1\n", "4712\n").settings("hidden = ['secret']"))
+        .file("pkg/problem.yaml", "")
+        .file("pkg/problem.toml", "hidden = ['secret/1']")
+        .file("pkg/data/secret/1.in", "4711 1\n")
+        .file("pkg/data/secret/1.ans", "4712\n")
+        .submit("sum", "#!/bin/sh\necho 3");
+    for folder in ["problems/sum/cases/secret", "pkg/data", "pkg/data/secret"] {
+        let outcome = workspace.run_with(&format!("submissions/sum -p {folder}")).fails_with("WA");
+        outcome.never_says("4711 1").never_says("4712\"").says("checker are not used");
     }
 }

@@ -194,3 +194,34 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn with_no_sandbox_a_header_that_a_flag_or_a_whole_path_leads_to_keys_the_build() {
+    needs!("gcc");
+    for by_flag in [true, false] {
+        let workspace = sum().file("inc/k.h", "#define K 3");
+        let dir = workspace.path("inc").display().to_string();
+        let header = if by_flag { "k.h".to_owned() } else { format!("{dir}/k.h") };
+        workspace.write(
+            "judge.toml",
+            if by_flag { format!("languages.c.flags = '-I{dir}'") } else { String::new() },
+        );
+        let program =
+            format!("#include <stdio.h>\n#include <{header}>\nint main() {{ printf(\"%d\", K); }}");
+        workspace.write("submissions/sum.c", program).run_with("--sandbox off").gives(&["AC"]);
+        workspace.write("inc/k.h", "#define K 40").run_with("--sandbox off").gives(&["WA"]);
+    }
+}
+
+#[test]
+fn a_mistyped_command_and_joined_flags_void_the_report_too() {
+    let workspace = sum().submit("sum", SUM);
+    for (report, refused) in
+        [("r.json", "rnu"), ("problems/r.json", "run --time-limit 2 -qC problems")]
+    {
+        workspace.judge(&format!("run --report {report}")).passes();
+        workspace.judge(&format!("{refused} --report r.json")).exits(2);
+        let left: serde_json::Value = serde_json::from_str(&workspace.read(report)).unwrap();
+        assert_eq!(left["passed"], false, "{refused}");
+    }
+}
