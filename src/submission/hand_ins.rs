@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::discover::{Found, Search};
+use super::download::{is_from_download, sender_of};
 use super::kind::{Kind, interpreter_of, kind_of, reads_as_program};
 use super::reach::{TopFolder, is_named_main};
 use crate::config::Languages;
@@ -210,7 +211,7 @@ impl Search<'_> {
         let (reason, is_hand_in) = if is_built_program {
             let is_generic = is_named_main(path) || files::stem_of(path) == "a" || is_folders_own;
             let is_someones = !self.is_unmatched(path) && !is_generic;
-            (SkipReason::Compiled, is_all_they_have || is_named || is_someones)
+            (SkipReason::Compiled, is_all_they_have || is_named || is_someones || is_for_unsolved)
         } else if is_a(BUILT_PIECES) {
             let is_alone = (is_named || is_for_unsolved) && !programs.places.contains(folder);
             (SkipReason::Compiled, is_all_they_have || is_alone)
@@ -276,21 +277,4 @@ fn wrapping(path: &Path, languages: &Languages) -> Option<SkipReason> {
 fn prints(path: &Path) -> bool {
     let text = text::decode(&files::read_start(path, 64 * 1024).unwrap_or_default());
     ["print", "Print", "cout", "console.log", "stdout"].iter().any(|word| text.contains(word))
-}
-
-/// Canvas and Moodle put a whole class in one folder, and each person's name and id in the file's.
-fn is_from_download(path: &Path) -> bool {
-    let name = files::name_of(path);
-    let fields: Vec<_> = name.split('_').collect();
-    let is_id = |field: &str| field.parse::<u64>().is_ok();
-    fields.windows(4).any(|run| is_id(run[1]) && is_id(run[2]))
-        || fields.contains(&"assignsubmission")
-}
-
-/// For a file of such a download, a path that stands for its owner as a folder would.
-fn sender_of(path: &Path) -> Option<PathBuf> {
-    let name = files::name_of(path);
-    let fields: Vec<_> = name.split('_').collect();
-    let id = fields.iter().position(|field| field.parse::<u64>().is_ok())?;
-    is_from_download(path).then(|| path.with_file_name(format!("{}_{}", fields[0], fields[id])))
 }

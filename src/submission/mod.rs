@@ -1,6 +1,7 @@
 //! Finds the programs in files and folders as people keep them. Knows nothing of running.
 
 mod discover;
+mod download;
 mod hand_ins;
 mod jury;
 mod kind;

@@ -84,7 +84,7 @@ fn a_person_with_no_source_is_missed_in_every_layout() {
             workspace.judge("run -q -p sum").exits(2).says(&lost);
         }
     }
-    for lost in ["amy/b.h", "amy/b.png", "amy/b/Main.class"] {
+    for lost in ["amy/b.h", "amy/b.png", "amy/b/Main.class", "amy/b/main.exe"] {
         a_and_b().submit(lost, "?").judge("run -q").exits(2).says(lost);
     }
     for named in ["amy/b/answer.docx", "a/eve.docx"] {
