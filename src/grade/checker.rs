@@ -166,7 +166,7 @@ impl<'a> CheckerCall<'a> {
                 format!("mend the {role}, or raise its limits under [tools] in problem.toml")
             }
             None if gave_points => format!("make the {role} accept or reject, with _ok or _wa"),
-            None if MISSED_A_FILE.iter().any(|sign| stderr.contains(sign)) => format!(
+            None if text::contains_any(&stderr, &MISSED_A_FILE) => format!(
                 "a {role} gets only the sources that it uses; to give it more, name a folder that holds them, with it as `run`"
             ),
             None => format!("mend the {role}; the submission could not be judged"),
@@ -230,9 +230,7 @@ fn shows_a_crash(stderr: &str, main_file: &Path) -> bool {
         ["yntax error", " not found", "cannot open", "No such file", "Permission denied"];
     let script = format!("{}: ", files::name_of(main_file));
     let is_shell_error = |line: &str| {
-        line.starts_with('/')
-            && line.contains(&script)
-            && SHELL_ERRORS.iter().any(|error| line.contains(error))
+        line.starts_with('/') && line.contains(&script) && text::contains_any(line, &SHELL_ERRORS)
     };
     SIGNS.iter().any(|sign| sign.iter().all(|part| stderr.contains(part)))
         || stderr.lines().any(is_shell_error)

@@ -2,10 +2,11 @@
 
 use super::failure::Failure;
 use super::hint::Hint;
+use crate::files;
 use crate::language::{Calling, Program};
 use crate::model::Verdict;
 use crate::process::{Ending, Exceeded, Usage};
-use crate::{files, text};
+use crate::text::{self, contains_any};
 
 const SOURCE_READ: u64 = 256 * 1024;
 
@@ -147,10 +148,6 @@ impl<'a> Evidence<'a> {
     fn uses(&self, signs: &[&str]) -> bool {
         self.code.iter().any(|line| contains_any(line, signs))
     }
-}
-
-fn contains_any(text: &str, signs: &[&str]) -> bool {
-    signs.iter().any(|sign| text.contains(sign))
 }
 
 fn code_lines(program: &Program) -> Vec<String> {

@@ -154,7 +154,7 @@ pub fn stderr_to_show(program: &Program, stderr: &str) -> String {
     for line in stderr.lines() {
         // A runaway recursion repeats its frames, which would push the error itself off the screen.
         let is_repeated_frame = line.trim_start().starts_with("at ") && !frames.insert(line);
-        if !is_repeated_frame && !NOISE.iter().any(|noise| line.contains(noise)) {
+        if !is_repeated_frame && !text::contains_any(line, &NOISE) {
             lines.push(line);
         }
     }

@@ -8,10 +8,10 @@ use super::{BuildError, crates};
 use crate::cache::{Entry, Key};
 use crate::config::{CommandTemplate, Language};
 use crate::error::{Error, Result};
-use crate::files;
 use crate::model::Limits;
 use crate::process::Runner;
 use crate::submission::{Strings, blank};
+use crate::{files, text};
 
 /// A preparation gets the time of several builds: Go's compiles its standard library.
 const PREPARATION_TIMES: u32 = 5;
@@ -88,9 +88,7 @@ impl Compilation<'_> {
     fn builds_from_other_files(&mut self, failure: &StepFailure) -> Result<bool> {
         let (spec, language) = (self.step.spec, self.language);
         let (build, staged) = (spec.build_command(language), &spec.staged);
-        if language.has_preprocessor()
-            && UNDEFINED.iter().any(|sign| failure.message.contains(sign))
-        {
+        if language.has_preprocessor() && text::contains_any(&failure.message, &UNDEFINED) {
             let more = self.unlinked_sources();
             let all = [&staged.compiled[..], &more].concat();
             return Ok(!more.is_empty() && self.run(build, &[], &all)?.is_none());

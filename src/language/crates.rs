@@ -29,7 +29,7 @@ const EXTERNS: &str = "externs.json";
 const UNRESOLVED: [&str; 3] = ["[E0432]", "[E0433]", "[E0463]"];
 
 pub fn is_missing_one(message: &str) -> bool {
-    UNRESOLVED.iter().any(|code| message.contains(code))
+    text::contains_any(message, &UNRESOLVED)
 }
 
 pub struct Crates<'a> {

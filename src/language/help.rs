@@ -5,7 +5,7 @@ use std::path::Path;
 use super::crates;
 use crate::config::{self, Language};
 use crate::error::{Error, Result};
-use crate::files;
+use crate::{files, text};
 
 const NO_FILE: &str = ": No such file or directory";
 
@@ -40,7 +40,7 @@ const BROKEN_TOOLCHAIN: [&str; 12] = [
 
 /// Fails if what a build printed shows that no program could have been built.
 pub fn require_working_toolchain(printed: &str, language: Option<&Language>) -> Result<()> {
-    let is_telling = |line: &&str| BROKEN_TOOLCHAIN.iter().any(|sign| line.contains(sign));
+    let is_telling = |line: &&str| text::contains_any(line, &BROKEN_TOOLCHAIN);
     let (Some(line), Some(language)) = (printed.lines().find(is_telling), language) else {
         return Ok(());
     };
@@ -61,7 +61,7 @@ pub fn for_build(printed: &str, language: Option<&Language>, main_file: &Path) -
 }
 
 fn for_crate(printed: &str, language: &Language, main_file: &Path) -> Option<String> {
-    let is_telling = |line: &&str| PERHAPS_A_CRATE.iter().any(|sign| line.contains(sign));
+    let is_telling = |line: &&str| text::contains_any(line, &PERHAPS_A_CRATE);
     let line = printed.lines().find(is_telling).filter(|_| crates::is_missing_one(printed))?;
     let name = line.rsplit('`').nth(1)?;
     let is_own_library = main_file.with_file_name("lib.rs").is_file()

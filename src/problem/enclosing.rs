@@ -13,10 +13,10 @@ const DEEPEST: usize = 6;
 /// Keeps the other problem's hidden cases hidden, and says that its other settings do not apply.
 pub fn heed(problem: &mut Problem) -> Result<()> {
     let is_problem = |dir: &Path| dir.join("problem.toml").exists() || kattis::is_package(dir);
-    let dir = files::real(&problem.cases_dir);
     if is_problem(&problem.dir) {
         return Ok(());
     }
+    let dir = files::real(&problem.cases_dir);
     let Some(outer) = dir.ancestors().skip(1).take(DEEPEST).find(|dir| is_problem(dir)) else {
         return Ok(());
     };

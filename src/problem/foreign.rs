@@ -67,7 +67,7 @@ pub fn format_of(dir: &Path) -> Option<&'static Format> {
 
 fn says_how_to_judge(marker: &Path) -> bool {
     let text = text::decode(&files::read_start(marker, 64 * 1024).unwrap_or_default());
-    ["time_limit", "checker", "subtask", "specialJudge"].iter().any(|key| text.contains(key))
+    text::contains_any(&text, &["time_limit", "checker", "subtask", "specialJudge"])
 }
 
 /// Whether the user has chosen to grade on the bare tests of the package at `dir`.

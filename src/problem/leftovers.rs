@@ -153,18 +153,24 @@ fn is_unpacked(archive: &Path, all: &[TestFile]) -> bool {
     let Some(mut zip) = open_zip(archive) else {
         return files::without_extensions(archive).exists();
     };
-    let mut present: HashMap<_, Vec<_>> = HashMap::new();
-    for file in all {
-        present.entry(composed_name(&file.path)).or_default().push(&file.path);
-    }
-    (0..zip.len()).all(|index| {
+    // By name, the checksums of the entries that no file has matched yet.
+    let mut missing: HashMap<_, HashSet<_>> = HashMap::new();
+    for index in 0..zip.len() {
         let Ok(entry) = zip.by_index_raw(index) else { return false };
         let Ok(name) = entry.name() else { return false };
-        let mut namesakes = present.get(&composed_name(Path::new(&*name))).into_iter().flatten();
-        entry.is_dir()
-            || name.split('/').any(files::is_litter)
-            || namesakes.any(|path| checksum(path).is_some_and(|sum| sum == entry.crc32()))
-    })
+        if !entry.is_dir() && !name.split('/').any(files::is_litter) {
+            missing.entry(composed_name(Path::new(&*name))).or_default().insert(entry.crc32());
+        }
+    }
+    for file in all {
+        if let Some(sums) = missing.get_mut(&composed_name(&file.path))
+            && !sums.is_empty()
+            && let Some(sum) = checksum(&file.path)
+        {
+            sums.remove(&sum);
+        }
+    }
+    missing.values().all(HashSet::is_empty)
 }
 
 fn checksum(path: &Path) -> Option<u32> {

@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::model::units::{KIB, MIB};
 use crate::model::{Limits, Stamp};
+use crate::text::contains_any;
 
 /// With less room than this, not even a small file could be written.
 const FULL: u64 = 16 * KIB;
@@ -59,7 +60,8 @@ impl Outcome {
             return Ok(());
         }
         let was_killed = self.usage.exceeded.is_none() && self.usage.ending == Ending::KILL;
-        if (was_killed || says_any(&said, &STAGE_KILLED)) && oom_kills() > oom_kills_at_start() {
+        if (was_killed || contains_any(&said, &STAGE_KILLED)) && oom_kills() > oom_kills_at_start()
+        {
             return Err(Error::new("the machine ran out of memory, and the program was killed")
                 .help("give the machine or its container more memory, or lower --jobs"));
         }
@@ -81,7 +83,7 @@ impl Outcome {
         let is_short = |dir: &Path| {
             files::room_on_disk(dir).is_some_and(|room| {
                 room < FULL
-                    || (room < AMPLE && says_any(said, &DISK_FULL))
+                    || (room < AMPLE && contains_any(said, &DISK_FULL))
                     || (room.saturating_add(*stored) < limits.scratch && self.used_scratch())
             })
         };
@@ -94,10 +96,6 @@ impl Outcome {
         }
         Ok(())
     }
-}
-
-pub(super) fn says_any(text: &str, signs: &[&str]) -> bool {
-    signs.iter().any(|sign| text.contains(sign))
 }
 
 /// Must be called once before any program runs.

@@ -1,9 +1,9 @@
 //! The limits that the judge itself was started under, which it cannot lift for a program.
 
-use super::machine::says_any;
 use super::{Ending, Exceeded, Outcome};
 use crate::error::{Error, Result};
 use crate::model::units::show_size;
+use crate::text::contains_any;
 
 // What runtimes and compilers say when they meet one.
 const NO_MEMORY: [&str; 14] = [
@@ -96,7 +96,7 @@ impl Ulimit {
                 ceiling < limits.scratch
                     && matches!(usage.exceeded, None | Some(Exceeded::Scratch))
                     && (usage.ending == Ending::FILE_TOO_LARGE
-                        || says_any(said, &TOO_LARGE)
+                        || contains_any(said, &TOO_LARGE)
                         || outcome.used_scratch())
             }
             _ if usage.exceeded.is_some() => false,
@@ -104,15 +104,15 @@ impl Ulimit {
             Self::CpuTime => usage.cpu.as_secs_f64() > ceiling as f64 * 0.9 && !usage.succeeded(),
             // Runtimes reserve far more than they use, so no such limit is surely enough.
             Self::AddressSpace | Self::Data => {
-                is_segfault || says_any(said, &NO_MEMORY) || says_any(said, &NO_TASK)
+                is_segfault || contains_any(said, &NO_MEMORY) || contains_any(said, &NO_TASK)
             }
             // It counts the user's other processes too.
             Self::Processes => {
                 ceiling < super::tasks_on_machine() + limits.processes
-                    && (says_any(said, &NO_TASK) || (ceiling < limits.processes && is_signal))
+                    && (contains_any(said, &NO_TASK) || (ceiling < limits.processes && is_signal))
             }
             Self::OpenFiles => {
-                ceiling < limits.open_files && (is_segfault || says_any(said, &NO_FILE))
+                ceiling < limits.open_files && (is_segfault || contains_any(said, &NO_FILE))
             }
             Self::Stack => ceiling < limits.memory && is_signal && usage.memory > ceiling / 10 * 9,
         }

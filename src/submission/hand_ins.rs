@@ -276,5 +276,5 @@ fn wrapping(path: &Path, languages: &Languages) -> Option<SkipReason> {
 /// Notes on a problem can quote a call, and seldom one that prints.
 fn prints(path: &Path) -> bool {
     let text = text::decode(&files::read_start(path, 64 * 1024).unwrap_or_default());
-    ["print", "Print", "cout", "console.log", "stdout"].iter().any(|word| text.contains(word))
+    text::contains_any(&text, &["print", "Print", "cout", "console.log", "stdout"])
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Strings, blank, read_source};
 use crate::config::Language;
-use crate::files;
+use crate::{files, text};
 
 const FRAMEWORKS: [&str; 10] = [
     "unittest",
@@ -30,7 +30,7 @@ pub fn is_unit_test(path: &Path, language: &Language, functions: &[String]) -> b
     }
     let Ok(source) = read_source(path) else { return false };
     let code = format!("\n{}", blank(language, &source, Strings::Keep));
-    let says = |signs: &[&str]| signs.iter().any(|sign| code.contains(sign));
+    let says = |signs: &[&str]| text::contains_any(&code, signs);
     let is_program = if language.needs_main() {
         language.entry.is_match(&code)
     } else {

@@ -20,6 +20,10 @@ pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| is_space(byte)).filter(|token| !token.is_empty())
 }
 
+pub fn contains_any(text: &str, signs: &[&str]) -> bool {
+    signs.iter().any(|sign| text.contains(sign))
+}
+
 /// Orders "2" before "10".
 pub fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
     alphanumeric_sort::compare_str(a, b)

@@ -90,6 +90,8 @@ fn a_zip_beside_the_cases_must_have_been_unpacked() {
     };
     pack(&[("tests/1.in", "1 2\n"), ("tests/1.out", "3\n")]);
     workspace.run().gives(&["AC"]);
+    pack(&[("1.in", "1 2\n"), ("1.out", "3\n"), ("2.in", "2 2\n"), ("2.out", "4\n")]);
+    workspace.run().exits(2).says("all.zip").says("unpack it");
     for number in [1, 2] {
         pack(&[(&format!("{number}.in"), "2 2\n"), (&format!("{number}.out"), "4\n")]);
         workspace.run().exits(2).says("all.zip").says("unpack it");

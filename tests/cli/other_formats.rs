@@ -43,7 +43,9 @@ fn other_formats_are_refused_by_name_until_a_problem_toml_says_how_to_judge() {
     ] {
         let workspace = sum().submit("sum", SUM);
         for marker in markers {
-            workspace.write(format!("problems/sum/{marker}"), r#"{"time_limit": 1}"#);
+            // Other tools write a problem.json too, so that name alone says nothing.
+            let text = if *marker == "problem.json" { r#"{"time_limit": 1}"# } else { "" };
+            workspace.write(format!("problems/sum/{marker}"), text);
         }
         for command in ["run -q", "check", "regen --check"] {
             workspace.judge(command).exits(2).says(format).says("problem.toml");
