@@ -20,7 +20,17 @@ pub struct Error {
     pub help: Vec<String>,
     /// What state the failure has left things in.
     note: Option<&'static str>,
-    cancelled: bool,
+    kind: Kind,
+}
+
+/// The errors that some caller does not just pass on.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Kind {
+    #[default]
+    Other,
+    Cancelled,
+    /// A checker gave no verdict, and the machine is not to blame.
+    Malfunction,
 }
 
 /// Work that was abandoned on request.
@@ -76,7 +86,19 @@ impl Error {
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.cancelled
+        self.kind == Kind::Cancelled
+    }
+
+    pub fn malfunction(cause: impl Display) -> Self {
+        Self { kind: Kind::Malfunction, ..Self::new(cause) }
+    }
+
+    pub fn is_malfunction(&self) -> bool {
+        self.kind == Kind::Malfunction
+    }
+
+    pub fn without_place(self) -> Self {
+        Self { place: None, ..self }
     }
 }
 
@@ -105,7 +127,7 @@ impl<E: std::error::Error> From<E> for Error {
 
 impl From<Cancelled> for Error {
     fn from(_: Cancelled) -> Self {
-        Self { cancelled: true, ..Self::new("interrupted") }
+        Self { kind: Kind::Cancelled, ..Self::new("interrupted") }
     }
 }
 

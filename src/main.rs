@@ -10,6 +10,7 @@ mod error;
 mod files;
 mod grade;
 mod language;
+mod library;
 mod model;
 mod plan;
 mod problem;

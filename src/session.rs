@@ -8,8 +8,8 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::grade::Grader;
 use crate::model::units::show_size;
-use crate::model::{Event, Isolation, Limits, RunnerKind, SandboxMode};
-use crate::problem::ProblemFolder;
+use crate::model::{Event, Isolation, Library, Limits, RunnerKind, SandboxMode};
+use crate::problem::{Catalog, ProblemFolder};
 use crate::process::{Access, EarlySupervisor, Host, HostOptions, Ulimit};
 
 #[derive(Default)]
@@ -23,6 +23,7 @@ pub struct SessionOptions<'a> {
 
 pub struct Session {
     pub workspace: Workspace,
+    pub libraries: Vec<Library>,
     pub cache: Cache,
     pub host: Host,
     pub sandbox: SandboxMode,
@@ -41,7 +42,18 @@ impl Session {
         }
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let workers = options.workers.unwrap_or_else(cores);
-        Ok(Self { workspace, cache: Cache::locate()?, host, sandbox, workers })
+        Ok(Self {
+            workspace,
+            libraries: Vec::new(),
+            cache: Cache::locate()?,
+            host,
+            sandbox,
+            workers,
+        })
+    }
+
+    pub fn catalog(&self) -> Result<Catalog<'_>> {
+        Catalog::new(&self.workspace, &self.libraries)
     }
 
     /// A grader whose programs cannot read `problems` or what was `submitted`, wherever those lie.
@@ -52,8 +64,8 @@ impl Session {
         submitted: &[PathBuf],
         emit: &mut dyn FnMut(Event),
     ) -> Result<Grader<'_>> {
-        let mut private: Vec<_> =
-            problems.into_iter().flat_map(ProblemFolder::private_paths).collect();
+        let problems: Vec<_> = problems.into_iter().collect();
+        let mut private: Vec<_> = problems.iter().flat_map(|it| it.private_paths()).collect();
         for path in submitted {
             let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
             private.push(folder.to_owned());
@@ -62,6 +74,9 @@ impl Session {
         let isolation = self.host.isolation()?;
         warn_of_small_stacks(emit);
         check_isolation(&isolation, emit)?;
+        if problems.iter().any(|problem| problem.library.is_some()) {
+            warn_of_foreign_programs(&self.host.foreign_isolation()?, emit);
+        }
         Ok(Grader::new(&self.workspace, &self.host, &self.cache, access, isolation, self.workers))
     }
 
@@ -92,6 +107,13 @@ fn warn_of_small_stacks(emit: &mut dyn FnMut(Event)) {
         );
         let warning = Error::new(cause).help("use a shell in which `ulimit -Hs` is unlimited");
         emit(Event::Warning(warning.to_string()));
+    }
+}
+
+fn warn_of_foreign_programs(isolation: &Isolation, emit: &mut dyn FnMut(Event)) {
+    if !isolation.missing.is_empty() {
+        let warning = "a library's programs cannot be fully sandboxed here; use only libraries that you trust";
+        emit(Event::Warning(warning.to_owned()));
     }
 }
 

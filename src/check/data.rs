@@ -6,7 +6,7 @@ use super::cannot_build;
 use crate::error::Result;
 use crate::grade::{self, Grader, Validator};
 use crate::model::units::count;
-use crate::model::{Cancel, Finding, Level, Problem};
+use crate::model::{Cancel, Dropped, Finding, FlawKind, Level, Problem};
 use crate::{files, regen};
 
 struct Checked {
@@ -17,16 +17,35 @@ struct Checked {
 
 /// The first finding says what is known of the inputs.
 pub fn check_files(grader: &Grader, problem: &Problem, cancel: &Cancel) -> Result<Vec<Finding>> {
-    let Checked { mut findings, validators_run, inputs_are_valid } = match problem.reference {
-        Some(_) => against_reference(grader, problem, cancel)?,
-        None => without_reference(grader, problem, cancel)?,
-    };
+    let Checked { mut findings, validators_run, inputs_are_valid } =
+        match problem.references.first() {
+            _ if problem.policy.drops_flawed_inputs => as_made(problem),
+            Some(_) => against_reference(grader, problem, cancel)?,
+            None => without_reference(grader, problem, cancel)?,
+        };
     if validators_run == 0 {
         findings.insert(0, Finding::unchecked("no validator ran, so the inputs are not checked"));
     } else if inputs_are_valid {
         findings.insert(0, Finding::new(Level::Good, "valid", count(problem.cases.len(), "input")));
     }
     Ok(findings)
+}
+
+/// Making the cases has tried every input already.
+fn as_made(problem: &Problem) -> Checked {
+    let finding = |Dropped { case_name, flaw }: &Dropped| {
+        let level = if problem.references.is_empty() && flaw.kind == FlawKind::Unanswered {
+            Level::Unchecked
+        } else {
+            Level::Failed
+        };
+        Finding::new(level, flaw.kind.in_words(), format!("{case_name}: {}", flaw.cause))
+    };
+    Checked {
+        findings: problem.dropped.iter().map(finding).collect(),
+        validators_run: problem.validators.len(),
+        inputs_are_valid: true,
+    }
 }
 
 /// What `regen --check` would say.

@@ -150,6 +150,9 @@ fn unmet<'r>(expectation: &Expectation, result: &'r SubmissionResult) -> Option<
 }
 
 fn either(verdicts: &[Verdict]) -> String {
+    if verdicts == Verdict::ANY_FAILURE {
+        return "a failure".to_owned();
+    }
     verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ")
 }
 

@@ -13,7 +13,7 @@ use crate::grade::{Reuse, Stop};
 use crate::model::{Protocol, SandboxMode, Shard, units};
 use crate::problem::Overrides;
 use crate::stress::HuntOptions;
-use crate::{files, text};
+use crate::{files, library, text};
 
 const USUAL_HUNT: Duration = Duration::from_secs(10);
 
@@ -61,6 +61,7 @@ Examples:
   judge run submissions/example
   judge run shark.py --problem teen-shark --case 'edge/*'
   judge run main.cpp --problem test/ --tolerance 1e-6
+  judge run ~/algorithms --library https://github.com/testcase-ac/testcase-ac --skip-unmatched
   judge run --sandbox require --report results.xml")]
     Run(RunArgs),
     /// Rebuild generated inputs and expected outputs
@@ -100,21 +101,31 @@ Examples:
     #[command(after_help = "\
 Examples:
   judge new two-sum
+  judge new lab --from boj/14502
   judge new --solution moving-carts --language python > moving-carts.py")]
-    New {
-        /// The name of the new problem
-        #[arg(required_unless_present = "solution", conflicts_with = "solution")]
-        name: Option<String>,
-        /// Print a starting file for this problem
-        #[arg(long, value_name = "PROBLEM")]
-        solution: Option<String>,
-        /// The language of the solution, or of the new problem's reference
-        #[arg(short, long, default_value = "rust")]
-        language: String,
+    New(NewArgs),
+    /// List the problems, or search them
+    #[command(
+        after_help = "Examples:\n  judge -C practice list\n  judge list 14502 --library ../testcase-ac"
+    )]
+    List {
+        /// List only those whose number, name or title has all of these
+        #[arg(value_name = "WORD")]
+        words: Vec<String>,
+        #[command(flatten)]
+        libraries: LibraryArgs,
     },
-    /// List the problems
-    #[command(after_help = "Example:\n  judge -C practice list")]
-    List,
+    /// Show the libraries of problems, or update their clones
+    #[command(
+        after_help = "Example:\n  judge libraries --update --library https://github.com/testcase-ac/testcase-ac"
+    )]
+    Libraries {
+        /// Fetch what is new; a library that is pinned to a commit stays there
+        #[arg(long)]
+        update: bool,
+        #[command(flatten)]
+        libraries: LibraryArgs,
+    },
     /// Show the protections and toolchains of this machine
     #[command(after_help = "Example:\n  judge doctor")]
     Doctor,
@@ -123,6 +134,31 @@ Examples:
         after_help = "Example:\n  judge completions bash > ~/.local/share/bash-completion/completions/judge"
     )]
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct NewArgs {
+    /// The name of the new problem
+    #[arg(required_unless_present = "solution", conflicts_with = "solution")]
+    pub name: Option<String>,
+    /// Make it an editable copy of this problem of a library
+    #[arg(long, value_name = "PROBLEM", conflicts_with_all = ["solution", "language"])]
+    pub from: Option<String>,
+    /// Print a starting file for this problem
+    #[arg(long, value_name = "PROBLEM")]
+    pub solution: Option<String>,
+    /// The language of the solution, or of the new problem's reference
+    #[arg(short, long, default_value = "rust")]
+    pub language: String,
+    #[command(flatten)]
+    pub libraries: LibraryArgs,
+}
+
+#[derive(Args)]
+pub struct LibraryArgs {
+    /// Take problems from this folder or git URL too; URL#REV pins it; repeatable
+    #[arg(long, value_name = "PATH_OR_URL")]
+    pub library: Vec<String>,
 }
 
 #[derive(Args)]
@@ -165,6 +201,9 @@ pub struct StressArgs {
     pub file: PathBuf,
     #[command(flatten)]
     pub judging: JudgingArgs,
+    /// Shrink this case of the problem, and do not hunt; a name, a folder of cases or a glob
+    #[arg(long, value_name = "GLOB", allow_hyphen_values = true, conflicts_with_all = ["runs", "seconds"])]
+    pub case: Vec<String>,
     /// Stop after this many inputs
     #[arg(long, value_name = "N")]
     pub runs: Option<NonZeroUsize>,
@@ -196,6 +235,8 @@ pub struct ProblemsArgs {
     #[arg(short, long, value_name = "PROBLEM")]
     pub problem: Vec<String>,
     #[command(flatten)]
+    pub libraries: LibraryArgs,
+    #[command(flatten)]
     pub limits: LimitArgs,
     #[command(flatten)]
     pub machine: MachineArgs,
@@ -206,6 +247,8 @@ pub struct JudgingArgs {
     /// A problem's name, alias or folder [default: the one that each path names]
     #[arg(short, long)]
     pub problem: Option<String>,
+    #[command(flatten)]
+    pub libraries: LibraryArgs,
     /// Prefer this language where several could apply, such as pypy
     #[arg(short, long)]
     pub language: Option<String>,
@@ -292,7 +335,10 @@ impl StressArgs {
         HuntOptions {
             seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000),
             runs: self.runs.map(usize::from),
-            time: self.seconds.or(self.runs.is_none().then_some(USUAL_HUNT)),
+            time: self
+                .seconds
+                .or((self.runs.is_none() && self.case.is_empty()).then_some(USUAL_HUNT)),
+            from_cases: !self.case.is_empty(),
             shrink_time: self.shrink_seconds,
         }
     }
@@ -300,6 +346,9 @@ impl StressArgs {
     /// The flags that repeat the hunt with this seed.
     pub fn repeated(&self, seed: u64) -> String {
         let mut flags = format!("{} --seed {seed}", self.judging.repeated(&self.machine));
+        for case in &self.case {
+            flags += &format!(" --case {}", text::shell_word(case));
+        }
         if let Some(runs) = self.runs {
             flags += &format!(" --runs {runs}");
         }
@@ -355,7 +404,9 @@ impl JudgingArgs {
             ("sandbox", (machine.sandbox == SandboxMode::Off).then(|| "off".to_owned())),
         ];
         let mut typed = String::new();
-        for (name, value) in flags {
+        let libraries = self.libraries.library.iter();
+        let libraries = libraries.map(|place| ("library", Some(library::without_password(place))));
+        for (name, value) in flags.into_iter().chain(libraries) {
             if let Some(value) = value {
                 typed += &format!(" --{name} {}", text::shell_word(&value));
             }

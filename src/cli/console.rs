@@ -11,6 +11,7 @@ use super::args::Cli;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::model::Event;
+use crate::model::units::count;
 use crate::report::terminal::{Verbosity, write_message};
 
 pub struct Console {
@@ -72,13 +73,32 @@ impl Console {
         }
     }
 
-    /// Shows an event that is a line of text, and passes over any other.
+    /// Shows an event that is a line of text or progress, and passes over any other.
     pub fn tell(&self, event: &Event) {
         match event {
             Event::Note(text) => self.text(|out| write_message(out, "note:".cyan(), text)),
             Event::ConsoleNote(text) => self.note(text),
             Event::Warning(text) => self.warning(text),
-            _ => {}
+            Event::Preparing { problems } => {
+                self.note(&format!("making the cases of {}, once", count(*problems, "problem")));
+                self.start_progress(*problems, "problems");
+            }
+            Event::Planned { cases, .. } => self.start_progress(*cases, "cases"),
+            Event::Progress(steps) => {
+                self.bar.borrow().iter().for_each(|bar| bar.inc(*steps as u64))
+            }
+            Event::Finished(_) => self.end_progress(),
+            Event::Graded(_) => {}
+        }
+    }
+
+    /// Shows a note on standard error, for a command whose standard output may be a file.
+    pub fn tell_aside(&self, event: &Event) {
+        match event {
+            Event::ConsoleNote(text) if self.verbosity > Verbosity::Quiet => {
+                self.complain("note:".cyan(), text)
+            }
+            _ => self.tell(event),
         }
     }
 
@@ -107,18 +127,20 @@ impl Console {
         }
     }
 
-    /// Shows a bar for `steps` steps, on a terminal only.
-    pub fn start_progress(&self, steps: usize) {
-        if steps > 0 && self.verbosity > Verbosity::Quiet && io::stderr().is_terminal() {
-            let style = ProgressStyle::with_template("{bar:30} {pos}/{len} cases  {elapsed}");
+    pub fn shows_progress(&self) -> bool {
+        self.verbosity > Verbosity::Quiet && io::stderr().is_terminal()
+    }
+
+    /// Shows a bar for `steps` of `what`, on a terminal only.
+    fn start_progress(&self, steps: usize, what: &'static str) {
+        self.end_progress();
+        if steps > 0 && self.shows_progress() {
+            let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}  {elapsed}");
             let bar = ProgressBar::new(steps as u64)
+                .with_message(what)
                 .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
             self.bar.replace(Some(bar));
         }
-    }
-
-    pub fn advance(&self, steps: usize) {
-        self.bar.borrow().iter().for_each(|bar| bar.inc(steps as u64));
     }
 
     pub fn end_progress(&self) {

@@ -3,6 +3,7 @@
 mod args;
 mod console;
 mod doctor;
+mod libraries;
 mod output;
 mod problems;
 mod refused;
@@ -51,12 +52,12 @@ impl Context {
     }
 
     /// How to type `command` again, from the folder that the user is in.
-    fn command_line(&self, command: &str, flags: String) -> CommandLine {
-        let start = match &self.start_dir {
-            Some(dir) => format!("judge -C {} {command}", text::shell_word(&files::slashed(dir))),
-            None => format!("judge {command}"),
+    fn command_line(&self, command: &'static str, flags: String) -> CommandLine {
+        let program = match &self.start_dir {
+            Some(dir) => format!("judge -C {}", text::shell_word(&files::slashed(dir))),
+            None => "judge".to_owned(),
         };
-        CommandLine { start, flags }
+        CommandLine { program, command, flags }
     }
 }
 
@@ -130,13 +131,9 @@ fn dispatch(command: Command, context: &Context) -> Result<Status> {
         Command::Stress(args) => stress::stress(context, &args),
         Command::Report { files, output } => report(context, &files, &output),
         Command::Init { dir } => scaffold::init(context, &dir),
-        Command::New { solution: Some(problem), language, .. } => {
-            scaffold::solution(context, &problem, &language)
-        }
-        Command::New { name, language, .. } => {
-            scaffold::problem(context, &name.unwrap_or_default(), &language)
-        }
-        Command::List => problems::list(context),
+        Command::New(args) => scaffold::new(context, &args),
+        Command::List { words, libraries } => problems::list(context, &words, &libraries),
+        Command::Libraries { update, libraries } => libraries::show(context, &libraries, update),
         Command::Doctor => doctor::doctor(context),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -39,12 +39,9 @@ impl<'a> Output<'a> {
     }
 
     pub fn take(&mut self, event: Event) {
-        match &event {
-            Event::Planned { cases, .. } => self.console.start_progress(*cases),
-            Event::Progress(cases) => return self.console.advance(*cases),
-            Event::Note(_) | Event::ConsoleNote(_) | Event::Warning(_) => self.console.tell(&event),
-            Event::Graded(_) => {}
-            Event::Finished(_) => self.console.end_progress(),
+        self.console.tell(&event);
+        if let Event::Progress(_) = event {
+            return;
         }
         self.console.text(|out| {
             self.terminal.show(&event, out, &mut Forgiving(io::stderr()))?;

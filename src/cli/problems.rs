@@ -1,7 +1,7 @@
 //! `judge regen`, `judge check` and `judge list`: the commands that go through problems.
 
 use super::Context;
-use super::args::ProblemsArgs;
+use super::args::{LibraryArgs, ProblemsArgs};
 use crate::config::Workspace;
 use crate::error::Result;
 use crate::grade::Grader;
@@ -10,6 +10,7 @@ use crate::problem::{self, Catalog, Overrides};
 use crate::process::Scratch;
 use crate::report::findings::{self, Tally};
 use crate::report::list;
+use crate::text::printable;
 use crate::{check, files, regen};
 
 pub fn regen(context: &Context, args: &ProblemsArgs, only_check: bool) -> Result<Status> {
@@ -35,9 +36,14 @@ fn for_each(
     work: impl Fn(&Grader, Problem, &mut dyn FnMut(Finding)) -> Result<()>,
 ) -> Result<Status> {
     let console = &context.console;
-    let session = context.open_session(&args.machine, None)?;
-    let folders =
-        Catalog::of(&session.workspace).select(&[&args.names[..], &args.problem].concat())?;
+    let mut session = context.open_session(&args.machine, None)?;
+    let names = [&args.names[..], &args.problem].concat();
+    // Work on the workspace's own problems must not wait for a clone.
+    let is_own = |name: &String| session.workspace.problems_dir().join(name).is_dir();
+    if !args.libraries.library.is_empty() || !names.iter().all(is_own) {
+        session.libraries = context.open_libraries(&session.workspace, &args.libraries)?;
+    }
+    let folders = session.catalog()?.select(&names)?;
     Scratch::sweep();
     let grader = session.grader(&folders, &[], &mut |event| console.tell(&event))?;
     let mut tallies = Vec::new();
@@ -61,11 +67,18 @@ fn for_each(
     Ok(tallies.iter().map(|tally| tally.status).max().unwrap_or(Status::Broken))
 }
 
-pub fn list(context: &Context) -> Result<Status> {
+pub fn list(context: &Context, words: &[String], libraries: &LibraryArgs) -> Result<Status> {
     let workspace = Workspace::find(files::current_dir())?;
+    let libraries = context.open_libraries(&workspace, libraries)?;
+    let folders = problem::search(Catalog::new(&workspace, &libraries)?.all()?, words);
+    if folders.is_empty() {
+        context.console.line(printable(&format!("no problem has `{}`", words.join(" "))));
+        return Ok(Status::Passed);
+    }
     let mut rows = Vec::new();
     let mut status = Status::Passed;
-    for folder in Catalog::of(&workspace).select(&[])? {
+    for folder in folders {
+        context.cancel.check()?;
         match problem::load(&folder, &workspace, &Overrides::default()) {
             Ok(problem) => rows.push(list::Row::of(&problem)),
             Err(error) => {

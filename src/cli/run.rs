@@ -7,12 +7,13 @@ use colored::Colorize;
 use super::Context;
 use super::args::RunArgs;
 use super::output::Output;
+use crate::config::Workspace;
 use crate::error::Result;
 use crate::model::units::millis;
 use crate::model::{Cancel, Event, Report, Status, Summary};
 use crate::plan::{self, LastFailure, PlanRequest, Selection};
 use crate::watch::{Saves, Subject};
-use crate::{problem, report, watch};
+use crate::{files, problem, report, watch};
 
 /// Even a run that cannot start writes its reports, so that none is left looking like a pass.
 pub fn run(
@@ -46,12 +47,14 @@ fn grade(
     cancel: &Cancel,
     emit: &mut dyn FnMut(Event),
 ) -> Result<()> {
-    let session = context.open_session(&args.machine, args.judging.language.as_deref())?;
+    let mut session = context.open_session(&args.machine, args.judging.language.as_deref())?;
+    session.libraries = context.open_libraries(&session.workspace, &args.judging.libraries)?;
     let request = PlanRequest {
         paths: session.workspace.paths_or_submissions(&args.paths),
         problem: args.judging.problem.as_deref(),
         overrides: args.judging.overrides()?,
         requirement: problem::require_sound_cases,
+        needs_cases: true,
         again: context.command_line("run", args.judging.repeated(&args.machine)),
         selection: Selection {
             cases: &args.case,
@@ -71,13 +74,15 @@ fn grade(
 
 /// Ends only when it is interrupted.
 pub fn watch(context: &Context, args: &RunArgs) -> Result<Status> {
+    report::void(&args.output.report)?;
+    let workspace = Workspace::find(files::current_dir())?;
     let subject = Subject {
+        libraries: &context.open_libraries(&workspace, &args.judging.libraries)?,
         paths: &args.paths,
         problem: args.judging.problem.as_deref(),
         checker: args.judging.checker.as_deref(),
         reports: &args.output.report,
     };
-    report::void(&args.output.report)?;
     let mut saves = Saves::watch(subject, &context.cancel)?;
     let mut last_failures = Vec::new();
     loop {

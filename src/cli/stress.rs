@@ -13,14 +13,20 @@ use crate::text::printable;
 pub fn stress(context: &Context, args: &StressArgs) -> Result<Status> {
     let (console, cancel) = (&context.console, &context.cancel);
     let options = args.hunt_options();
-    let session = context.open_session(&args.machine, args.judging.language.as_deref())?;
+    let mut session = context.open_session(&args.machine, args.judging.language.as_deref())?;
+    session.libraries = context.open_libraries(&session.workspace, &args.judging.libraries)?;
     let request = PlanRequest {
         paths: vec![files::absolute(&args.file)],
         problem: args.judging.problem.as_deref(),
         overrides: args.judging.overrides()?,
-        requirement: stress::require_programs,
+        requirement: if options.from_cases {
+            stress::require_cases
+        } else {
+            stress::require_programs
+        },
+        needs_cases: options.from_cases,
         again: context.command_line("stress", args.repeated(options.seed)),
-        selection: Selection::default(),
+        selection: Selection { cases: &args.case, ..Selection::default() },
     };
     let plan = plan::plan(&session, &request, cancel, &mut |event| {
         // Notes are about the problem's own cases and other files, which a hunt does not use.
@@ -28,6 +34,7 @@ pub fn stress(context: &Context, args: &StressArgs) -> Result<Status> {
             console.tell(&event);
         }
     })?;
+    console.end_progress();
     cancel.check()?;
     let job = plan.only_job(&request)?;
     let prepared = job.prepared.clone()?;
@@ -35,7 +42,7 @@ pub fn stress(context: &Context, args: &StressArgs) -> Result<Status> {
         stress::require_writable(&prepared.problem)?;
     }
 
-    console.note(&starting(&job.submission.path, &job.problem_name, options.seed));
+    console.note(&starting(&job.submission.path, &job.problem_name, &options));
     let on_found = |runs| console.note(&shrinking(runs));
     let result = stress::stress(
         &plan.grader,

@@ -2,6 +2,7 @@
 //!
 //! Equal bytes are skipped in bulk. The rules of a mode apply only where the bytes differ.
 
+mod gap;
 pub mod json;
 mod number;
 mod stream;
@@ -13,6 +14,7 @@ use std::io::{self, Read};
 
 use crate::model::{Comparison, Spacing};
 use crate::text::is_space;
+use gap::Gap;
 pub use stream::Excerpt;
 use stream::Stream;
 
@@ -86,6 +88,7 @@ impl Streams<'_> {
             (left_gap && right_gap) || ((left_gap || right_gap) && !self.in_token());
         match self.rules.spacing {
             Spacing::Lines => self.step_over_line_end(),
+            Spacing::Spaces => self.step_over_gap(),
             Spacing::Tokens if between_tokens => {
                 self.expected.skip_while(is_space)?;
                 self.got.skip_while(is_space)?;
@@ -118,6 +121,21 @@ impl Streams<'_> {
         self.expected.rewind(marks.0);
         self.got.rewind(marks.1);
         Ok(false)
+    }
+
+    fn step_over_gap(&mut self) -> io::Result<bool> {
+        let marks = (self.expected.position(), self.got.position());
+        let (expected, got) = (Gap::skip(&mut self.expected)?, Gap::skip(&mut self.got)?);
+        let is_alike = match (self.expected.peek()?, self.got.peek()?) {
+            (None, None) => true,
+            (Some(_), Some(_)) => expected.stands_for(&got),
+            _ => false,
+        };
+        if !is_alike {
+            self.expected.rewind(marks.0);
+            self.got.rewind(marks.1);
+        }
+        Ok(is_alike)
     }
 
     fn step_over_numbers(&mut self) -> io::Result<bool> {

@@ -125,3 +125,37 @@ proptest! {
         prop_assert_eq!(same(&rules, expected, got), naive(&rules, expected, got));
     }
 }
+
+#[test]
+fn a_space_can_stand_for_a_line_break_and_for_nothing_else() {
+    let is_same = |a: &str, b: &str| {
+        let rules = rules(Spacing::Spaces, None);
+        let verdict = same(&rules, a.as_bytes(), b.as_bytes());
+        assert_eq!(same(&rules, b.as_bytes(), a.as_bytes()), verdict, "{a:?} {b:?}");
+        verdict
+    };
+    for (a, b) in [
+        ("1 2", "1\n2\n"),
+        ("1 2 \n", "1\r\n2\r\n\r\n"),
+        ("1\n2", "1  \t\n2 "),
+        ("1\n\n2", "1 \n2"),
+        ("*\n *", "* \r\n *"),
+        ("", " \n"),
+    ] {
+        assert!(is_same(a, b), "{a:?} {b:?}");
+    }
+    for (a, b) in [
+        ("1 2", "1  2"),
+        ("1 2", "1 \n2"),
+        ("1 2", "1\t2"),
+        ("1 2", "12"),
+        ("12", "1\r2"),
+        ("1\n2", "1\n\n2"),
+        ("*\n *", "* \n*\n*"),
+        ("1", " 1"),
+        ("1", "1 2"),
+        ("1 2", "1 3"),
+    ] {
+        assert!(!is_same(a, b), "{a:?} {b:?}");
+    }
+}

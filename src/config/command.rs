@@ -6,7 +6,7 @@ use toml::Value;
 
 use crate::error::Error;
 
-const PLACEHOLDERS: [&str; 11] = [
+const PLACEHOLDERS: [&str; 12] = [
     "source",
     "sources",
     "exe",
@@ -18,6 +18,7 @@ const PLACEHOLDERS: [&str; 11] = [
     "heap_mib",
     "stack_kib",
     "driver",
+    "site",
 ];
 
 /// Words with placeholders, written as a list or as one line. No shell is involved.

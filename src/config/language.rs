@@ -42,6 +42,10 @@ pub struct Language {
     pub retry_flags: CommandTemplate,
     /// The flag that adds a folder to those in which headers are looked for.
     pub include_flag: Option<String>,
+    /// The word that `{site}` stands for, with `{}` for the macro of the problem's site.
+    pub site_flag: Option<String>,
+    /// Other ways to build it, which a library's programs ask for by name.
+    pub variants: BTreeMap<String, Variant>,
     /// As under `[dependencies]` in a Cargo.toml.
     pub crates: toml::Table,
     /// For each text that a failed build may print, the fix.
@@ -92,6 +96,16 @@ pub struct Preparation {
     #[serde(default)]
     pub files: BTreeMap<PathBuf, String>,
     pub command: CommandTemplate,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Variant {
+    /// They follow the language's own.
+    pub flags: CommandTemplate,
+    /// A header of the program's, which `precompile` works on in the place of `prepare`.
+    pub header: Option<PathBuf>,
+    pub precompile: CommandTemplate,
 }
 
 #[derive(Debug, Default, Deserialize)]

@@ -4,6 +4,7 @@ mod command;
 mod constants;
 mod language;
 mod languages;
+mod library;
 mod pattern;
 mod settings;
 mod toml_file;
@@ -19,8 +20,9 @@ use crate::model::{Limits, RunnerChoice};
 use crate::{files, text};
 pub use command::CommandTemplate;
 pub use constants::{Constants, fill_constants};
-pub use language::{FunctionSupport, Language};
+pub use language::{FunctionSupport, Language, Variant};
 pub use languages::Languages;
+pub use library::{LibraryChoice, LibraryPlace};
 pub use pattern::Pattern;
 use settings::WorkspaceSettings;
 pub use settings::{CompareSettings, LimitSettings, ProblemSettings};
@@ -40,6 +42,7 @@ pub struct Workspace {
     pub compare: CompareSettings,
     pub build_limits: Limits,
     pub runner: RunnerChoice,
+    pub libraries: Vec<LibraryChoice>,
     languages: OnceLock<Languages>,
 }
 
@@ -67,7 +70,11 @@ impl Workspace {
         };
         let compare = settings.compare.located(&file)?;
         let build_limits = settings.build.apply(Limits::BUILD);
-        Ok(Self { root, limits: settings.limits, compare, build_limits, runner, languages })
+        let libraries = (settings.library.into_iter())
+            .map(|library| library.choice(&root).map_err(|error| error.at(files::shown(&file))))
+            .collect::<Result<_>>()?;
+        let limits = settings.limits;
+        Ok(Self { root, limits, compare, build_limits, runner, libraries, languages })
     }
 
     /// The built-in table is read when it is first needed, which lets the runner start sooner.

@@ -8,6 +8,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
 use super::Language;
+use super::library::LibrarySettings;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::model::{
@@ -22,12 +23,15 @@ pub struct WorkspaceSettings {
     pub build: LimitSettings,
     pub compare: CompareSettings,
     pub languages: BTreeMap<String, Language>,
+    pub library: Vec<LibrarySettings>,
 }
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ProblemSettings {
     pub title: Option<String>,
+    pub site: Option<String>,
+    pub url: Option<String>,
     #[serde(deserialize_with = "words")]
     pub aliases: Vec<String>,
     #[serde(deserialize_with = "words")]
@@ -178,7 +182,7 @@ fn count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::E
 }
 
 /// A list whose items may be numbers, as a problem's number often is.
-fn words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+pub(super) fn words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
     let words = Vec::<toml::Value>::deserialize(deserializer)?
         .into_iter()
         .map(scalar)

@@ -42,6 +42,12 @@ impl Data {
         }
     }
 
+    pub fn read(&self, clean: bool) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        copy(&mut self.open(clean)?, &mut bytes).map_err(|error| self.failed(error))?;
+        Ok(bytes)
+    }
+
     pub fn digest(&self, clean: bool) -> Result<String> {
         let mut hasher = blake3::Hasher::new();
         copy(&mut self.open(clean)?, &mut hasher).map_err(|error| self.failed(error))?;

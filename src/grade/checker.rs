@@ -143,7 +143,7 @@ impl<'a> CheckerCall<'a> {
     /// The error for an ending that is no verdict in its protocol.
     fn malfunction(&self, outcome: &Outcome, code: Option<i32>) -> Error {
         let BuiltChecker { role, program, protocol, .. } = self.checker;
-        let (role, path) = (role.name(), files::shown(&program.main_file));
+        let (role, path) = (role.name(), program.shown_name());
         let ending = match outcome.usage.exceeded {
             // An interactor's wall limit depends on the program's, so the usual figure is not it.
             Some(Exceeded::Wall) => "did not end within its wall time limit".to_owned(),
@@ -171,7 +171,7 @@ impl<'a> CheckerCall<'a> {
             ),
             None => format!("mend the {role}; the submission could not be judged"),
         };
-        Error::new(format!("the {role} {path} {ending}{convention}")).help(fix)
+        Error::malfunction(format!("the {role} {path} {ending}{convention}")).help(fix)
     }
 
     fn feedback(&self, file: &str) -> String {

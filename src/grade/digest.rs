@@ -2,10 +2,10 @@
 
 use walkdir::WalkDir;
 
-use crate::cache::Key;
+use crate::cache::{Key, digest_file};
 use crate::config::Workspace;
 use crate::error::Result;
-use crate::model::{Problem, Source};
+use crate::model::{Case, Problem, Source};
 use crate::{files, submission};
 
 /// Covers everything about a problem that can change a result.
@@ -23,6 +23,13 @@ pub fn problem_digest(problem: &Problem, workspace: &Workspace) -> Result<Key> {
         checker_limits,
         cases,
         constants,
+        origin,
+        evidence,
+        recipe,
+        references,
+        validators,
+        dropped: _,
+        obstacle: _,
         other_names: _,
         dir: _,
         groups: _,
@@ -32,9 +39,7 @@ pub fn problem_digest(problem: &Problem, workspace: &Workspace) -> Result<Key> {
         stray_answers: _,
         unpaired: _,
         tool_limits: _,
-        reference: _,
-        generator: _,
-        validators: _,
+        generators: _,
         known_solutions: _,
         generated: _,
         stress: _,
@@ -43,14 +48,31 @@ pub fn problem_digest(problem: &Problem, workspace: &Workspace) -> Result<Key> {
     } = problem;
     let mut key = Key::new()
         .value((name, task.signature(), task.is_interactive(), policy, constants))
-        .value((limits, time_rule, allowances, build_limits, checker_limits));
+        .value((limits, time_rule, allowances, build_limits, checker_limits))
+        .value((origin.site_macro, evidence));
     for checker in task.interactor().into_iter().chain(checkers) {
         let source = submission::jury_source(&checker.program, workspace.languages())?;
         key = key.value(checker.protocol).bytes(source_digest(&source)?.to_string());
     }
+    if let Some(recipe) = recipe {
+        let generators = recipe.batches.iter().map(|batch| &batch.generator);
+        for program in generators.chain(references).chain(validators) {
+            key = key.bytes(files::name_of(&program.path)).file(&program.path)?;
+        }
+        for input in recipe.inputs() {
+            let answer = input.answer.as_deref().map(digest_file).transpose()?;
+            key = key.value((&input.case_name, &input.args, answer));
+        }
+    }
+    Ok(key.bytes(cases_digest(cases)?.to_string()))
+}
+
+pub fn cases_digest(cases: &[Case]) -> Result<Key> {
+    let mut key = Key::new();
     for case in cases {
         let answer = case.answer.as_ref().map(|answer| answer.digest(false)).transpose()?;
-        key = key.value((&case.name, case.hidden, &case.rules, case.input.digest(false)?, answer));
+        key = key.value((&case.name, case.hidden, &case.rules, &case.reference));
+        key = key.value((case.input.digest(false)?, answer));
     }
     Ok(key)
 }

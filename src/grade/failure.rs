@@ -123,6 +123,7 @@ impl Execution {
             verdict: failure.verdict,
             message: Some(message),
             hint: hint.as_ref().map(Hint::to_string),
+            reference: case.reference.clone().filter(|_| failure.verdict == Verdict::WrongAnswer),
             detail: Some(Box::new(detail)),
             ..accepted
         })

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use super::PreparedProblem;
 use crate::error::Result;
-use crate::model::{Case, Submission, Verdict};
+use crate::model::{Case, Evidence, Submission, Verdict};
 
 /// A submission, and all that is needed to grade it.
 pub struct Job {
     pub submission: Submission,
     pub problem_name: String,
+    pub evidence: Evidence,
     /// An error here becomes the submission's JE.
     pub prepared: Result<Arc<PreparedProblem>>,
     pub stop: Stop,

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::checker::Role;
-use super::{Grader, Job, PreparedProblem, Stop, Worker};
+use super::{Grader, Job, PreparedProblem, Stop, Worker, source_digest};
+use crate::cache::Key;
 use crate::error::Result;
 use crate::files;
 use crate::language::{BuildError, BuildRequest, Program};
@@ -28,8 +29,10 @@ impl Grader<'_> {
                 source,
                 person: None,
                 command: String::new(),
+                shrink_command: None,
             },
             problem_name: prepared.problem.name.clone(),
+            evidence: prepared.problem.evidence,
             prepared: Ok(Arc::clone(prepared)),
             stop,
             from_jury: true,
@@ -40,6 +43,17 @@ impl Grader<'_> {
     pub fn require_toolchain(&self, problem: &Problem, tool: &JuryProgram) -> Result<()> {
         let source = jury_source(tool, self.workspace.languages())?;
         self.require_buildable(&tool_request(problem, &source, problem.tool_limits))
+    }
+
+    /// Changes with the program, its language's settings and its toolchain. Nothing is built.
+    pub(super) fn identity_of(&self, problem: &Problem, program: &JuryProgram) -> Result<Key> {
+        let source = jury_source(program, self.workspace.languages())?;
+        match self.builder.specify(&tool_request(problem, &source, problem.tool_limits)) {
+            Ok(spec) => spec.run_key(),
+            Err(BuildError::Judge(error)) => Err(error),
+            // Building it will say what is wrong.
+            Err(BuildError::Compile(_)) => source_digest(&source),
+        }
     }
 
     fn require_buildable(&self, request: &BuildRequest) -> Result<()> {
@@ -97,7 +111,11 @@ impl Worker<'_> {
         built.map_err(|failure| match failure {
             BuildError::Compile(mut error) => {
                 error.cause = format!("the {role} {path} does not compile\n{}", error.cause);
-                error.help("mend it; no submission is at fault")
+                error.help(if request.is_foreign {
+                    "no submission is at fault; it may need a newer compiler, or `exclude` in judge.toml leaves its problem out"
+                } else {
+                    "mend it; no submission is at fault"
+                })
             }
             BuildError::Judge(error) => error.context(format!("cannot build the {role} {path}")),
         })
@@ -110,8 +128,10 @@ fn tool_request<'a>(problem: &'a Problem, source: &'a Source, limits: Limits) ->
         limits,
         build_limits: BuildLimits::default(),
         with_data: true,
-        allowances: false,
+        allowances: None,
         function: None,
+        site_macro: problem.origin.site_macro,
+        is_foreign: problem.origin.holds(source.main_file()),
         constants: Some(&problem.constants),
     }
 }

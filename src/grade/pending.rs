@@ -72,6 +72,7 @@ impl<'a> PendingResult<'a> {
         if let Some(first) = result.cases.iter().find(|case| case.verdict.is_failure()) {
             result.verdict = first.verdict;
             result.message = Some(first.message_text());
+            result.shrink_command.clone_from(&self.job.submission.shrink_command);
         }
         result.limits =
             Some(ReportedLimits { time_ms: millis(limits.time), memory_kib: limits.memory / KIB });
@@ -96,11 +97,13 @@ fn all_skipped(job: &Job, verdict: Verdict) -> SubmissionResult {
         problem: job.problem_name.clone(),
         language: submission.source.language().to_owned(),
         verdict,
+        evidence: job.evidence,
         person: submission.person.clone(),
         message: None,
         limits: None,
         reused: false,
         command: submission.command.clone(),
+        shrink_command: None,
         cases: job.cases().iter().map(skipped).collect(),
     }
 }

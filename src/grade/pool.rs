@@ -13,7 +13,7 @@ use crate::error::Cancelled;
 use crate::language::{BuildError, Program};
 use crate::model::{Cancel, Event, PlannedJob, SubmissionResult, Verdict};
 
-const PROGRESS_EVERY: Duration = Duration::from_millis(100);
+pub(super) const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 
 impl Grader<'_> {
     /// When it is cancelled, it emits the results of the jobs that were finished.

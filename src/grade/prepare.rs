@@ -68,10 +68,12 @@ impl PreparedProblem {
         BuildRequest {
             source,
             limits: problem.limits,
-            allowances: problem.allowances,
+            allowances: problem.allowances.then_some(problem.policy.least_runtime_memory),
             build_limits: problem.build_limits,
             with_data: from_jury || problem.policy.provides_data_files,
             function: problem.task.signature(),
+            site_macro: problem.origin.site_macro,
+            is_foreign: problem.origin.holds(source.main_file()),
             constants: from_jury.then_some(&problem.constants),
         }
     }

@@ -16,6 +16,9 @@ use crate::process::{Budget, Input, Outcome, RunRequest};
 /// What a solution gave, or the failed case that says why it gave nothing.
 pub type Solved<T> = Result<T, Box<CaseResult>>;
 
+/// What a generator printed, or its own failure, as opposed to the judge's.
+pub type Generated<T> = Result<T, Error>;
+
 /// `args` with the seed and the size in their places.
 pub fn fill_arguments(args: &[String], seed: u64, size: Option<u64>) -> Vec<String> {
     let fill = |arg: &String| {
@@ -34,7 +37,7 @@ impl Worker<'_> {
         generator: &Program,
         args: &[String],
         cancel: &Cancel,
-    ) -> Result<Vec<u8>> {
+    ) -> Result<Generated<Vec<u8>>> {
         self.generate_with(generator, args, cancel, read_all)
     }
 
@@ -45,7 +48,7 @@ impl Worker<'_> {
         to: &Path,
         cancel: &Cancel,
     ) -> Result<()> {
-        self.generate_with(generator, args, cancel, |output| files::spool(output, to))
+        self.generate_with(generator, args, cancel, |output| files::spool(output, to))?
     }
 
     fn generate_with<T>(
@@ -54,20 +57,22 @@ impl Worker<'_> {
         args: &[String],
         cancel: &Cancel,
         consume: impl FnOnce(&mut dyn Read) -> Result<T>,
-    ) -> Result<T> {
+    ) -> Result<Generated<T>> {
         let request = RunRequest::new(&generator.launch, Budget::new(generator.limits), cancel)
             .with_args(args);
         let (outcome, made) = self.run_tool(&request, Input::empty()?, consume)?;
         if outcome.usage.succeeded() {
-            return Ok(made);
+            return Ok(Ok(made));
         }
         generator.footing.require_intact()?;
         outcome.require_fair("")?;
-        let path = files::shown(&generator.main_file);
+        let path = generator.shown_name();
         let ending = outcome.usage.describe(&generator.limits);
-        let error =
-            Error::new(format!("the generator {path} {ending}, given `{}`", args.join(" ")));
-        Err(error.quoting(&stderr_to_show(generator, &outcome.stderr.text())))
+        let given =
+            if args.is_empty() { String::new() } else { format!(", given `{}`", args.join(" ")) };
+        let error = Error::new(format!("the generator {path} {ending}{given}"))
+            .quoting(&stderr_to_show(generator, &outcome.stderr.text()));
+        Ok(Err(error))
     }
 
     pub(super) fn run_tool<T>(
@@ -79,7 +84,9 @@ impl Worker<'_> {
         let _sharing = self.grader.machine.read();
         let mut running = self.runner.get()?.start(request, input)?;
         let consumed = consume(&mut running)?;
-        Ok((running.finish()?, consumed))
+        let outcome = running.finish()?;
+        self.charge(&outcome.usage);
+        Ok((outcome, consumed))
     }
 
     /// Runs a solution for its output, and does not judge that.

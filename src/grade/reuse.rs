@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::{Grader, Job, PreparedProblem, Reuse};
 use crate::cache::{Key, Snapshot, digest_file};
 use crate::language::{BuildSpec, Footing, SYSTEM_HEADERS};
-use crate::model::{Protection, Status, SubmissionResult};
+use crate::model::{Protection, Status, Submission, SubmissionResult};
 use crate::process::{SYSTEM_PATH, Ulimit};
 
 const SYSTEM_LIBRARIES: &str = "/etc/ld.so.cache";
@@ -97,8 +97,9 @@ impl<'a> KeptResults<'a> {
             return None;
         }
         let kept: SubmissionResult = self.grader.cache.load("results", &ticket?.key)?;
-        let (person, command) = (job.submission.person.clone(), job.submission.command.clone());
-        Some(SubmissionResult { reused: true, person, command, ..kept })
+        let Submission { person, command, shrink_command, .. } = job.submission.clone();
+        let shrink_command = shrink_command.filter(|_| kept.shrink_command.is_some());
+        Some(SubmissionResult { reused: true, person, command, shrink_command, ..kept })
     }
 
     pub fn remember(&self, ticket: Option<&Ticket>, result: &SubmissionResult) {

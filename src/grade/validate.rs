@@ -98,8 +98,7 @@ impl Worker<'_> {
         let mut why = if exited_with(&REFUSALS) && !said.is_empty() {
             format!("the validator says: {said}")
         } else {
-            let (path, ending) =
-                (files::shown(&program.main_file), usage.describe(&program.limits));
+            let (path, ending) = (program.shown_name(), usage.describe(&program.limits));
             format!("the validator {path} {ending}\n{said}").trim_end().to_owned()
         };
         if validator.reads_as_saved && case.input.digest(true)? != case.input.digest(false)? {

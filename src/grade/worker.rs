@@ -1,6 +1,7 @@
 //! What one thread needs to run programs, and the rule that keeps its timing fair.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::case::Attempt;
 use super::{Grader, PreparedProblem};
@@ -21,6 +22,8 @@ pub struct Worker<'a> {
     pub(super) checker_runner: LazyRunner<'a>,
     /// Where the files that checkers and validators read are laid out.
     jury_dir: Option<Scratch>,
+    /// How long its tools and solutions have run, less what they waited for a processor.
+    pub(super) spent: Duration,
 }
 
 /// A runner that is taken from the host when it is first needed, and then given back.
@@ -60,6 +63,7 @@ impl Grader<'_> {
             runner: LazyRunner { host: self.host, taken: None },
             checker_runner: LazyRunner { host: self.host, taken: None },
             jury_dir: None,
+            spent: Duration::ZERO,
         }
     }
 }
@@ -82,6 +86,10 @@ impl Worker<'_> {
     ) -> Result<Program, BuildError> {
         let _sharing = self.grader.machine.read();
         self.grader.builder.build(spec, self.runner.get()?, cancel)
+    }
+
+    pub(super) fn charge(&mut self, usage: &Usage) {
+        self.spent += usage.wall.saturating_sub(usage.queued);
     }
 
     /// An empty folder that no submission can reach.
@@ -115,6 +123,7 @@ impl Worker<'_> {
         if let Some(again) = judged.second_chance(attempt) {
             judged = run(again)?;
         }
+        self.charge(&judged.usage);
         if attempt.case.hidden {
             judged.result.conceal();
         }

@@ -70,7 +70,7 @@ impl<'a> Builder<'a> {
         let [words, roomy_words] =
             [Heap::Safe, Heap::Roomy].map(|heap| run_words(&spec, &location, heap));
         let has_heap = words != roomy_words;
-        let mut launch = self.launch(spec.toolchain(), words)?;
+        let mut launch = self.launch(&spec, words)?;
         launch.links = links(&spec, &location);
         let names = Names::of(&spec.staged, &location);
         launch.readable.push(location);
@@ -145,17 +145,21 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub(super) fn launch(&self, toolchain: &Toolchain, words: Vec<OsString>) -> Result<Launch> {
+    pub(super) fn launch(&self, spec: &BuildSpec, words: Vec<OsString>) -> Result<Launch> {
+        let toolchain = spec.toolchain();
         let mut words = words.into_iter();
         let first = words.next().unwrap_or_default();
         let Some(program) = toolchain.command(first.clone()) else {
             let error = Error::new(format!("`{}` is not on PATH", first.display()));
             return Err(error.help("install it, or correct the command"));
         };
+        let of_site = spec.site_macro.map(|name| (name.to_owned(), "1".into()));
+        let of_toolchain = toolchain.env.iter().map(|(name, value)| (name.clone(), value.into()));
         Ok(Launch {
             program,
             args: words.collect(),
-            env: toolchain.env.iter().map(|(name, value)| (name.clone(), value.into())).collect(),
+            env: of_site.into_iter().chain(of_toolchain).collect(),
+            is_foreign: spec.is_foreign,
             path: toolchain.path.clone(),
             readable: self.access.readable(toolchain.readable.iter().map(PathBuf::as_path)),
             ..Launch::default()

@@ -46,9 +46,8 @@ impl<'a> Placeholders<'a> {
         let mut words = Vec::new();
         for word in &command.0 {
             match word.as_str() {
-                "{flags}" => {
-                    words.extend(self.language.flags.0.iter().chain(self.more_flags).cloned())
-                }
+                "{flags}" => words.extend(self.flags().cloned()),
+                "{site}" => words.extend(self.site_flag()),
                 "{sources}" => words.extend(self.units.iter().map(|name| self.path_of(name))),
                 _ if !word.contains('{') => words.push(word.clone()),
                 _ => words.push(
@@ -59,6 +58,15 @@ impl<'a> Placeholders<'a> {
             }
         }
         words.into_iter().map(OsString::from).collect()
+    }
+
+    fn flags(&self) -> impl Iterator<Item = &String> {
+        let of_variants = self.spec.variants.iter().flat_map(|variant| &variant.flags.0);
+        self.language.flags.0.iter().chain(of_variants).chain(self.more_flags)
+    }
+
+    fn site_flag(&self) -> Option<String> {
+        Some(self.language.site_flag.as_ref()?.replace("{}", self.spec.site_macro?))
     }
 
     fn values(&self) -> [(&'static str, String); 9] {

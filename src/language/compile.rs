@@ -3,18 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::command::{EXECUTABLE, Placeholders};
+use super::prepare::prepare;
 use super::step::{Step, StepFailure};
 use super::{BuildError, crates};
-use crate::cache::{Entry, Key};
+use crate::cache::Entry;
 use crate::config::{CommandTemplate, Language};
 use crate::error::{Error, Result};
-use crate::model::Limits;
 use crate::process::Runner;
 use crate::submission::{Strings, blank};
 use crate::{files, text};
-
-/// A preparation gets the time of several builds: Go's compiles its standard library.
-const PREPARATION_TIMES: u32 = 5;
 
 /// What linkers say of a name that no file defines.
 const UNDEFINED: [&str; 2] = ["undefined reference", "undefined symbol"];
@@ -143,25 +140,4 @@ impl Compilation<'_> {
         let entries: Vec<_> = self.prepared.iter().chain(&self.crates).collect();
         self.step.run(placeholders.expand(command), &entries, self.runner)
     }
-}
-
-/// Without this a build is slower and no different, so a failure here is passed over.
-fn prepare(build: &Step, language: &Language, runner: &mut Runner) -> Option<Entry> {
-    let (builder, spec, preparation) = (build.builder, build.spec, language.prepare.as_ref()?);
-    let mut texts = spec.staged.contents.values().filter_map(|bytes| str::from_utf8(bytes).ok());
-    if !texts.any(|text| preparation.when.is_match(text)) {
-        return None;
-    }
-    let key = Key::new().value((preparation, &language.flags, spec.toolchain().identity()));
-    let words = Placeholders::new(language, spec, Path::new(".")).expand(&preparation.command);
-    let usual = builder.workspace.build_limits;
-    let limits = Limits { time: usual.time * PREPARATION_TIMES, ..usual };
-    let prepared = builder.cached("prepared", &key, spec.toolchain(), &preparation.files, |dir| {
-        let step = Step { root: dir, dir, limits, ..*build };
-        match step.run(words, &[], runner)? {
-            Some(failure) => Err(step.compile_error(failure)),
-            None => Ok(()),
-        }
-    });
-    prepared.ok()
 }

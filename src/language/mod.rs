@@ -12,6 +12,7 @@ mod function;
 mod headers;
 mod help;
 mod names;
+mod prepare;
 mod script;
 mod spec;
 mod stage;
@@ -23,6 +24,7 @@ use std::path::PathBuf;
 
 use crate::config::Constants;
 use crate::error::Error;
+use crate::files;
 use crate::model::{BuildLimits, Limits, Signature, Source};
 use crate::process::Launch;
 pub use build::Builder;
@@ -39,11 +41,15 @@ pub use toolchains::Toolchains;
 pub struct BuildRequest<'a> {
     pub source: &'a Source,
     pub limits: Limits,
-    pub allowances: bool,
+    /// Set if its language's allowances apply, to the least memory that they are worked out from.
+    pub allowances: Option<u64>,
     pub build_limits: BuildLimits,
     /// Whether it gets its own data files.
     pub with_data: bool,
     pub function: Option<&'a Signature>,
+    pub site_macro: Option<&'static str>,
+    /// Whether it is a library's, and so is sandboxed even when the user's own programs are not.
+    pub is_foreign: bool,
     /// Only the jury's programs have constants filled in.
     pub constants: Option<&'a Constants>,
 }
@@ -92,4 +98,15 @@ pub struct Program {
     /// The user's own file, for messages and hints.
     pub main_file: PathBuf,
     pub names: Names,
+}
+
+impl Program {
+    /// For a message. A library's paths are long, and its problem is named beside the message.
+    pub fn shown_name(&self) -> String {
+        if self.launch.is_foreign {
+            files::name_of(&self.main_file)
+        } else {
+            files::shown(&self.main_file)
+        }
+    }
 }

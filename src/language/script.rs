@@ -19,6 +19,20 @@ pub struct Interpreter<'a> {
     pub language: Option<&'a Language>,
 }
 
+impl Interpreter<'_> {
+    /// Fails unless it is the system's or a language's. Any other would open a tool of the user's.
+    pub fn require_ordinary(&self, script: &Path) -> Result<()> {
+        let program = &self.toolchain.program;
+        if self.language.is_some() || Access::is_system(program) {
+            return Ok(());
+        }
+        let cause = format!("a library may not name the command {}", files::shown(program));
+        Err(Error::new(cause)
+            .at(files::shown(script))
+            .help("to allow it, set it up under [languages] in judge.toml, with `shebangs`"))
+    }
+}
+
 pub fn interpreter<'a>(
     script: &Path,
     text: &str,

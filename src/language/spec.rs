@@ -10,7 +10,7 @@ use super::stage::{self, Staged};
 use super::toolchain::Toolchain;
 use super::{BuildError, BuildRequest, Builder, Calling, Footing, SYSTEM_HEADERS, headers, script};
 use crate::cache::Key;
-use crate::config::{CommandTemplate, FunctionSupport, Language, fill_constants};
+use crate::config::{CommandTemplate, FunctionSupport, Language, Variant, fill_constants};
 use crate::error::Result;
 use crate::model::{Data, Limits, Protection, Source, SourceFile, TrackedFile};
 use crate::submission::LARGEST_SOURCE;
@@ -29,6 +29,9 @@ pub struct BuildSpec<'a> {
     pub footing: Footing,
     pub(super) staged: Staged,
     pub(super) main_file: PathBuf,
+    pub(super) variants: Vec<&'a Variant>,
+    pub(super) site_macro: Option<&'static str>,
+    pub(super) is_foreign: bool,
 }
 
 pub(super) enum Method<'a> {
@@ -51,12 +54,16 @@ impl<'a> Builder<'a> {
             footing: Footing::default(),
             staged: Staged::default(),
             main_file: request.source.main_file().to_owned(),
+            variants: Vec::new(),
+            site_macro: request.site_macro,
+            is_foreign: request.is_foreign,
         };
         match request.source {
             Source::Code(code) => {
                 let language = self.workspace.languages().named(&code.language)?;
                 spec.method = Method::Code(language);
                 spec.language = Some(language);
+                spec.variants.extend(code.variants.iter().flat_map(|it| language.variants.get(it)));
                 spec.footing.toolchain = self.toolchains.of(language)?;
                 spec.staged = stage::stage(request, code, language, &self.workspace.root)?;
             }
@@ -71,8 +78,11 @@ impl<'a> Builder<'a> {
             Source::Scripted(dir) => self.specify_own_scripts(dir, request, &mut spec)?,
         }
         if let Some(language) = spec.language
-            && request.allowances
+            && let Some(least_memory) = request.allowances
         {
+            if language.memory_factor.is_some() {
+                spec.limits.memory = spec.limits.memory.max(least_memory);
+            }
             spec.limits = language.allow(spec.limits);
         }
         spec.key = self.key_of(&spec);
@@ -82,7 +92,7 @@ impl<'a> Builder<'a> {
     fn key_of(&self, spec: &BuildSpec) -> Key {
         let staged = &spec.staged;
         let mut key = Key::new()
-            .value(spec.language)
+            .value((spec.language, &spec.variants, spec.site_macro, spec.is_foreign))
             .bytes(spec.toolchain().identity())
             .value((&self.protections, spec.build_limits))
             .value((&staged.build_dir, &staged.main, &staged.compiled, &staged.include_dirs));
@@ -112,6 +122,9 @@ impl<'a> Builder<'a> {
         let decoded = text::decode(&saved);
         let interpreter =
             script::interpreter(path, &decoded, self.workspace.languages(), &self.toolchains)?;
+        if request.is_foreign {
+            interpreter.require_ordinary(path)?;
+        }
         spec.staged.reads_relative_stdin = stage::names_relative_stdin(&saved);
         let first_line = saved.split(|&byte| byte == b'\n').next().unwrap_or_default();
         let mut script = match interpreter.language {

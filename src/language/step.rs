@@ -43,7 +43,7 @@ impl Step<'_> {
         if words.is_empty() {
             return Ok(None);
         }
-        let mut launch = self.builder.launch(self.spec.toolchain(), words)?;
+        let mut launch = self.builder.launch(self.spec, words)?;
         launch.readable.push(self.root.to_owned());
         launch.readable.extend(entries.iter().map(|entry| entry.dir.clone()));
         launch.workdir = Some(self.dir.to_owned());

@@ -17,6 +17,8 @@ pub struct Case {
     pub answer: Option<Data>,
     /// Where the expected output is saved, or would be. `None` for a case that is not saved.
     pub answer_path: Option<PathBuf>,
+    /// The reference that wrote the answer, where that may be wrong.
+    pub reference: Option<Arc<str>>,
     /// Ground truth: its answer is checked, and never overwritten.
     pub sample: bool,
     /// No report may show its data.
@@ -32,6 +34,7 @@ impl Case {
             input,
             answer: None,
             answer_path: None,
+            reference: None,
             sample: false,
             hidden: false,
             rules: Arc::clone(rules),
@@ -113,6 +116,8 @@ pub enum Spacing {
     /// Spaces at line ends and blank lines at the end do not count.
     #[default]
     Lines,
+    /// As `Lines`, and a space and a line break count as the same.
+    Spaces,
     /// Whitespace only separates tokens.
     Tokens,
     /// Every byte counts.

@@ -1,5 +1,6 @@
 //! The one ordered stream that every report is made from, and its saved form.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
@@ -15,12 +16,16 @@ pub enum Event {
     ConsoleNote(String),
     /// A shortcoming of this machine. It is shown, and not kept.
     Warning(String),
+    /// The cases of this many problems are about to be made. `Progress` counts them.
+    Preparing {
+        problems: usize,
+    },
     /// What is about to be graded, in order.
     Planned {
         jobs: Vec<PlannedJob>,
         cases: usize,
     },
-    /// This many more cases are done.
+    /// This many more cases, or problems, are done.
     Progress(usize),
     /// Comes in the planned order, whatever the number of workers.
     Graded(SubmissionResult),
@@ -98,6 +103,9 @@ pub struct ShardStamp {
     pub positions: Vec<usize>,
     /// A digest of the submissions, cases and settings of the whole run.
     pub inputs: String,
+    /// A digest of the cases that this shard made, for each problem that has none of its own.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub made_cases: BTreeMap<String, String>,
 }
 
 impl Shard {

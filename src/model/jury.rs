@@ -13,6 +13,21 @@ pub struct JuryProgram {
     pub path: PathBuf,
     /// The folder in which its headers and modules may lie.
     pub home: PathBuf,
+    /// Set where the format says how it is built, and its files need not be searched for.
+    pub standalone: Option<Standalone>,
+}
+
+/// A program in one source file.
+#[derive(Clone, Debug, Default)]
+pub struct Standalone {
+    /// By default, that of its extension.
+    pub language: Option<&'static str>,
+    /// One of the language's variants, such as `cpp14`.
+    pub standard: Option<String>,
+    /// What it may include, by name, wherever that lies.
+    pub headers: Vec<PathBuf>,
+    /// Whether it may be built for a quick start and not for speed.
+    pub is_tool: bool,
 }
 
 impl JuryProgram {
@@ -22,7 +37,7 @@ impl JuryProgram {
             Some(folder) if !path.starts_with(problem_dir) => folder.to_owned(),
             _ => problem_dir.to_owned(),
         };
-        Self { path, home }
+        Self { path, home, standalone: None }
     }
 }
 

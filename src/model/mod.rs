@@ -6,8 +6,10 @@ mod event;
 mod finding;
 mod isolation;
 mod jury;
+mod library;
 mod limits;
 mod problem;
+mod recipe;
 mod result;
 mod signature;
 mod skip;
@@ -21,11 +23,16 @@ pub use case::{Case, CaseRules, Comparison, Data, Group, Spacing, Tolerance, is_
 pub use event::{Event, PlannedJob, Report, Shard, ShardStamp, Summary};
 pub use finding::{Finding, Level};
 pub use isolation::{Isolation, Protection, RunnerChoice, RunnerKind, SandboxMode};
-pub use jury::{Checker, Expectation, JuryProgram, KnownSolution, KnownSolutions, Protocol};
+pub use jury::{
+    Checker, Expectation, JuryProgram, KnownSolution, KnownSolutions, Protocol, Standalone,
+};
+pub use library::Library;
 pub use limits::{BuildLimits, Limits};
-pub use problem::{GeneratedGroup, Policy, Problem, StressInputs, Task, TimeRule};
+pub use problem::{GeneratedGroup, Origin, Policy, Problem, StressInputs, Task, TimeRule};
+pub use recipe::{Batch, Dropped, Flaw, FlawKind, PlannedInput, Recipe, describe_dropped};
 pub use result::{
-    CaseResult, Change, Detail, DiffLine, Message, Preview, ReportedLimits, SubmissionResult,
+    CaseResult, Change, Detail, DiffLine, Evidence, Message, Preview, ReportedLimits,
+    SubmissionResult,
 };
 pub use signature::{Scalar, Signature, Type};
 pub use skip::{LeftOut, SkipReason, Skipped};

@@ -1,14 +1,15 @@
 //! A problem as data. It does not say which format it was read from.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    BuildLimits, Case, CaseRules, Checker, Group, JuryProgram, KnownSolutions, Limits, Signature,
+    BuildLimits, Case, CaseRules, Checker, Dropped, Evidence, Group, JuryProgram, KnownSolutions,
+    Limits, Recipe, Signature,
 };
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -16,6 +17,7 @@ pub struct Problem {
     /// Its title and aliases.
     pub other_names: Vec<String>,
     pub dir: PathBuf,
+    pub origin: Origin,
     pub task: Task,
     /// Each must accept the output. With none, the output is compared with the answer.
     pub checkers: Vec<Checker>,
@@ -35,6 +37,13 @@ pub struct Problem {
     /// In the order in which they run.
     pub cases: Vec<Case>,
     pub groups: Vec<Group>,
+    /// Set while its cases are still to be made. Until then `cases` has the fixed inputs alone.
+    pub recipe: Option<Recipe>,
+    /// The inputs that its recipe lost.
+    pub dropped: Vec<Dropped>,
+    pub evidence: Evidence,
+    /// Why it cannot be graded on, though nothing is wrong with its files.
+    pub obstacle: Option<Error>,
     /// Where new cases are saved.
     pub cases_dir: PathBuf,
     /// The rules that a new case gets.
@@ -46,8 +55,10 @@ pub struct Problem {
     /// Files that look like cases, and are in none. Nothing is graded until they are gone.
     pub unpaired: Vec<PathBuf>,
 
-    pub reference: Option<JuryProgram>,
-    pub generator: Option<JuryProgram>,
+    /// The first writes the answers, and the others must agree with it.
+    pub references: Vec<JuryProgram>,
+    /// `stress` takes them in turn. The first makes the `generated` groups.
+    pub generators: Vec<JuryProgram>,
     pub validators: Vec<JuryProgram>,
     /// An error here stops only what needs them: `check`, and deriving the time limit.
     pub known_solutions: Result<KnownSolutions>,
@@ -60,6 +71,24 @@ pub struct Problem {
     pub notes: Vec<String>,
     /// The tests of itself that it brings and `check` does not run, in words.
     pub unchecked: Vec<String>,
+}
+
+/// Where a problem comes from.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    pub site: Option<String>,
+    /// What that site's compilers define, such as `BOJ`.
+    pub site_macro: Option<&'static str>,
+    pub url: Option<String>,
+    /// The root of the library that it lies in.
+    pub library: Option<Arc<Path>>,
+}
+
+impl Origin {
+    /// Whether the file is the library's.
+    pub fn holds(&self, file: &Path) -> bool {
+        self.library.as_ref().is_some_and(|root| file.starts_with(root))
+    }
 }
 
 /// How a solution is run.
@@ -111,6 +140,10 @@ pub struct Policy {
     pub limits_stderr: bool,
     /// Whether a solution's own data files are in its working folder.
     pub provides_data_files: bool,
+    /// Whether an input is dropped, and is no error, if the problem's own programs fail on it.
+    pub drops_flawed_inputs: bool,
+    /// A language with allowances gets them on at least this much memory.
+    pub least_runtime_memory: u64,
     pub help_for_no_cases: &'static str,
     pub help_for_unpaired: &'static str,
     /// Set if `regen` would write a missing answer, to the command that does.
@@ -143,20 +176,30 @@ impl GeneratedGroup {
 pub struct StressInputs {
     pub args: Vec<String>,
     pub max_size: u64,
+    /// Every seed is below this.
+    pub seed_limit: u64,
 }
 
 impl Default for StressInputs {
     fn default() -> Self {
-        Self { args: vec!["{seed}".to_owned(), "{size}".to_owned()], max_size: 10 }
+        let args = vec!["{seed}".to_owned(), "{size}".to_owned()];
+        // Many generators read their seed into a signed 32-bit integer.
+        Self { args, max_size: 10, seed_limit: 1 << 31 }
     }
 }
 
 impl Problem {
+    /// Of the cases that it has, and of those that its recipe will make.
+    pub fn case_names(&self) -> impl Iterator<Item = &str> {
+        let planned = self.recipe.iter().flat_map(Recipe::inputs).map(|input| &*input.case_name);
+        self.cases.iter().map(|case| &*case.name).chain(planned)
+    }
+
     /// The names of the cases whose own name `matches`, or the name of a group that they are in.
     pub fn cases_matching(&self, matches: impl Fn(&str) -> bool) -> HashSet<Arc<str>> {
-        let by_name = self.cases.iter().map(|case| &case.name).filter(|name| matches(name));
+        let by_name = self.case_names().filter(|name| matches(name)).map(Arc::from);
         let groups = self.groups.iter().filter(|group| matches(&group.name));
-        by_name.chain(groups.flat_map(|group| &group.cases)).cloned().collect()
+        by_name.chain(groups.flat_map(|group| &group.cases).cloned()).collect()
     }
 
     /// The names of the cases that are listed for generating, and that it does not have.

@@ -16,6 +16,8 @@ pub struct SubmissionResult {
     pub problem: String,
     pub language: String,
     pub verdict: Verdict,
+    #[serde(default)]
+    pub evidence: Evidence,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub person: Option<String>,
     /// Why it failed: the compiler's output, or the message of the first failed case.
@@ -28,7 +30,33 @@ pub struct SubmissionResult {
     /// The command that grades it again.
     #[serde(default)]
     pub command: String,
+    /// The command that shrinks a failed case, given that with `--case`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shrink_command: Option<String>,
     pub cases: Vec<CaseResult>,
+}
+
+/// What a verdict rests on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Evidence {
+    /// The problem's own.
+    #[default]
+    Cases,
+    /// Made by a library's generators and references.
+    Generated,
+    Examples,
+}
+
+impl Evidence {
+    /// As in the JSON.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Cases => "cases",
+            Self::Generated => "generated",
+            Self::Examples => "examples",
+        }
+    }
 }
 
 /// The limits that applied, allowances included.
@@ -57,6 +85,9 @@ pub struct CaseResult {
     pub message: Option<Message>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
+    /// On a wrong answer, the reference that wrote the expected one, where that may be wrong.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reference: Option<Arc<str>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
 }
@@ -168,6 +199,16 @@ impl SubmissionResult {
         }
     }
 
+    /// What its verdict rests on, in words, if it ran on other cases than a problem's own.
+    pub fn remark(&self) -> Option<&'static str> {
+        match self.evidence {
+            _ if self.limits.is_none() => None,
+            Evidence::Cases => None,
+            Evidence::Generated => Some("generated cases"),
+            Evidence::Examples => Some("examples only"),
+        }
+    }
+
     pub fn cases_passed(&self) -> usize {
         self.cases.iter().filter(|case| case.verdict == Verdict::Accepted).count()
     }
@@ -210,6 +251,7 @@ impl CaseResult {
             hidden: false,
             message: None,
             hint: None,
+            reference: None,
             detail: None,
         }
     }

@@ -28,6 +28,8 @@ pub enum SkipReason {
     NamesNoProblem,
     /// It was named on the command line, and its problem could not be guessed.
     ProblemNotGuessed(Error),
+    /// A library lists its problem, and has nothing to grade it on.
+    ProblemNotGradable(Error),
     Unreadable(Error),
     NotAProgram,
     NoExtension,
@@ -64,7 +66,9 @@ impl fmt::Display for SkipReason {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let words = match self {
             Self::NamesNoProblem => "its path names no problem",
-            Self::ProblemNotGuessed(error) | Self::Unreadable(error) => &error.to_string(),
+            Self::ProblemNotGuessed(error)
+            | Self::ProblemNotGradable(error)
+            | Self::Unreadable(error) => &error.to_string(),
             Self::NotAProgram => "it is neither source code nor a program that this system can run",
             Self::NoExtension => "it has no extension and no #! line; add one of them",
             Self::NoShebang => "a script needs a first line such as #!/bin/sh, and `chmod +x`",

@@ -26,6 +26,8 @@ pub struct Code {
     pub include_dirs: Vec<PathBuf>,
     /// The folder among the copies in which the build starts.
     pub build_dir: PathBuf,
+    /// The variants of its language that it is built with.
+    pub variants: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -68,4 +70,6 @@ pub struct Submission {
     pub person: Option<String>,
     /// The command that grades it again.
     pub command: String,
+    /// The command that shrinks a case that it fails, where the cases are generated.
+    pub shrink_command: Option<String>,
 }

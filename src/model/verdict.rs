@@ -23,6 +23,15 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// What a program that builds can get for being wrong.
+    pub const ANY_FAILURE: &[Self] = &[
+        Self::WrongAnswer,
+        Self::TimeLimit,
+        Self::MemoryLimit,
+        Self::OutputLimit,
+        Self::RuntimeError,
+    ];
+
     pub fn code(self) -> &'static str {
         self.names().0
     }

@@ -17,7 +17,8 @@ pub fn assign(
 ) -> Vec<Assignment> {
     let mut assignments = Vec::new();
     for Candidate { path, source, person, target } in candidates {
-        let mut submission = Submission { path, source, person, command: String::new() };
+        let mut submission =
+            Submission { path, source, person, command: String::new(), shrink_command: None };
         let (problem, why) = match target {
             Target::Named(problem) => (problem, None),
             Target::OnlyProblem(problem) => (problem, Some("the only problem".to_owned())),
@@ -39,19 +40,24 @@ pub fn assign(
                 "{path} names no problem, so it is graded on {name}, {why}"
             )));
         }
-        submission.command = command_for(path, why.is_some().then_some(name), again);
+        let arguments = arguments_for(path, why.is_some().then_some(name)) + &again.flags;
+        submission.command = format!("{} {} {arguments}", again.program, again.command);
+        if problem.problem.as_ref().is_ok_and(|it| it.recipe.is_some() && !it.references.is_empty())
+        {
+            submission.shrink_command = Some(format!("{} stress {arguments}", again.program));
+        }
         assignments.push(Assignment { submission, problem });
     }
     assignments
 }
 
-/// The command that grades `path` again, with no second guess.
-fn command_for(path: &str, guessed_problem: Option<&String>, again: &CommandLine) -> String {
+/// What grades `path` again, with no second guess.
+fn arguments_for(path: &str, guessed_problem: Option<&String>) -> String {
     // It must not be taken for a flag.
     let path = if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
-    let mut command = format!("{} {}", again.start, shell_word(&path));
+    let mut arguments = shell_word(&path).into_owned();
     if let Some(name) = guessed_problem {
-        command += &format!(" --problem {}", shell_word(name));
+        arguments += &format!(" --problem {}", shell_word(name));
     }
-    command + &again.flags
+    arguments
 }

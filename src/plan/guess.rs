@@ -30,6 +30,7 @@ pub fn guess(
             jobs.push(Job {
                 submission: submission.clone(),
                 problem_name: problem.name.clone(),
+                evidence: problem.evidence,
                 prepared: grader.prepare(samples_only(problem), cancel).map(Arc::new),
                 stop: Stop::AtTimeout,
                 from_jury: false,

@@ -10,8 +10,9 @@ use crate::config::Workspace;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::model::units::count;
-use crate::model::{Cancel, LeftOut, SkipReason, Skipped, Source};
+use crate::model::{Cancel, LeftOut, SandboxMode, SkipReason, Skipped, Source};
 use crate::problem::{Catalog, ProblemFolder};
+use crate::session::Session;
 use crate::submission::{Found, Search, SearchOptions, SearchResult};
 
 /// Among more problems than this, a program that names none is not tried on them.
@@ -54,13 +55,9 @@ enum Match {
     ForOtherProblem,
 }
 
-pub fn match_paths(
-    workspace: &Workspace,
-    request: &PlanRequest,
-    follow_any_link: bool,
-    cancel: &Cancel,
-) -> Result<Matches> {
-    let catalog = Catalog::of(workspace);
+pub fn match_paths(session: &Session, request: &PlanRequest, cancel: &Cancel) -> Result<Matches> {
+    let (workspace, catalog) = (&session.workspace, session.catalog()?);
+    let follow_any_link = session.sandbox == SandboxMode::Off;
     let given = request.problem.map(|name| catalog.find(name)).transpose()?;
     let SearchResult { found, errors, left_out } =
         search(workspace, &catalog, given.as_ref(), &request.paths, follow_any_link, cancel)?;
@@ -113,13 +110,14 @@ pub fn search(
 ) -> Result<SearchResult> {
     let problems = match given {
         Some(given) => std::slice::from_ref(given),
-        None => catalog.all()?,
+        None => catalog.own()?,
     };
     let problems_in = |path: &Path| names_of(&catalog.named_in(path).unwrap_or_default());
     let options = SearchOptions {
         problems_in: &problems_in,
         functions: function_names(problems),
         given_problem: given.map(|folder| folder.dir.as_path()),
+        libraries: catalog.libraries().iter().map(|it| it.library.root.clone()).collect(),
         follow_any_link,
     };
     Search::new(workspace, options).run(paths, cancel)
@@ -127,7 +125,7 @@ pub fn search(
 
 struct Matcher<'a> {
     workspace: &'a Workspace,
-    catalog: &'a Catalog,
+    catalog: &'a Catalog<'a>,
     given: Option<ProblemFolder>,
     loader: Loader<'a>,
 }
@@ -140,17 +138,25 @@ impl Matcher<'_> {
             }
             return Ok(Match::Graded(Target::Named(self.loader.load(given))));
         }
-        match self.catalog.named_in(&self.workspace.relative(&file.path))?[..] {
+        match &self.catalog.named_in(&file.path)?[..] {
             [] => self.match_unnamed(file),
-            [folder] => Ok(Match::Graded(Target::Named(self.loader.load(folder)))),
-            ref several => Ok(Match::Ambiguous(names_of(several))),
+            [folder] => Ok(self.match_named(folder)),
+            several => Ok(Match::Ambiguous(names_of(several))),
         }
     }
 
-    /// A problem from outside the workspace could be any of those inside, so it leaves nothing out.
+    fn match_named(&mut self, folder: &ProblemFolder) -> Match {
+        let loaded = self.loader.load(folder);
+        match loaded.problem.as_ref().ok().and_then(|problem| problem.obstacle.clone()) {
+            Some(obstacle) => Match::Skipped(SkipReason::ProblemNotGradable(obstacle)),
+            None => Match::Graded(Target::Named(loaded)),
+        }
+    }
+
+    /// A problem from outside the workspace and its libraries could be any of those inside, so it leaves nothing out.
     fn names_only_others(&self, path: &Path, given: &ProblemFolder) -> Result<bool> {
-        let named = self.catalog.surely_named_in(&self.workspace.relative(path))?;
-        Ok(given.dir.starts_with(self.workspace.problems_dir())
+        let named = self.catalog.surely_named_in(path)?;
+        Ok((given.dir.starts_with(self.workspace.problems_dir()) || given.library.is_some())
             && !named.is_empty()
             && named.iter().all(|folder| folder.dir != given.dir))
     }
@@ -176,9 +182,11 @@ impl Matcher<'_> {
         if let Err(reason) = &file.source {
             return Ok(Match::Skipped(reason.clone()));
         }
-        Ok(match self.catalog.all()? {
-            [only] => Match::Graded(Target::OnlyProblem(self.loader.load(only))),
-            all if (2..=MOST_TO_TRY).contains(&all.len()) => Match::Graded(Target::OneOf(
+        // Beside a library's thousands, the workspace's problem is not the only one.
+        let is_alone = self.catalog.libraries().is_empty() && self.catalog.own()?.len() == 1;
+        Ok(match &self.catalog.possible_for(&file.path)?[..] {
+            [only] if is_alone => Match::Graded(Target::OnlyProblem(self.loader.load(only))),
+            all if (1..=MOST_TO_TRY).contains(&all.len()) => Match::Graded(Target::OneOf(
                 all.iter().map(|folder| self.loader.load(folder)).collect(),
             )),
             _ => {
@@ -189,7 +197,7 @@ impl Matcher<'_> {
     }
 }
 
-fn names_of(problems: &[&ProblemFolder]) -> Vec<String> {
+fn names_of(problems: &[ProblemFolder]) -> Vec<String> {
     problems.iter().map(|folder| folder.name.clone()).collect()
 }
 

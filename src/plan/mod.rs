@@ -18,8 +18,7 @@ use crate::error::{Error, Result};
 use crate::grade::{Grader, Job, Reuse, Stop};
 use crate::model::units::count;
 use crate::model::{
-    Cancel, Event, LeftOut, Problem, Protection, SandboxMode, Shard, ShardStamp, Skipped,
-    Submission, Summary,
+    Cancel, Event, LeftOut, Problem, Protection, Shard, ShardStamp, Skipped, Submission, Summary,
 };
 use crate::problem::{self, CaseFilter, Overrides};
 use crate::session::Session;
@@ -40,14 +39,17 @@ pub struct PlanRequest<'a> {
     pub overrides: Overrides,
     /// What the command needs of a problem. Jobs for one that lacks it hold the error.
     pub requirement: fn(&Problem) -> Result<()>,
+    /// Whether the command uses the cases that a recipe makes.
+    pub needs_cases: bool,
     pub again: CommandLine,
     pub selection: Selection<'a>,
 }
 
-/// The command that repeats one job is these two, around the job's path.
+/// The command that repeats one job, less the job's path.
 pub struct CommandLine {
-    /// Such as `judge run`.
-    pub start: String,
+    /// `judge`, with any `-C`.
+    pub program: String,
+    pub command: &'static str,
     pub flags: String,
 }
 
@@ -88,9 +90,8 @@ pub fn plan<'s>(
     cancel: &Cancel,
     emit: &mut dyn FnMut(Event),
 ) -> Result<Plan<'s>> {
-    let follow_any_link = session.sandbox == SandboxMode::Off;
     let Matches { candidates, problems, skipped, errors, left_out } =
-        matching::match_paths(&session.workspace, request, follow_any_link, cancel)?;
+        matching::match_paths(session, request, cancel)?;
     for note in notes_on(&left_out) {
         emit(Event::Note(note));
     }
@@ -102,7 +103,7 @@ pub fn plan<'s>(
     if assignments.is_empty() {
         return Ok(plan);
     }
-    match plan.add_jobs(assignments, &request.selection, cancel, emit) {
+    match plan.add_jobs(assignments, request, cancel, emit) {
         Err(error) if !error.is_cancelled() => plan.errors.push(error),
         _ => {}
     }
@@ -131,16 +132,24 @@ impl Plan<'_> {
     fn add_jobs(
         &mut self,
         mut assignments: Vec<Assignment>,
-        selection: &Selection,
+        request: &PlanRequest,
         cancel: &Cancel,
         emit: &mut dyn FnMut(Event),
     ) -> Result<()> {
+        let selection = &request.selection;
         let filter = CaseFilter::new(selection.cases)?;
         if !selection.cases.is_empty() {
             select::keep_those_with_cases(&mut assignments, &filter, emit)?;
         }
         if let Some(shard) = selection.shard {
             self.shard = Some(shard::take(shard, &mut assignments, self, selection));
+        }
+
+        if request.needs_cases {
+            let made = problems::make_cases(&self.grader, &mut assignments, cancel, emit)?;
+            if let Some(stamp) = &mut self.shard {
+                shard::record_cases(stamp, &made);
+            }
         }
 
         let mut prepared_by_dir = HashMap::new();
@@ -155,6 +164,7 @@ impl Plan<'_> {
             jobs.push(Job {
                 submission,
                 problem_name: problem.folder.name.clone(),
+                evidence: problem.evidence(),
                 prepared: prepared.clone(),
                 stop: selection.stop,
                 from_jury: false,

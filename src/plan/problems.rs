@@ -1,14 +1,14 @@
 //! The problems of a plan, each loaded once.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::PlanRequest;
+use super::{Assignment, PlanRequest};
 use crate::config::Workspace;
 use crate::error::{Error, Result};
 use crate::grade::{Grader, PreparedProblem};
-use crate::model::{Cancel, Event, Problem};
+use crate::model::{Cancel, Event, Evidence, Problem, describe_dropped};
 use crate::problem::{self, CaseFilter, ProblemFolder};
 
 pub struct LoadedProblem {
@@ -40,11 +40,57 @@ impl LoadedProblem {
         let problem = &mut prepared.problem;
         let selected = filter.select(problem);
         problem.cases.retain(|case| selected.contains(&case.name));
-        for note in &problem.notes {
+        let dropped = (!problem.dropped.is_empty()).then(|| describe_dropped(&problem.dropped));
+        for note in problem.notes.iter().chain(&dropped) {
             emit(Event::Note(format!("{}: {note}", problem.name)));
+        }
+        if problem.cases.is_empty() && !filter.is_empty() {
+            let cause = format!(
+                "--case selects only inputs of {} that were dropped, or repeat others",
+                problem.name
+            );
+            return Err(Error::new(cause).help("`-v` lists its cases"));
         }
         Ok(prepared)
     }
+
+    pub fn evidence(&self) -> Evidence {
+        match (&self.problem, &self.folder.library) {
+            (Ok(problem), _) => problem.evidence,
+            (Err(_), Some(_)) => Evidence::Generated,
+            (Err(_), None) => Evidence::Cases,
+        }
+    }
+}
+
+/// Gives each assignment whose problem has a recipe the problem that comes of it. Returns those.
+pub fn make_cases(
+    grader: &Grader,
+    assignments: &mut [Assignment],
+    cancel: &Cancel,
+    emit: &mut dyn FnMut(Event),
+) -> Result<Vec<Rc<LoadedProblem>>> {
+    let mut seen = HashSet::new();
+    let (mut folders, mut unmade) = (Vec::new(), Vec::new());
+    for Assignment { problem: loaded, .. } in assignments.iter() {
+        if let Ok(problem) = loaded.usable()
+            && problem.recipe.is_some()
+            && seen.insert(&loaded.folder.dir)
+        {
+            folders.push(loaded.folder.clone());
+            unmade.push(problem);
+        }
+    }
+    let mut by_dir = HashMap::new();
+    for (folder, problem) in folders.into_iter().zip(grader.make_cases(&unmade, cancel, emit)?) {
+        by_dir.insert(folder.dir.clone(), Rc::new(LoadedProblem { folder, problem, unfit: None }));
+    }
+    for Assignment { problem, .. } in assignments {
+        if let Some(made) = by_dir.get(&problem.folder.dir) {
+            *problem = Rc::clone(made);
+        }
+    }
+    Ok(by_dir.into_values().collect())
 }
 
 pub struct Loader<'a> {

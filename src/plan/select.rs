@@ -36,8 +36,7 @@ pub fn keep_those_with_cases(
     }
     // The pattern could be meant for a problem that is broken, which is then the error to show.
     if !is_any_broken && let Some(pattern) = filter.first_unused(&problems) {
-        let first_case = problems.iter().find_map(|problem| problem.cases.first());
-        let example = first_case.map_or("", |case| &case.name);
+        let example = problems.iter().find_map(|it| it.case_names().next()).unwrap_or_default();
         return Err(Error::new(format!("--case {pattern} selects no case"))
             .help(format!("cases have names such as {example}; `-v` lists them")));
     }

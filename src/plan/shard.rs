@@ -1,12 +1,14 @@
 //! `--shard K/N`: a fixed, balanced share of a run.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::rc::Rc;
 
+use super::problems::LoadedProblem;
 use super::{Assignment, Plan, Selection};
 use crate::cache::Key;
 use crate::error::Result;
-use crate::grade::{problem_digest, source_digest};
+use crate::grade::{cases_digest, problem_digest, source_digest};
 use crate::model::{SandboxMode, Shard, ShardStamp};
 
 /// Keeps this shard's assignments, and returns the stamp by which `judge report` merges it.
@@ -21,6 +23,7 @@ pub fn take(
         submissions: assignments.len(),
         positions: positions_of(shard, assignments),
         inputs: digest_of_run(assignments, plan, selection).to_string(),
+        made_cases: BTreeMap::new(),
     };
     for (position, assignment) in std::mem::take(assignments).into_iter().enumerate() {
         if stamp.positions.binary_search(&position).is_ok() {
@@ -30,12 +33,20 @@ pub fn take(
     stamp
 }
 
+/// A shard makes only the cases that it needs, so these are compared problem by problem.
+pub fn record_cases(stamp: &mut ShardStamp, made: &[Rc<LoadedProblem>]) {
+    for problem in made.iter().flat_map(|loaded| &loaded.problem) {
+        let digest = cases_digest(&problem.cases).map(|key| key.to_string()).unwrap_or_default();
+        stamp.made_cases.insert(problem.name.clone(), digest);
+    }
+}
+
 /// Dealt out like cards, problem by problem, so that each shard gets its part of the slow ones.
 fn positions_of(shard: Shard, assignments: &[Assignment]) -> Vec<usize> {
     let mut first_seen_at = HashMap::new();
     let mut deck = Vec::new();
     for (position, Assignment { problem, .. }) in assignments.iter().enumerate() {
-        let cases = problem.usable().map_or(0, |problem| problem.cases.len());
+        let cases = problem.usable().map_or(0, |problem| problem.case_names().count());
         let first_seen = *first_seen_at.entry(&problem.folder.dir).or_insert(position);
         deck.push((Reverse(cases), first_seen, position));
     }

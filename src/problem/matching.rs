@@ -4,15 +4,25 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 
-use unicode_normalization::UnicodeNormalization;
-
+use super::numbers;
 use super::people::{self, Meaning};
+use super::words::{key, names_in, words};
 
 #[derive(Debug, PartialEq)]
 pub enum Named {
     None,
     One(usize),
     Several(Vec<usize>),
+}
+
+impl Named {
+    pub fn indices(self) -> Vec<usize> {
+        match self {
+            Self::None => Vec::new(),
+            Self::One(index) => vec![index],
+            Self::Several(indices) => indices,
+        }
+    }
 }
 
 /// Whether a word counts that could be a problem's name or a part of a person's.
@@ -22,11 +32,23 @@ pub enum Doubt {
     DoesNotCount,
 }
 
-struct Label {
-    problem: usize,
-    /// A title can be part of another problem's title, so it must be a whole component.
-    whole_only: bool,
+/// What a problem answers to.
+pub struct Label {
+    pub problem: usize,
+    pub kind: LabelKind,
 }
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum LabelKind {
+    Name,
+    /// A name or an alias. Another site has other problems under the same numbers.
+    Number,
+    /// Any other alias. It can be part of another problem's title, so it must be a whole component.
+    Title,
+}
+
+/// Whether a label may match in the path at hand.
+pub type Admits<'a> = &'a dyn Fn(&Label) -> bool;
 
 pub struct Index(HashMap<String, Vec<Label>>);
 
@@ -35,10 +57,11 @@ impl Index {
     pub fn new<'a>(problems: impl Iterator<Item = (&'a str, &'a [String])>) -> Self {
         let mut labels: HashMap<_, Vec<_>> = HashMap::new();
         for (problem, (name, aliases)) in problems.enumerate() {
-            labels.entry(key(&words(name))).or_default().push(Label { problem, whole_only: false });
-            for alias in aliases.iter().map(|alias| key(&words(alias))) {
-                let whole_only = !alias.bytes().all(|byte| byte.is_ascii_digit());
-                labels.entry(alias).or_default().push(Label { problem, whole_only });
+            let aliases = aliases.iter().map(|alias| (alias.as_str(), LabelKind::Title));
+            for (text, kind) in [(name, LabelKind::Name)].into_iter().chain(aliases) {
+                let text = key(&words(text));
+                let kind = if numbers::is_number(&text) { LabelKind::Number } else { kind };
+                labels.entry(text).or_default().push(Label { problem, kind });
             }
         }
         labels.remove("");
@@ -50,29 +73,34 @@ impl Index {
     }
 
     /// The component nearest to the file decides.
-    pub fn named_in(&self, path: &Path, doubt: Doubt) -> Named {
-        let is_extension =
-            |word: &str| word.starts_with(|c: char| c.is_ascii_alphabetic()) && word.len() <= 5;
-        let has_extension =
-            path.extension().and_then(|word| word.to_str()).is_some_and(is_extension);
-        let path = if has_extension { path.with_extension("") } else { path.to_owned() };
-        let components: Vec<_> = path.iter().collect();
-        let mut named = components.iter().enumerate().rev().map(|(depth, component)| {
-            let is_person = depth == 1 && components[0] == "submissions" && components.len() > 2;
-            self.in_component(&crate::text::decode(component.as_encoded_bytes()), is_person, doubt)
+    pub fn named_in(&self, path: &Path, doubt: Doubt, admits: Admits) -> Named {
+        let names = names_in(path);
+        let mut named = names.iter().enumerate().rev().map(|(depth, name)| {
+            let is_person = depth == 1 && names[0] == "submissions" && names.len() > 2;
+            let is_year = numbers::is_year_above_number(&names[depth..]);
+            let admits =
+                |label: &Label| admits(label) && !(is_year && label.kind == LabelKind::Number);
+            self.in_component(name, is_person, doubt, &admits)
         });
         named.find(|named| *named != Named::None).unwrap_or(Named::None)
     }
 
     /// `is_person` is for a top-level folder of submissions/.
-    fn in_component(&self, component: &str, is_person: bool, doubt: Doubt) -> Named {
+    fn in_component(
+        &self,
+        component: &str,
+        is_person: bool,
+        doubt: Doubt,
+        admits: Admits,
+    ) -> Named {
         let words = words(component);
         let mut hits = Vec::new();
         for start in 0..words.len() {
             for end in start + 1..=words.len() {
                 let key = key(&words[start..end]);
                 for label in self.0.get(&key).into_iter().flatten() {
-                    if !label.whole_only || end - start == words.len() {
+                    let is_whole = end - start == words.len();
+                    if (is_whole || label.kind != LabelKind::Title) && admits(label) {
                         hits.push(Hit {
                             words: start..end,
                             length: key.chars().count(),
@@ -126,66 +154,10 @@ fn named(problems: impl Iterator<Item = usize>) -> Named {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum CharKind {
-    Separator,
-    Digit,
-    Upper,
-    Lower,
-    /// Letters without case, such as Hangul.
-    Caseless,
-}
-
-/// Words end at separators, between letters and digits, between scripts, and at humps.
-fn words(text: &str) -> Vec<String> {
-    let class = |c: &char| match c {
-        _ if c.is_numeric() => CharKind::Digit,
-        _ if c.is_uppercase() => CharKind::Upper,
-        _ if c.is_lowercase() => CharKind::Lower,
-        _ if c.is_alphabetic() => CharKind::Caseless,
-        _ => CharKind::Separator,
-    };
-    let characters: Vec<char> = text.nfkc().collect();
-    let classes: Vec<CharKind> = characters.iter().map(class).collect();
-    let mut words: Vec<String> = Vec::new();
-    for (index, character) in
-        characters.iter().enumerate().filter(|(index, _)| classes[*index] != CharKind::Separator)
-    {
-        let before = index.checked_sub(1).map_or(CharKind::Separator, |index| classes[index]);
-        let continues = match (before, classes[index]) {
-            (CharKind::Upper, CharKind::Lower) => true,
-            // In `BOJShark` the last capital starts a word.
-            (CharKind::Upper, CharKind::Upper) => classes.get(index + 1) != Some(&CharKind::Lower),
-            (before, now) => before == now,
-        };
-        match words.last_mut().filter(|_| continues) {
-            Some(word) => word.push(*character),
-            None => words.push(character.to_string()),
-        }
-    }
-    words
-}
-
-/// Words joined without regard to separators, except that two numbers stay two.
-fn key(words: &[String]) -> String {
-    let mut key = String::new();
-    for word in words {
-        if !word.starts_with(|c: char| c.is_ascii_digit()) {
-            key.extend(word.chars().flat_map(char::to_lowercase));
-            continue;
-        }
-        if key.ends_with(|c: char| c.is_ascii_digit()) {
-            key.push(' ');
-        }
-        let digits = word.trim_start_matches('0');
-        key.push_str(if digits.is_empty() { "0" } else { digits });
-    }
-    key
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use unicode_normalization::UnicodeNormalization;
 
     use super::*;
 
@@ -197,7 +169,7 @@ mod tests {
         let c = ["Watermelon".to_owned()];
         let problems =
             [("teen-shark", &shark[..]), ("surveillance", &cameras), ("shark", &[]), ("c", &c)];
-        Index::new(problems.into_iter()).named_in(Path::new(path), Doubt::Counts)
+        Index::new(problems.into_iter()).named_in(Path::new(path), Doubt::Counts, &|_| true)
     }
 
     #[test]

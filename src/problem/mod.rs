@@ -5,26 +5,36 @@
 mod catalog;
 mod enclosing;
 mod filter;
+mod folder;
 mod foreign;
 mod kattis;
 mod leftovers;
+mod library;
 mod matching;
 mod naming;
 mod native;
+mod numbers;
 mod pairs;
 mod people;
+mod search;
+mod sites;
 mod solutions;
+mod testcase_ac;
+mod words;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::config::{CompareSettings, LimitSettings, Workspace};
 use crate::error::{Error, Result};
-use crate::model::{Case, Group, Problem};
+use crate::model::{Group, Problem};
 use crate::{files, text};
-pub use catalog::{Catalog, ProblemFolder};
+pub use catalog::Catalog;
 pub use filter::CaseFilter;
+pub use folder::ProblemFolder;
+use library::guard;
 pub use naming::answers_beside;
+pub use search::search;
 
 /// What flags say, which beats every file.
 #[derive(Clone, Default)]
@@ -57,10 +67,19 @@ pub fn load(
     if dir.is_file() {
         return Err(foreign::not_a_folder(dir));
     }
+    if let Some(root) = &folder.library {
+        guard::require_contained(folder, root)?;
+    }
     let mut problem = match foreign::format_of(dir) {
         // Hydro has a problem.yaml too, and a converted package may keep its old files.
         format if kattis::is_package(dir) && (format.is_none() || dir.join("data").is_dir()) => {
             kattis::load(folder, workspace, overrides)?
+        }
+        None if folder.library.is_some()
+            && !folder.settings_file().exists()
+            && testcase_ac::is_problem(dir) =>
+        {
+            testcase_ac::load(folder, workspace, overrides)?
         }
         Some(format) if !foreign::is_overridden(dir) => return Err(format.refusal(dir)),
         format => {
@@ -68,27 +87,40 @@ pub fn load(
             native::load(folder, other_folders, workspace, overrides)?
         }
     };
+    note_origin(&mut problem, folder)?;
+    mark_hidden(&mut problem)?;
+    match folder.library {
+        Some(_) => guard::confine(&mut problem),
+        None => enclosing::heed(&mut problem)?,
+    }
     problem.limits = overrides.limits.apply(problem.limits);
     if overrides.limits.time.is_some() {
         problem.time_rule = None;
     }
-    mark_hidden(&mut problem)?;
-    enclosing::heed(&mut problem)?;
     Ok(problem)
+}
+
+fn note_origin(problem: &mut Problem, folder: &ProblemFolder) -> Result<()> {
+    let origin = &mut problem.origin;
+    origin.site = folder.site();
+    origin.site_macro = origin.site.as_deref().and_then(sites::macro_of);
+    origin.url = folder.settings()?.url.clone().or(origin.url.take());
+    origin.library.clone_from(&folder.library);
+    Ok(())
 }
 
 /// Brings a problem's groups and hidden cases up to date, after cases were added or removed.
 pub fn regroup(problem: &mut Problem) -> Result<()> {
-    problem.groups = groups_by_folder(&problem.cases);
+    problem.groups = groups_by_folder(problem.case_names());
     mark_hidden(problem)
 }
 
 /// A group for each folder in the cases' names, with all the cases below it.
-fn groups_by_folder(cases: &[Case]) -> Vec<Group> {
+fn groups_by_folder<'n>(case_names: impl Iterator<Item = &'n str>) -> Vec<Group> {
     let mut members: BTreeMap<&str, Vec<Arc<str>>> = BTreeMap::new();
-    for case in cases {
-        for (slash, _) in case.name.match_indices('/') {
-            members.entry(&case.name[..slash]).or_default().push(Arc::clone(&case.name));
+    for name in case_names {
+        for (slash, _) in name.match_indices('/') {
+            members.entry(&name[..slash]).or_default().push(name.into());
         }
     }
     members.into_iter().map(|(name, cases)| Group { name: name.to_owned(), cases }).collect()
@@ -106,6 +138,9 @@ fn mark_hidden(problem: &mut Problem) -> Result<()> {
 
 /// Refuses a problem on whose cases no verdict could be trusted.
 pub fn require_sound_cases(problem: &Problem) -> Result<()> {
+    if let Some(obstacle) = &problem.obstacle {
+        return Err(obstacle.clone().help(problem.policy.help_for_no_cases));
+    }
     if !problem.stray_answers.is_empty() {
         return Err(stray_answers(problem));
     }
@@ -129,7 +164,7 @@ pub fn require_sound_cases(problem: &Problem) -> Result<()> {
             .at(files::shown(&problem.dir.join("problem.toml")))
             .help("name a folder under cases/, or a pattern of case names"));
     }
-    if problem.cases.is_empty() {
+    if problem.case_names().next().is_none() {
         let dir = files::shown(&problem.cases_dir);
         let cause = format!("problem {} has no cases in {dir}", problem.name);
         return Err(Error::new(cause).help(problem.policy.help_for_no_cases));
@@ -162,7 +197,7 @@ pub fn missing_cases(problem: &Problem, filter: &CaseFilter) -> Option<Error> {
     let (name, cases) = (&problem.name, text::some_of(missing.iter()));
     let error = Error::new(format!("{name} is graded without {cases}, which [[generate]] lists"));
     Some(match &problem.policy.regen_command {
-        Some(command) if problem.generator.is_some() => error.help(format!("run `{command}`")),
+        Some(command) if !problem.generators.is_empty() => error.help(format!("run `{command}`")),
         _ => error.help("give it a generator and a reference, and run `judge regen`"),
     })
 }

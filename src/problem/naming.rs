@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::numbers::is_number;
 use crate::files;
 
 const KOREAN: [&str; 2] = ["입력", "출력"];
@@ -148,10 +149,6 @@ pub fn names_a_side(relative: &str) -> bool {
 fn is_numbering(extension: &str) -> bool {
     let word = extension.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
     word != extension && extension != "7z" && (word.is_empty() || side_of(word).is_some())
-}
-
-fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// `Some(true)` for a word that says input, and `Some(false)` for one that says output.

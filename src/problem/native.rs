@@ -8,8 +8,8 @@ use super::{Overrides, ProblemFolder, foreign, groups_by_folder, pairs, solution
 use crate::config::{CompareSettings, Languages, ProblemSettings, Workspace};
 use crate::error::{Error, Result};
 use crate::model::{
-    BuildLimits, CaseRules, Checker, Comparison, GeneratedGroup, JuryProgram, Limits, Policy,
-    Problem, Spacing, StressInputs, Task, Tolerance,
+    BuildLimits, CaseRules, Checker, Comparison, Evidence, GeneratedGroup, JuryProgram, Limits,
+    Origin, Policy, Problem, Spacing, StressInputs, Task, Tolerance,
 };
 use crate::{files, text};
 
@@ -29,7 +29,9 @@ pub fn load(
         overrides.require_no_comparison(&folder.name)?;
     }
     let compare = settings.compare.clone().located(&folder.settings_file())?;
-    let judging = Judging::of(&[&workspace.compare, &compare, &overrides.compare], dir);
+    let layers = [&workspace.compare, &compare, &overrides.compare];
+    // A library's problem was not written for this workspace's way to judge.
+    let judging = Judging::of(&layers[usize::from(folder.library.is_some())..], dir);
     let task = task_of(settings, judging.interactor).map_err(in_settings)?;
     let rules = Arc::new(CaseRules::comparing(judging.comparison));
 
@@ -58,6 +60,7 @@ pub fn load(
         name: folder.name.clone(),
         other_names: settings.title_and_aliases(),
         dir: dir.clone(),
+        origin: Origin::default(),
         task,
         checkers: judging.checker.into_iter().collect(),
         policy: policy(&folder.name, settings, reference.is_some(), generator.is_some()),
@@ -67,15 +70,19 @@ pub fn load(
         build_limits: BuildLimits::default(),
         checker_limits: tool_limits,
         tool_limits,
-        groups: groups_by_folder(&scan.cases),
+        groups: groups_by_folder(scan.cases.iter().map(|case| &*case.name)),
+        recipe: None,
+        dropped: Vec::new(),
+        evidence: Evidence::Cases,
+        obstacle: None,
         cases: scan.cases,
         cases_dir,
         rules,
         hidden: settings.hidden.clone(),
         stray_answers: scan.stray_answers,
         unpaired: scan.leftovers.like_cases,
-        reference,
-        generator,
+        references: reference.into_iter().collect(),
+        generators: generator.into_iter().collect(),
         validators: program("validator")?.into_iter().collect(),
         known_solutions,
         generated: generated_groups(settings).map_err(in_settings)?,
@@ -110,6 +117,8 @@ fn policy(
         validates_as_saved: false,
         limits_stderr: false,
         provides_data_files: false,
+        drops_flawed_inputs: false,
+        least_runtime_memory: 0,
         help_for_no_cases: if !settings.generate.is_empty() && has_reference && has_generator {
             "run `judge regen`"
         } else {
@@ -141,6 +150,7 @@ fn stress_inputs(settings: &ProblemSettings) -> StressInputs {
         Some(given) => StressInputs {
             args: given.args.clone(),
             max_size: given.max_size.unwrap_or(usual.max_size),
+            ..usual
         },
         None => usual,
     }

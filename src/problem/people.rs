@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use super::words::is_among;
+
 /// Words that stand beside the name of a problem, and not of a person.
-const OF_PROBLEMS: &str = "problem prob task exercise ex question assignment hw homework lab week day \
+pub const OF_PROBLEMS: &str = "problem prob task exercise ex question assignment hw homework lab week day \
     contest round div level solution solutions sol main final old new v ver version boj baekjoon acmicpc \
     programmers pgs swea leetcode codeforces cf atcoder abc arc kattis 백준 프로그래머스 문제 번 주차 과제";
 /// Words that make a letter or a number beside them a person's.
-const OF_PEOPLE: &str = "student team group user assignsubmission 학생 학번 조 팀";
+pub const OF_PEOPLE: &str = "student team group user assignsubmission 학생 학번 조 팀";
 /// A shorter number is often a part of a user name.
 const SHORTEST_SURE_NUMBER: usize = 4;
 
@@ -58,8 +60,4 @@ fn could_be_name(word: &str) -> bool {
 
 fn is_capitalised_name(word: &str) -> bool {
     word.starts_with(char::is_uppercase) && word.chars().count() > 1 && could_be_name(word)
-}
-
-fn is_among(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|item| item.eq_ignore_ascii_case(word))
 }

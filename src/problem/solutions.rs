@@ -34,6 +34,7 @@ fn verdicts_of(folder: &str) -> Option<Vec<Verdict>> {
         "run_time_error" => vec![RuntimeError, MemoryLimit],
         "memory_limit_exceeded" => vec![MemoryLimit],
         "output_limit_exceeded" => vec![OutputLimit],
+        "rejected" => Verdict::ANY_FAILURE.to_vec(),
         _ => return None,
     })
 }

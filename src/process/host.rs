@@ -18,6 +18,15 @@ pub struct HostOptions {
     pub landlock_cap: u8,
 }
 
+impl HostOptions {
+    /// What foreign programs get, if that is more than others do.
+    fn for_foreign(self) -> Option<Self> {
+        let is_weaker = self.sandbox == SandboxMode::Off
+            || (cfg!(target_os = "linux") && self.runner == RunnerChoice::Portable);
+        is_weaker.then_some(Self { sandbox: SandboxMode::Auto, runner: RunnerChoice::Auto, ..self })
+    }
+}
+
 /// The first runner's process. It is forked before the arguments are read, to get ready meanwhile.
 #[derive(Default)]
 pub struct EarlySupervisor(#[cfg(target_os = "linux")] Option<linux::SupervisorProcess>);
@@ -57,32 +66,70 @@ impl Host {
     }
 
     pub fn isolation(&self) -> Result<Isolation> {
+        self.isolation_of(false)
+    }
+
+    pub fn foreign_isolation(&self) -> Result<Isolation> {
+        self.isolation_of(true)
+    }
+
+    fn isolation_of(&self, is_foreign: bool) -> Result<Isolation> {
         let mut runner = self.runner()?;
-        let isolation = runner.backend.isolation()?;
+        let isolation = runner.backends.choose(is_foreign, runner.scratch.path())?.isolation()?;
         self.give_back(runner);
         Ok(isolation)
     }
 }
 
+struct Backends {
+    options: HostOptions,
+    usual: Box<dyn Backend>,
+    /// Started when it is first needed.
+    for_foreign: Option<Box<dyn Backend>>,
+}
+
+impl Backends {
+    fn choose(&mut self, is_foreign: bool, scratch: &Path) -> Result<&mut dyn Backend> {
+        let Some(options) = self.options.for_foreign().filter(|_| is_foreign) else {
+            return Ok(&mut *self.usual);
+        };
+        let backend = match self.for_foreign.take() {
+            Some(backend) => backend,
+            None => start_backend(options, scratch, EarlySupervisor::default())?,
+        };
+        Ok(&mut **self.for_foreign.insert(backend))
+    }
+
+    fn are_alive(&self) -> bool {
+        self.usual.is_alive() && self.for_foreign.as_ref().is_none_or(|it| it.is_alive())
+    }
+}
+
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+fn start_backend(
+    options: HostOptions,
+    scratch: &Path,
+    early: EarlySupervisor,
+) -> Result<Box<dyn Backend>> {
+    Ok(match options.runner {
+        #[cfg(target_os = "linux")]
+        RunnerChoice::Auto => Box::new(linux::LinuxBackend::new(options, scratch, early.0)?),
+        _ => Box::new(portable::PortableBackend(options)),
+    })
+}
+
 /// Runs one program at a time, in a scratch folder of its own.
 pub struct Runner {
-    // The backend is dropped first, so that nothing still runs when the folder is removed.
-    backend: Box<dyn Backend>,
+    // The backends are dropped first, so that nothing still runs when the folder is removed.
+    backends: Backends,
     scratch: Scratch,
 }
 
 impl Runner {
-    #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
     fn new(options: HostOptions, early: EarlySupervisor) -> Result<Self> {
         let scratch = Scratch::new()?;
-        let backend: Box<dyn Backend> = match options.runner {
-            #[cfg(target_os = "linux")]
-            RunnerChoice::Auto => {
-                Box::new(linux::LinuxBackend::new(options, scratch.path(), early.0)?)
-            }
-            _ => Box::new(portable::PortableBackend(options)),
-        };
-        Ok(Self { backend, scratch })
+        let usual = start_backend(options, scratch.path(), early)?;
+        Ok(Self { backends: Backends { options, usual, for_foreign: None }, scratch })
     }
 
     /// The folder that programs start in. What one leaves there stays until the next starts.
@@ -92,7 +139,7 @@ impl Runner {
 
     /// False once its supervisor was killed or its folder removed.
     pub fn is_alive(&self) -> bool {
-        self.backend.is_alive() && !self.scratch.is_lost()
+        self.backends.are_alive() && !self.scratch.is_lost()
     }
 
     pub fn start(&mut self, request: &RunRequest, input: Input) -> Result<Running<'_>> {
@@ -102,7 +149,8 @@ impl Runner {
             link.lay_in(self.scratch.path())?;
         }
         let scratch_before = files::stamp(self.scratch.path());
-        let child = self.backend.start(request, input, self.scratch.path())?;
+        let backend = self.backends.choose(request.launch.is_foreign, self.scratch.path())?;
+        let child = backend.start(request, input, self.scratch.path())?;
         Ok(Running::new(child, &mut self.scratch, scratch_before, request))
     }
 }

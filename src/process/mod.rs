@@ -41,7 +41,7 @@ pub use linux::{serve_if_supervisor, unloadable_size};
 pub use request::{Input, Launch, Link, RunRequest};
 pub use running::Running;
 pub use scratch::Scratch;
-pub use trusted::{probe, run_trusted};
+pub use trusted::{probe, run_in_view, run_trusted};
 pub use ulimit::Ulimit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

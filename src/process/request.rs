@@ -25,6 +25,8 @@ pub struct Launch {
     pub workdir: Option<PathBuf>,
     /// What it finds in its scratch folder.
     pub links: Vec<Link>,
+    /// Whether it gets the best sandbox that there is, whatever was chosen for other programs.
+    pub is_foreign: bool,
 }
 
 #[derive(Clone, Debug)]

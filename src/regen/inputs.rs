@@ -110,7 +110,7 @@ fn run_generator(
     if problem.generated.is_empty() {
         return Ok(Vec::new());
     }
-    let Some(generator) = &problem.generator else {
+    let Some(generator) = problem.generators.first() else {
         let cause = format!("problem {} lists generated cases, and has no generator", problem.name);
         return Err(Error::new(cause).help("add generator.rs, or one in another language"));
     };

@@ -55,7 +55,7 @@ pub fn regen(
 }
 
 fn reason_to_leave_alone(problem: &Problem) -> Option<String> {
-    match (problem.policy.read_only, &problem.reference) {
+    match (problem.policy.read_only, problem.references.first()) {
         (Some(what), _) => Some(format!("it is {what}")),
         (None, None) => Some("it has no reference".to_owned()),
         (None, Some(_)) => None,
@@ -90,6 +90,18 @@ pub fn work_out(grader: &Grader, mut problem: Problem, cancel: &Cancel) -> Resul
         outputs::solve(grader, problem, &mut update, cancel)?;
     }
     Ok(update)
+}
+
+/// Notes that the inputs which a new problem lists for generating, and has, are generated ones.
+pub fn record_generated(problem: &Problem) -> Result<()> {
+    let mut lock = lock::Lock::default();
+    for group in &problem.generated {
+        let names: Vec<_> = group.seeds.iter().map(|&seed| group.case_name(seed)).collect();
+        for case in problem.cases.iter().filter(|case| names.iter().any(|it| **it == *case.name)) {
+            lock.add(&case.name, &case.input.digest(true)?);
+        }
+    }
+    lock.save(&problem.dir)
 }
 
 /// A finding for each input that a validator refuses.

@@ -27,7 +27,7 @@ pub fn solve(
 ) -> Result<()> {
     let prepared = grader.prepare(problem, cancel)?;
     let reference =
-        prepared.problem.reference.as_ref().ok_or_else(|| Error::new("there is no reference"))?;
+        prepared.problem.references.first().ok_or_else(|| Error::new("there is no reference"))?;
     let reference = grader.worker().build_reference(&prepared, reference, cancel)?;
     let numbered = prepared.problem.cases.iter().enumerate();
     let cases: Vec<_> =

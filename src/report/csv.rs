@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::model::Report;
 use crate::text::{BOM, printable};
 
-const HEADINGS: [&str; 9] = [
+const HEADINGS: [&str; 10] = [
     "person",
     "problem",
     "verdict",
@@ -17,6 +17,7 @@ const HEADINGS: [&str; 9] = [
     "memory_kib",
     "language",
     "path",
+    "evidence",
 ];
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
@@ -38,6 +39,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             result.peak_memory_kib().to_string(),
             text_cell(&result.language),
             text_cell(&result.path),
+            result.evidence.code().to_owned(),
         ])?;
     }
     writer.flush()

@@ -3,7 +3,9 @@
 use colored::{ColoredString, Colorize};
 
 use crate::model::units::show_size;
-use crate::model::{CaseResult, Change, Detail, DiffLine, Message, Preview, SubmissionResult};
+use crate::model::{
+    CaseResult, Change, Detail, DiffLine, Message, Preview, SubmissionResult, Verdict,
+};
 use crate::text::{printable, shell_word, width};
 
 /// Whether lines are styled. Files never are; a terminal is if the user lets it.
@@ -42,6 +44,10 @@ pub fn case_lines(case: &CaseResult, style: Style) -> Vec<String> {
     if let Some(detail) = &case.detail {
         lines.extend(detail_lines(detail, style));
     }
+    if let Some(reference) = &case.reference {
+        let label = style.paint("expected by:", |text| text.dimmed());
+        lines.push(format!("{label} {}, which could be wrong too", printable(reference)));
+    }
     if let Some(hint) = &case.hint {
         lines.push(format!(
             "{} {}",
@@ -52,9 +58,15 @@ pub fn case_lines(case: &CaseResult, style: Style) -> Vec<String> {
     lines
 }
 
-pub fn again(result: &SubmissionResult, case: &CaseResult) -> Option<String> {
-    (!result.command.is_empty())
-        .then(|| printable(&format!("{} --case {}", result.command, shell_word(&case.name))))
+/// What to type next about a failed case, a line for each.
+pub fn commands(result: &SubmissionResult, case: &CaseResult, style: Style) -> Vec<String> {
+    let again = Some(&result.command).filter(|command| !command.is_empty());
+    let shrink = result.shrink_command.as_ref().filter(|_| case.verdict != Verdict::JudgeError);
+    let line = |(label, command): (&str, Option<&String>)| {
+        let command = printable(&format!("{} --case {}", command?, shell_word(&case.name)));
+        Some(format!("{} {command}", style.paint(label, |text| text.dimmed())))
+    };
+    [("again:", again), ("shrink:", shrink)].into_iter().filter_map(line).collect()
 }
 
 pub fn detail_lines(detail: &Detail, style: Style) -> Vec<String> {

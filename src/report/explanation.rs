@@ -1,6 +1,6 @@
 //! Why a submission did not pass, as plain lines for Markdown and for annotations.
 
-use super::detail::{Style, again, case_lines, safe_lines};
+use super::detail::{Style, case_lines, commands, safe_lines};
 use crate::model::{CaseResult, SubmissionResult};
 use crate::text::printable;
 
@@ -14,7 +14,7 @@ pub fn explanation(result: &SubmissionResult) -> Vec<String> {
         [format!("case {}", printable(&case.name))]
             .into_iter()
             .chain(case_lines(case, Style::Plain))
-            .chain(again(result, case).map(|command| format!("again: {command}")))
+            .chain(commands(result, case, Style::Plain))
     };
     [featured].into_iter().chain(broken).flat_map(lines).collect()
 }

@@ -107,7 +107,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::{CaseResult, Change, Detail, DiffLine, Message, Verdict};
+    use crate::model::{CaseResult, Change, Detail, DiffLine, Evidence, Message, Verdict};
 
     fn report(text: &str, cpu_ms: f64, emphasis: (usize, usize)) -> Report {
         let line = DiffLine {
@@ -129,6 +129,7 @@ mod tests {
             hidden: false,
             message: Some(Message::Text(text.into())),
             hint: None,
+            reference: Some(text.into()),
             detail,
         };
         let submission = SubmissionResult {
@@ -136,6 +137,8 @@ mod tests {
             problem: text.into(),
             language: text.into(),
             verdict: Verdict::WrongAnswer,
+            evidence: Evidence::Generated,
+            shrink_command: Some(text.into()),
             person: Some(text.into()),
             message: None,
             limits: None,

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::detail::{Style, again, case_lines, safe_lines};
+use super::detail::{Style, case_lines, commands, safe_lines};
 use crate::model::{CaseResult, Report, SubmissionResult, Summary, Verdict};
 use crate::text::printable;
 
@@ -53,7 +53,11 @@ fn suite_of(result: &SubmissionResult) -> TestSuite {
         ));
     }
     tests.extend(result.cases.iter().map(|case| test_of(case, result)));
-    suite(&result.path, &result.problem, tests)
+    let mut suite = suite(&result.path, &result.problem, tests);
+    if result.remark().is_some() {
+        suite.add_property(("evidence", result.evidence.code()));
+    }
+    suite
 }
 
 /// What fails a run without being a submission's verdict must fail here too.
@@ -95,7 +99,7 @@ fn suite(name: &str, package: &str, tests: Vec<TestCase>) -> TestSuite {
 fn test_of(case: &CaseResult, result: &SubmissionResult) -> TestCase {
     let mut lines = case_lines(case, Style::Plain);
     if case.verdict.is_failure() {
-        lines.extend(again(result, case).map(|command| format!("again: {command}")));
+        lines.extend(commands(result, case, Style::Plain));
     }
     let message = match &case.message {
         Some(message) => &message.to_string(),

@@ -16,6 +16,7 @@ pub struct Row([String; HEADINGS.len()]);
 impl Row {
     pub fn of(problem: &Problem) -> Self {
         let kind = match problem.task {
+            _ if problem.obstacle.is_some() => "incomplete",
             Task::Interactive(_) => "interactive",
             Task::Function(_) => "function",
             Task::Batch if problem.checkers.is_empty() => "program",
@@ -25,9 +26,15 @@ impl Row {
             Some(_) => "derived".to_owned(),
             None => show_time(problem.limits.time),
         };
+        let cases = match problem.case_names().count() {
+            most if problem.recipe.as_ref().is_some_and(|it| !it.batches.is_empty()) => {
+                format!("≤ {most}")
+            }
+            count => count.to_string(),
+        };
         Self([
             printable(&problem.name),
-            problem.cases.len().to_string(),
+            cases,
             time,
             show_size(problem.limits.memory),
             kind.to_owned(),

@@ -95,6 +95,7 @@ fn row(cells: impl Iterator<Item = String>) -> String {
 
 fn submission_row(result: &SubmissionResult) -> String {
     let verdict = result.verdict.code();
+    let remark = result.remark().map(|remark| format!(", {remark}")).unwrap_or_default();
     row([
         if result.status() == Status::Passed {
             verdict.to_owned()
@@ -103,7 +104,7 @@ fn submission_row(result: &SubmissionResult) -> String {
         },
         code(&result.problem),
         code(&result.path),
-        format!("{}/{}", result.cases_passed(), result.cases.len()),
+        format!("{}/{}{remark}", result.cases_passed(), result.cases.len()),
         show_millis(result.slowest_ms()),
         show_size(result.peak_memory_kib().saturating_mul(KIB)),
     ]

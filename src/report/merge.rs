@@ -82,6 +82,8 @@ struct Shards {
     /// The first report, which the others must agree with.
     first: Option<(String, Option<ShardStamp>)>,
     names: BTreeMap<usize, String>,
+    /// For each problem whose cases were made: their digest, and the report that first had it.
+    made_cases: BTreeMap<String, (String, String)>,
 }
 
 impl Shards {
@@ -122,6 +124,17 @@ impl Shards {
             return Err(Error::new(cause).help("give each shard once"));
         }
         self.names.insert(shard.index, name.to_owned());
+        for (problem, digest) in &stamp.made_cases {
+            let made = self.made_cases.entry(problem.clone());
+            let (first_digest, other) = made.or_insert_with(|| (digest.clone(), name.to_owned()));
+            if first_digest != digest {
+                let cause = format!(
+                    "{name} (shard {shard}) and {other} made different cases for {problem}"
+                );
+                let fix = "give every shard the same toolchains, or one cache; if its generator ignores its seed, `exclude` the problem";
+                return Err(Error::new(cause).help(fix));
+            }
+        }
         let is_whole = part.submissions.len() == shard.share_of(stamp.submissions)
             && stamp.positions.len() == part.submissions.len();
         if part.summary.complete && !is_whole {

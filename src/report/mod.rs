@@ -9,6 +9,7 @@ pub mod github;
 mod html;
 mod json;
 mod junit;
+pub mod libraries;
 pub mod list;
 mod markdown;
 mod merge;
@@ -92,7 +93,11 @@ fn renderer_of(path: &Path) -> Option<Render> {
 /// Gathers the event stream for the formats that are written at the end.
 pub fn collect(report: &mut Report, event: Event) {
     match event {
-        Event::ConsoleNote(_) | Event::Warning(_) | Event::Planned { .. } | Event::Progress(_) => {}
+        Event::ConsoleNote(_)
+        | Event::Warning(_)
+        | Event::Preparing { .. }
+        | Event::Planned { .. }
+        | Event::Progress(_) => {}
         Event::Graded(result) => report.submissions.push(result),
         Event::Note(note) => report.summary.notes.push(note),
         Event::Finished(summary) => {

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::detail::{Style, case_lines, safe_lines};
 use super::json;
 use crate::model::units::{count, show_size};
-use crate::stress::{Catch, HuntResult, Unfinished};
+use crate::stress::{Catch, HuntOptions, HuntResult, Unfinished};
 use crate::text::{escape_invalid, printable};
 
 pub struct StressReport<'a> {
@@ -21,8 +21,9 @@ pub struct StressReport<'a> {
     pub saving: bool,
 }
 
-pub fn starting(path: &str, problem: &str, seed: u64) -> String {
-    format!("trying {path} on generated inputs for {problem}, with seed {seed}")
+pub fn starting(path: &str, problem: &str, options: &HuntOptions) -> String {
+    let inputs = if options.from_cases { "cases of" } else { "generated inputs for" };
+    format!("trying {path} on {inputs} {problem}, with seed {}", options.seed)
 }
 
 pub fn shrinking(runs: usize) -> String {
@@ -31,16 +32,23 @@ pub fn shrinking(runs: usize) -> String {
 
 impl StressReport<'_> {
     pub fn warning(&self) -> Option<&'static str> {
-        matches!(self.result, HuntResult::NoneFound { runs: 2.., varied: false })
+        matches!(self.result, HuntResult::NoneFound { runs: 2.., varied: false, .. })
             .then_some("the generator printed the same input every time; it must use its seed")
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         match self.result {
-            HuntResult::NoneFound { runs, .. } => {
+            HuntResult::NoneFound { runs, dropped, .. } => {
                 let label = if self.interrupted { "STOPPED".yellow() } else { "PASS".green() };
                 let inputs = count(*runs, "input");
-                writeln!(out, "{}  no difference on {inputs} (seed {})", label.bold(), self.seed)
+                write!(out, "{}  no difference on {inputs} (seed {})", label.bold(), self.seed)?;
+                if *dropped > 0 {
+                    write!(
+                        out,
+                        "; dropped {dropped} more, as invalid or without an agreed answer"
+                    )?;
+                }
+                writeln!(out)
             }
             HuntResult::DoesNotCompile(error) => {
                 writeln!(out, "{}  compile error\n", "FAIL".red().bold())?;
@@ -53,13 +61,11 @@ impl StressReport<'_> {
     fn write_catch(&self, catch: &Catch, out: &mut dyn Write) -> io::Result<()> {
         let result = &catch.smallest.result;
         let verdict = result.verdict.in_words().red();
-        write!(
-            out,
-            "{}  {verdict} on input {} of seed {}",
-            "FAIL".red().bold(),
-            catch.runs,
-            self.seed
-        )?;
+        let input = match &catch.case {
+            Some(name) => format!("case {}", printable(name)),
+            None => format!("input {} of seed {}", catch.runs, self.seed),
+        };
+        write!(out, "{}  {verdict} on {input}", "FAIL".red().bold())?;
         let (first, smallest) = (catch.first_bytes as u64, catch.smallest.input.len() as u64);
         if smallest < first {
             write!(out, ", shrunk from {} to {}", show_size(first), show_size(smallest))?;
@@ -93,7 +99,10 @@ impl StressReport<'_> {
         let mut report =
             json!({ "version": json::VERSION, "passed": false, "runs": 0, "seed": self.seed });
         match self.result {
-            HuntResult::NoneFound { runs, .. } => {
+            HuntResult::NoneFound { runs, dropped, .. } => {
+                if *dropped > 0 {
+                    report["dropped"] = json!(dropped);
+                }
                 report["passed"] = json!(!self.interrupted);
                 report["runs"] = json!(runs);
             }
@@ -107,6 +116,9 @@ impl StressReport<'_> {
                     "verdict": catch.smallest.result.verdict,
                     "message": catch.smallest.result.message,
                 });
+                if let Some(reference) = &catch.smallest.result.reference {
+                    report["counterexample"]["reference"] = json!(reference);
+                }
             }
         }
         json::write_value(&report, out)

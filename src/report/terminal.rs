@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use colored::Colorize;
 
-use super::detail::{Style, again, case_lines, safe_lines};
+use super::detail::{Style, case_lines, commands, safe_lines};
 use super::standings::Standings;
 use crate::model::units::{KIB, count, show_millis, show_size};
 use crate::model::{
@@ -77,9 +77,11 @@ impl Terminal {
                 self.measure(jobs);
                 Ok(())
             }
-            Event::Note(_) | Event::ConsoleNote(_) | Event::Warning(_) | Event::Progress(_) => {
-                Ok(())
-            }
+            Event::Note(_)
+            | Event::ConsoleNote(_)
+            | Event::Warning(_)
+            | Event::Preparing { .. }
+            | Event::Progress(_) => Ok(()),
             Event::Graded(result) => self.submission(result, out, errors),
             Event::Finished(summary) => self.summary(summary, out, errors),
         }
@@ -122,8 +124,9 @@ impl Terminal {
             self.path_width,
         );
         let score = format!("{}/{}", result.cases_passed(), result.cases.len());
-        let reused = if result.reused { "  reused".dimmed() } else { "".normal() };
-        writeln!(out, "{}  {problem}  {path} {score:>7} {outcome}{reused}", label.bold())?;
+        let remarks = result.remark().into_iter().chain(result.reused.then_some("reused"));
+        let remarks: String = remarks.map(|remark| format!("  {}", remark.dimmed())).collect();
+        writeln!(out, "{}  {problem}  {path} {score:>7} {outcome}{remarks}", label.bold())?;
         self.spaced = false;
 
         if self.verbosity == Verbosity::Verbose {
@@ -304,6 +307,6 @@ fn case_block(result: &SubmissionResult, case: &CaseResult) -> Vec<String> {
     };
     let mut lines = vec![format!("{}{rank}", printable(&case.name).bold())];
     lines.extend(case_lines(case, Style::Terminal));
-    lines.extend(again(result, case).map(|command| format!("{} {command}", "again:".dimmed())));
+    lines.extend(commands(result, case, Style::Terminal));
     lines
 }

@@ -1,15 +1,15 @@
 //! The programs of one hunt, and one try of an input.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::numbers::Random;
 use super::{Counterexample, HuntOptions};
 use crate::error::{Error, Result};
-use crate::grade::{Grader, PreparedProblem, Validator, Worker, fill_arguments};
+use crate::grade::{Grader, PreparedProblem, References, Validator, Worker, fill_arguments};
 use crate::language::Program;
-use crate::model::{Cancel, Case, Data, Verdict};
-use crate::{files, text};
+use crate::model::{Cancel, Case, Data, StressInputs, Verdict};
+use crate::text;
 
 /// How many inputs of each size come before the next size.
 const RUNS_PER_SIZE: usize = 16;
@@ -20,11 +20,11 @@ const VALIDATE_EVERY: usize = 16;
 
 pub struct Hunt<'a> {
     pub grader: &'a Grader<'a>,
-    prepared: &'a PreparedProblem,
-    pub generator: Program,
+    pub prepared: &'a PreparedProblem,
+    generators: Vec<Program>,
     pub validators: Vec<Validator>,
-    /// An interactive problem is judged without one.
-    reference: Option<Program>,
+    /// An interactive problem is judged without them.
+    references: Option<References>,
     submission: Program,
     pub seed: u64,
     /// What the generator is given as `{size}`, from small to large.
@@ -32,6 +32,16 @@ pub struct Hunt<'a> {
     runs_per_size: usize,
     first_input: OnceLock<Vec<u8>>,
     varied: AtomicBool,
+    dropped: AtomicUsize,
+    first_flaw: OnceLock<Error>,
+}
+
+/// What came of one input.
+pub enum Tried {
+    Passed,
+    Failed(Box<Counterexample>),
+    /// The problem's own programs fail on it, so it shows nothing about the submission.
+    Flawed(Error),
 }
 
 impl<'a> Hunt<'a> {
@@ -44,19 +54,17 @@ impl<'a> Hunt<'a> {
     ) -> Result<Self> {
         let problem = &prepared.problem;
         let mut worker = grader.worker();
-        let generator =
-            problem.generator.as_ref().ok_or_else(|| Error::new("there is no generator"))?;
-        let generator = worker.build_tool(problem, "generator", generator, cancel)?;
+        let mut generators = Vec::new();
+        for generator in &problem.generators {
+            generators.push(worker.build_tool(problem, "generator", generator, cancel)?);
+        }
         let mut validators = Vec::new();
         for validator in &problem.validators {
             validators.push(worker.build_validator(problem, validator, cancel)?);
         }
-        let reference = match &problem.reference {
-            Some(reference) if !problem.task.is_interactive() => {
-                Some(worker.build_reference(prepared, reference, cancel)?)
-            }
-            _ => None,
-        };
+        let is_answered = !problem.task.is_interactive();
+        let references =
+            is_answered.then(|| worker.build_references(prepared, cancel)).transpose()?;
         let sizes = sizes_up_to(problem.stress.max_size);
         // Even a short hunt must reach the largest size, with half of its runs to spare.
         let runs_per_size = options
@@ -65,32 +73,26 @@ impl<'a> Hunt<'a> {
         Ok(Self {
             grader,
             prepared,
-            generator,
+            generators,
             validators,
-            reference,
+            references,
             submission,
             seed: options.seed,
             sizes,
             runs_per_size,
             first_input: OnceLock::new(),
             varied: AtomicBool::new(false),
+            dropped: AtomicUsize::new(0),
+            first_flaw: OnceLock::new(),
         })
     }
 
-    /// A reference that is wrong would put the blame on every right submission.
     pub fn try_reference_on_samples(&self, cancel: &Cancel) -> Result<()> {
-        let Some(reference) = &self.reference else { return Ok(()) };
+        let Some(references) = &self.references else { return Ok(()) };
         let cases = self.prepared.problem.cases.iter();
         let samples: Vec<_> = cases.filter(|case| case.sample && case.answer.is_some()).collect();
-        self.grader.map(&samples, cancel, |worker, case, cancel| {
-            let result = worker.judge(self.prepared, reference, case, cancel)?;
-            // Any other failure may come of a brute force that is fit for small inputs only.
-            if result.verdict != Verdict::WrongAnswer {
-                return Ok(());
-            }
-            let cause =
-                format!("the reference gets WA on {}: {}", case.name, result.message_text());
-            Err(Error::new(cause).help(format!("mend {}", files::shown(&reference.main_file))))
+        self.grader.map(&samples, cancel, |worker, sample, cancel| {
+            references.require_right_on(sample, worker, cancel)
         })?;
         Ok(())
     }
@@ -101,10 +103,12 @@ impl<'a> Hunt<'a> {
         self.sizes.get(run / self.runs_per_size).copied().unwrap_or(in_turn)
     }
 
-    /// The seed fits a signed 32-bit integer, which is what many generators read it into.
-    pub fn arguments(&self, number: usize, size: u64) -> Vec<String> {
-        let seed = Random::new(self.seed, number).next() >> 33;
-        fill_arguments(&self.prepared.problem.stress.args, seed, Some(size))
+    /// The generators take turns. `None` if there is none.
+    pub fn generator_call(&self, number: usize, size: u64) -> Option<(&Program, Vec<String>)> {
+        let StressInputs { args, seed_limit, .. } = &self.prepared.problem.stress;
+        let seed = (Random::new(self.seed, number).next() >> 33) % seed_limit;
+        let generator = &self.generators[number.checked_rem(self.generators.len())?];
+        Some((generator, fill_arguments(args, seed, Some(size))))
     }
 
     pub fn case_of(&self, input: &[u8]) -> Case {
@@ -115,54 +119,81 @@ impl<'a> Hunt<'a> {
         self.varied.load(Ordering::Relaxed)
     }
 
-    pub fn try_generated(
-        &self,
-        worker: &mut Worker,
-        run: usize,
-        cancel: &Cancel,
-    ) -> Result<Option<Counterexample>> {
-        let args = self.arguments(run, self.size_of(run));
-        let input = worker.generate(&self.generator, &args, cancel)?;
+    /// Passes over an input that a library's programs fail on. The user's own must be mended.
+    pub fn drop_input(&self, why: Error) -> Result<()> {
+        if !self.prepared.problem.policy.drops_flawed_inputs {
+            return Err(why);
+        }
+        self.first_flaw.get_or_init(|| why);
+        self.dropped.fetch_add(1, Ordering::Relaxed);
+        Ok(())
+    }
+
+    pub fn dropped(&self) -> usize {
+        self.dropped.load(Ordering::Relaxed)
+    }
+
+    pub fn require_none_dropped(&self) -> Result<()> {
+        let Some(why) = self.first_flaw.get() else { return Ok(()) };
+        Err(why.clone().context("no input could be compared"))
+    }
+
+    pub fn try_generated(&self, worker: &mut Worker, run: usize, cancel: &Cancel) -> Result<Tried> {
+        let call = self.generator_call(run, self.size_of(run));
+        let (generator, args) = call.ok_or_else(|| Error::new("there is no generator"))?;
+        let input = match worker.generate(generator, &args, cancel)? {
+            Ok(input) => input,
+            Err(error) => return Ok(Tried::Flawed(error)),
+        };
         if *self.first_input.get_or_init(|| input.clone()) != input {
             self.varied.store(true, Ordering::Relaxed);
         }
         let mut outcome = self.try_input(worker, &input, cancel);
         let is_due = run < VALIDATE_FIRST
             || run.is_multiple_of(VALIDATE_EVERY)
-            || !matches!(outcome, Ok(None));
+            || self.prepared.problem.policy.drops_flawed_inputs
+            || !matches!(outcome, Ok(Tried::Passed));
         if is_due
             && let Some(why) = worker.validate(&self.validators, &self.case_of(&input), cancel)?
         {
-            outcome = Err(Error::new(format!("a generated input did not pass validation; {why}")));
+            let error = Error::new(format!("a generated input did not pass validation; {why}"));
+            outcome = Ok(Tried::Flawed(error));
         }
-        outcome.map_err(|error| {
+        let with_input = |error: Error| {
             let start = text::first_lines(&text::escape_invalid(&input), 12);
             error.quoting(&format!("the input from `generator {}`:\n{start}", args.join(" ")))
-        })
+        };
+        match outcome {
+            Ok(Tried::Flawed(error)) => Ok(Tried::Flawed(with_input(error))),
+            outcome => outcome.map_err(with_input),
+        }
     }
 
-    /// The error is for a failure of the reference or of the judge.
-    pub fn try_input(
-        &self,
-        worker: &mut Worker,
-        input: &[u8],
-        cancel: &Cancel,
-    ) -> Result<Option<Counterexample>> {
+    pub fn try_case(&self, worker: &mut Worker, case: &Case, cancel: &Cancel) -> Result<Tried> {
+        if case.hidden {
+            let error = Error::new(format!("{} is hidden, and shrinking would show it", case.name));
+            return Err(error.help("name another case, or leave --case out"));
+        }
+        self.try_input(worker, &case.input.read(case.rules.clean)?, cancel)
+    }
+
+    pub fn try_input(&self, worker: &mut Worker, input: &[u8], cancel: &Cancel) -> Result<Tried> {
         let mut case = self.case_of(input);
-        let mut expected = Vec::new();
-        if let Some(reference) = &self.reference {
-            expected =
-                worker.solve(self.prepared, reference, &case, cancel)?.map_err(|failed| {
-                    let error = Error::new(failed.message_text()).context("the reference failed");
-                    error.quoting(failed.detail.as_ref().map_or("", |detail| &detail.stderr))
-                })?;
-            case.answer = Some(Data::of(&expected));
+        if let Some(references) = &self.references {
+            case = match references.answer(case, worker, cancel)? {
+                Ok(answered) => answered,
+                Err(flaw) => return Ok(Tried::Flawed(Error::new(flaw.cause))),
+            };
         }
         let result = worker.judge(self.prepared, &self.submission, &case, cancel)?;
         match result.verdict {
-            Verdict::Accepted => Ok(None),
+            Verdict::Accepted => Ok(Tried::Passed),
             Verdict::JudgeError => Err(Error::new(result.message_text())),
-            _ => Ok(Some(Counterexample { input: input.to_owned(), expected, result })),
+            _ => {
+                let expected = case.answer.map(|answer| answer.read(false)).transpose()?;
+                let (input, expected) = (input.to_owned(), expected.unwrap_or_default());
+                Ok(Tried::Failed(Box::new(Counterexample { input, expected, result })))
+            }
         }
     }
 

@@ -6,15 +6,16 @@ mod numbers;
 mod save;
 mod shrink;
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
-use crate::files;
 use crate::grade::{Grader, PreparedProblem};
 use crate::language::BuildError;
 use crate::model::{Cancel, CaseResult, Problem, Source};
-use hunt::Hunt;
+use crate::{files, problem};
+use hunt::{Hunt, Tried};
 pub use save::{require_writable, save};
 pub use shrink::Unfinished;
 
@@ -23,6 +24,8 @@ pub struct HuntOptions {
     pub runs: Option<usize>,
     pub time: Option<Duration>,
     pub shrink_time: Duration,
+    /// Whether the problem's cases are tried, in the place of generated inputs.
+    pub from_cases: bool,
 }
 
 /// An input that the submission fails.
@@ -37,6 +40,8 @@ pub enum HuntResult {
         runs: usize,
         /// Whether the generator gave more than one input.
         varied: bool,
+        /// How many more inputs were invalid, or had no agreed answer.
+        dropped: usize,
     },
     DoesNotCompile(Error),
     Found(Box<Catch>),
@@ -45,6 +50,8 @@ pub enum HuntResult {
 pub struct Catch {
     /// How many inputs it took.
     pub runs: usize,
+    /// The case that failed, if the input was not generated.
+    pub case: Option<Arc<str>>,
     /// The size of the input that failed first.
     pub first_bytes: usize,
     pub smallest: Counterexample,
@@ -56,7 +63,10 @@ pub struct Catch {
 /// Refuses a problem that has no way to make inputs or answers.
 pub fn require_programs(problem: &Problem) -> Result<()> {
     let (name, dir) = (&problem.name, files::shown(&problem.dir));
-    if problem.generator.is_none() {
+    if problem.generators.is_empty() {
+        if problem.origin.library.is_some() {
+            return Err(lacking_in_library(problem, "generator"));
+        }
         if let Some(what) = problem.policy.read_only {
             return Err(Error::new(format!("problem {name} has no generator, being {what}")).help(
                 "start a problem with `judge new NAME`, and give it a right solution as its reference \
@@ -68,11 +78,31 @@ pub fn require_programs(problem: &Problem) -> Result<()> {
              arguments; [stress] in problem.toml can pass others"
         )));
     }
-    if problem.reference.is_none() && !problem.task.is_interactive() {
-        return Err(Error::new(format!("problem {name} has no reference"))
-            .help(format!("add a right solution as {dir}/reference.rs, or in another language")));
+    require_reference(problem)
+}
+
+/// Refuses a problem whose cases cannot be shrunk.
+pub fn require_cases(problem: &Problem) -> Result<()> {
+    require_reference(problem)?;
+    problem::require_sound_cases(problem)
+}
+
+fn require_reference(problem: &Problem) -> Result<()> {
+    if !problem.references.is_empty() || problem.task.is_interactive() {
+        return problem.obstacle.clone().map_or(Ok(()), Err);
     }
-    Ok(())
+    if problem.origin.library.is_some() {
+        return Err(lacking_in_library(problem, "reference"));
+    }
+    let (name, dir) = (&problem.name, files::shown(&problem.dir));
+    Err(Error::new(format!("problem {name} has no reference"))
+        .help(format!("add a right solution as {dir}/reference.rs, or in another language")))
+}
+
+fn lacking_in_library(problem: &Problem, role: &str) -> Error {
+    let name = &problem.name;
+    Error::new(format!("the library has no {role} for {name}"))
+        .help(format!("`judge new NAME --from {name}` makes a copy that you can add one to"))
 }
 
 /// `on_found` is called with the number of runs, before the shrinking starts.
@@ -94,18 +124,28 @@ pub fn stress(
 
     let passed = AtomicUsize::new(0);
     let Some((run, first)) = first_failure(&hunt, options, &passed, cancel)? else {
-        return Ok(HuntResult::NoneFound {
-            runs: passed.into_inner(),
-            varied: hunt.inputs_varied(),
-        });
+        let runs = passed.into_inner();
+        if runs == 0 && !cancel.is_requested() {
+            hunt.require_none_dropped()?;
+        }
+        let varied = options.from_cases || hunt.inputs_varied();
+        return Ok(HuntResult::NoneFound { runs, varied, dropped: hunt.dropped() });
     };
     on_found(run + 1);
 
     let first_bytes = first.input.len();
-    let (smallest, shrinking) =
-        shrink::shrink(&hunt, first, hunt.size_of(run), options.shrink_time, cancel);
+    let case = options.from_cases.then(|| Arc::clone(&prepared.problem.cases[run].name));
+    let size = if options.from_cases { u64::MAX } else { hunt.size_of(run) };
+    let (smallest, shrinking) = shrink::shrink(&hunt, first, size, options.shrink_time, cancel);
     let got = hunt.output_on(&smallest, cancel);
-    Ok(HuntResult::Found(Box::new(Catch { runs: run + 1, first_bytes, smallest, got, shrinking })))
+    Ok(HuntResult::Found(Box::new(Catch {
+        runs: run + 1,
+        case,
+        first_bytes,
+        smallest,
+        got,
+        shrinking,
+    })))
 }
 
 /// Why the handing out of runs ends.
@@ -122,16 +162,25 @@ fn first_failure(
     cancel: &Cancel,
 ) -> Result<Option<(usize, Counterexample)>> {
     let started = Instant::now();
-    let end =
-        hunt.grader.first(options.runs.unwrap_or(usize::MAX), cancel, |worker, run, cancel| {
-            // Time only ends the handing out of runs, so that a failure is never cut short.
-            if run > 0 && options.time.is_some_and(|time| started.elapsed() > time) {
-                return Ok(Some(End::OutOfTime));
-            }
-            let failure = hunt.try_generated(worker, run, cancel)?;
-            passed.fetch_add(1, Ordering::Relaxed);
-            Ok(failure.map(|failure| End::Failed(Box::new(failure))))
-        });
+    let cases = &hunt.prepared.problem.cases;
+    let count = if options.from_cases { cases.len() } else { options.runs.unwrap_or(usize::MAX) };
+    let end = hunt.grader.first(count, cancel, |worker, run, cancel| {
+        // Time only ends the handing out of runs, so that a failure is never cut short.
+        if run > 0 && options.time.is_some_and(|time| started.elapsed() > time) {
+            return Ok(Some(End::OutOfTime));
+        }
+        let tried = if options.from_cases {
+            hunt.try_case(worker, &cases[run], cancel)?
+        } else {
+            hunt.try_generated(worker, run, cancel)?
+        };
+        match tried {
+            Tried::Failed(failure) => return Ok(Some(End::Failed(failure))),
+            Tried::Passed => drop(passed.fetch_add(1, Ordering::Relaxed)),
+            Tried::Flawed(error) => hunt.drop_input(error)?,
+        }
+        Ok(None)
+    });
     match end {
         Ok(Some((run, End::Failed(failure)))) => Ok(Some((run, *failure))),
         Err(error) if !error.is_cancelled() => Err(error),

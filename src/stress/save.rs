@@ -9,6 +9,10 @@ use crate::model::{Data, Problem};
 
 pub fn require_writable(problem: &Problem) -> Result<()> {
     match problem.policy.read_only {
+        Some(what) if problem.origin.library.is_some() => {
+            Err(Error::new(format!("--save cannot write into {what}"))
+                .help(format!("`judge new NAME --from {}` makes a copy of your own", problem.name)))
+        }
         Some(what) => Err(Error::new(format!("--save cannot write into {what}"))),
         None => Ok(()),
     }

@@ -9,9 +9,9 @@ use std::time::Duration;
 
 use super::Counterexample;
 use super::cuts::cuts;
-use super::hunt::Hunt;
+use super::hunt::{Hunt, Tried};
 use super::numbers::{self, Random};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::grade::Worker;
 use crate::model::Cancel;
 
@@ -120,9 +120,10 @@ impl Shrinker<'_> {
         let sizes: Vec<_> = hunt.sizes.iter().copied().filter(|&size| size <= largest).collect();
         self.improve(FRESH_INPUTS.saturating_sub(asked), |worker, index| {
             let number = asked + index;
-            let args =
-                hunt.arguments(usize::MAX - number, sizes[number * sizes.len() / FRESH_INPUTS]);
-            worker.generate(&hunt.generator, &args, cancel)
+            let size = sizes[number * sizes.len() / FRESH_INPUTS];
+            let call = hunt.generator_call(usize::MAX - number, size);
+            let (generator, args) = call.ok_or_else(|| Error::new("there is no generator"))?;
+            worker.generate(generator, &args, cancel)?
         })
     }
 
@@ -170,14 +171,12 @@ impl Shrinker<'_> {
             }
             let is_valid =
                 worker.validate(&hunt.validators, &hunt.case_of(&input), cancel)?.is_none();
-            // An input that the reference cannot solve shows nothing about the submission.
-            let failure = if is_valid {
-                hunt.try_input(worker, &input, cancel).unwrap_or(None)
-            } else {
-                None
+            let alike = match is_valid.then(|| hunt.try_input(worker, &input, cancel)) {
+                Some(Ok(Tried::Failed(it))) if it.result.verdict == self.best.result.verdict => {
+                    Some(*it)
+                }
+                _ => None,
             };
-            let alike =
-                failure.filter(|failure| failure.result.verdict == self.best.result.verdict);
             if alike.is_none() && !cancel.is_requested() {
                 self.useless
                     .lock()

@@ -47,6 +47,8 @@ pub struct SearchOptions<'a> {
     pub functions: Vec<String>,
     /// The folder of `--problem`.
     pub given_problem: Option<&'a Path>,
+    /// The real paths of the libraries of problems.
+    pub libraries: Vec<PathBuf>,
     /// Whether a link may lead out of its owner's folder.
     pub follow_any_link: bool,
 }
@@ -56,6 +58,9 @@ pub struct Search<'a> {
     pub(super) problems_in: &'a dyn Fn(&Path) -> Vec<String>,
     /// Whether a file in a folder is graded only if its path names a problem.
     pub(super) name_is_needed: bool,
+    /// Whether a `test` folder beside a file can stand in for a name.
+    takes_test_folders: bool,
+    libraries: Vec<PathBuf>,
     follow_any_link: bool,
     closed: ClosedFolders,
     pub(super) index: SourceIndex,
@@ -71,10 +76,15 @@ impl<'a> Search<'a> {
     pub fn new(workspace: &'a Workspace, options: SearchOptions<'a>) -> Self {
         let mut problem_dirs = vec![files::real(&workspace.problems_dir())];
         problem_dirs.extend(options.given_problem.map(files::real));
+        problem_dirs.extend_from_slice(&options.libraries);
+        let has_own_problems = workspace.problems_dir().exists();
         Self {
             workspace,
             problems_in: options.problems_in,
-            name_is_needed: options.given_problem.is_none() && workspace.problems_dir().exists(),
+            name_is_needed: options.given_problem.is_none()
+                && (has_own_problems || !options.libraries.is_empty()),
+            takes_test_folders: !has_own_problems,
+            libraries: options.libraries,
             follow_any_link: options.follow_any_link,
             closed: ClosedFolders {
                 problems: problem_dirs,
@@ -144,6 +154,9 @@ impl<'a> Search<'a> {
     fn enters(&mut self, dir: &Path) -> bool {
         let (name, problems) = (files::name_of(dir), self.workspace.problems_dir());
         if files::is_litter(&name) || dir == problems {
+            return false;
+        }
+        if !self.libraries.is_empty() && self.libraries.contains(&files::real(dir)) {
             return false;
         }
         // A problem can be called `dist` or `target`.
@@ -286,11 +299,13 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn is_unmatched(&self, path: &Path) -> bool {
-        self.name_is_needed && self.problems_of(path).is_empty()
+        self.name_is_needed
+            && self.problems_of(path).is_empty()
+            && !(self.takes_test_folders && path.with_file_name("test").is_dir())
     }
 
     pub(super) fn problems_of(&self, path: &Path) -> Vec<String> {
-        (self.problems_in)(&self.workspace.relative(path))
+        (self.problems_in)(path)
     }
 
     fn leads_out(&self, path: &Path, searched: Option<&Path>) -> bool {

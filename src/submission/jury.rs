@@ -1,22 +1,27 @@
-//! The source of one of the jury's programs, which are trusted and may be whole folders.
+//! The source of one of the jury's programs, which may be whole folders.
 
 use std::path::{Path, PathBuf};
 
-use super::LARGEST_SOURCE;
 use super::kind::{Kind, executable_kind, kind_of};
 use super::outline::SourceIndex;
 use super::parts::{Parts, common_folder};
 use super::reach::{Reach, is_named_main};
+use super::{LARGEST_SOURCE, read_source};
 use crate::config::{Language, Languages};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::model::{JuryProgram, Source};
+use crate::model::{JuryProgram, Source, SourceFile, Standalone};
 
 /// How the main file of a checker, a validator or an interactor tends to be named.
 const ROLES: [&str; 3] = ["check", "validat", "interact"];
+/// Where a standalone program's headers go. Beside it, they would hide their precompiled forms.
+const HEADERS: &str = "headers";
 
 pub fn jury_source(program: &JuryProgram, languages: &Languages) -> Result<Source> {
-    let JuryProgram { path, home } = program;
+    let JuryProgram { path, home, standalone } = program;
+    if let Some(standalone) = standalone {
+        return standalone_source(path, standalone, languages);
+    }
     if ["build", "run"].iter().any(|script| path.join(script).is_file()) {
         return Ok(Source::Scripted(path.clone()));
     }
@@ -39,6 +44,34 @@ pub fn jury_source(program: &JuryProgram, languages: &Languages) -> Result<Sourc
         parts.build_dir = common_folder(&parts.build_dir, [path]);
     }
     Ok(Source::Code(parts.to_code(language)))
+}
+
+fn standalone_source(path: &Path, how: &Standalone, languages: &Languages) -> Result<Source> {
+    let language = match how.language {
+        Some(name) => languages.named(name)?,
+        None => match language_of(path, languages)? {
+            Some(language) => language,
+            None => return Ok(Source::Executable(path.to_owned())),
+        },
+    };
+    let mut code = Parts::alone(path).to_code(language);
+    code.variants.extend(how.standard.clone());
+
+    let mut texts = read_source(path)?;
+    let mut headers: Vec<_> = how.headers.iter().filter(|it| language.is_header(it)).collect();
+    while let Some(position) = headers.iter().position(|it| texts.contains(&files::name_of(it))) {
+        let header = headers.remove(position);
+        texts += &read_source(header)?;
+        let name = Path::new(HEADERS).join(files::name_of(header));
+        code.spare.push(SourceFile { path: header.clone(), name });
+    }
+    code.include_dirs.extend((!code.spare.is_empty()).then(|| HEADERS.into()));
+    for (name, variant) in language.variants.iter().filter(|_| how.is_tool) {
+        let is_its_header =
+            |file: &SourceFile| variant.header.as_ref().is_some_and(|it| file.name.ends_with(it));
+        code.variants.extend(code.spare.iter().any(is_its_header).then(|| name.clone()));
+    }
+    Ok(Source::Code(code))
 }
 
 /// `None` for an executable.

@@ -107,6 +107,7 @@ impl Parts {
             data: self.data.iter().map(file).collect(),
             include_dirs: self.include_dirs.iter().map(|dir| name_of(dir)).collect(),
             build_dir: name_of(&self.build_dir),
+            variants: Vec::new(),
         }
     }
 }

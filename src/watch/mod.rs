@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::error::Result;
-use crate::model::{Cancel, Report, Status};
+use crate::model::{Cancel, Library, Report, Status};
 use crate::plan::LastFailure;
 use crate::process::cannot_start;
 use watched::{Look, WatchedFiles};
@@ -30,6 +30,7 @@ pub struct Subject<'a> {
     pub paths: &'a [PathBuf],
     pub problem: Option<&'a str>,
     pub checker: Option<&'a Path>,
+    pub libraries: &'a [Library],
     /// Writing these must not start another run.
     pub reports: &'a [PathBuf],
 }

@@ -34,7 +34,7 @@ pub struct Look {
 impl WatchedFiles {
     pub fn of(subject: Subject) -> Result<Self> {
         let workspace = Workspace::find(files::current_dir())?;
-        let catalog = Catalog::of(&workspace);
+        let catalog = Catalog::new(&workspace, subject.libraries)?;
         let given = subject.problem.map(|name| catalog.find(name)).transpose()?;
         let submitted = workspace.paths_or_submissions(subject.paths);
 
@@ -48,15 +48,18 @@ impl WatchedFiles {
             false,
             &Cancel::default(),
         );
-        let programs = search.unwrap_or_default().found.into_iter().flat_map(|found| found.source);
-        singles.extend(programs.flat_map(|source| files_of(&source)));
+        let found = search.unwrap_or_default().found;
+        singles.extend(found.iter().flat_map(|found| &found.source).flat_map(files_of));
 
         let mut problems = vec![
             given.as_ref().map_or_else(|| workspace.problems_dir(), |folder| folder.dir.clone()),
         ];
         problems.extend(submitted.iter().map(|path| path.with_file_name("test")));
+        // Of a library's thousands of problems, only those in use.
+        let named = found.iter().flat_map(|found| catalog.named_in(&found.path)).flatten();
+        problems.extend(named.filter(|folder| folder.library.is_some()).map(|folder| folder.dir));
         let folders =
-            given.as_ref().map_or(catalog.all().unwrap_or_default(), std::slice::from_ref);
+            given.as_ref().map_or(catalog.own().unwrap_or_default(), std::slice::from_ref);
         for checker in checkers(subject, &workspace, folders) {
             let source = submission::jury_source(&checker, workspace.languages());
             singles.extend(source.iter().flat_map(files_of));

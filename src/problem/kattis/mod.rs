@@ -17,7 +17,8 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::model::units::{GIB, MIB};
 use crate::model::{
-    Checker, JuryProgram, KnownSolutions, Limits, Policy, Problem, Protocol, StressInputs, Task,
+    Checker, Evidence, JuryProgram, KnownSolutions, Limits, Origin, Policy, Problem, Protocol,
+    StressInputs, Task,
 };
 use metadata::{Metadata, Package};
 use test_data::TestDataReader;
@@ -90,6 +91,7 @@ pub fn load(
         name: folder.name.clone(),
         other_names: settings.title_and_aliases(),
         dir: dir.clone(),
+        origin: Origin::default(),
         task,
         checkers,
         policy: policy(&package),
@@ -99,14 +101,18 @@ pub fn load(
         build_limits: package.build_limits,
         checker_limits: settings.tools.apply(package.checker_limits.apply(VALIDATION)),
         tool_limits: settings.tools.apply(input_validation),
-        groups: groups_by_folder(&data.cases),
+        groups: groups_by_folder(data.cases.iter().map(|case| &*case.name)),
+        recipe: None,
+        dropped: Vec::new(),
+        evidence: Evidence::Cases,
+        obstacle: None,
         cases: data.cases,
         rules: data.rules,
         hidden: settings.hidden.clone(),
         stray_answers: data.stray_answers,
         unpaired: data.leftovers.like_cases,
-        reference: None,
-        generator: None,
+        references: Vec::new(),
+        generators: Vec::new(),
         validators: input_validators(dir)?,
         known_solutions: Ok(KnownSolutions::default()),
         generated: Vec::new(),
@@ -131,6 +137,8 @@ fn policy(package: &Package) -> Policy {
         validates_as_saved: true,
         limits_stderr: !package.legacy,
         provides_data_files: true,
+        drops_flawed_inputs: false,
+        least_runtime_memory: 0,
         help_for_no_cases: "add a pair such as secret/1.in and secret/1.ans there, or run the package's generators",
         help_for_unpaired: "name a pair like 1.in and 1.ans, in data/sample or data/secret",
         regen_command: None,

@@ -39,10 +39,11 @@ function fold(classes, head, isOpen, content) {
 }
 
 /** @param {Submission} submission */
-function submissionHead({ verdict, path, passed, cases, reused }) {
+function submissionHead({ verdict, path, passed, cases, reused, remark }) {
   return [
     badge(verdict),
     make("span", "path", path),
+    remark && make("span", "tag", remark),
     reused && make("span", "tag", "reused"),
     make("span", "muted number", `${passed}/${cases}`),
   ];
@@ -126,7 +127,9 @@ function gauge(used, limit, show, isExceeded) {
  * @param {Result} result
  * @returns {Child[]}
  */
-function failure({ name, verdict, hidden, message, hint, detail }, { command }) {
+function failure({ name, verdict, hidden, message, hint, reference, detail }, result) {
+  const onCase = ` --case ${shellWord(name)}`;
+  const shrink = verdict !== "JE" && result.shrink_command;
   const isTrimmed = !detail && !hidden && verdict !== "JE";
   return [
     make("p", "message", message),
@@ -134,11 +137,13 @@ function failure({ name, verdict, hidden, message, hint, detail }, { command }) 
     isTrimmed && make("p", "muted", "Input and output are kept for the smallest failures only."),
     preview("Input", detail?.input),
     detail?.diff && diff(detail.diff),
+    reference && make("p", "muted", `Expected by ${reference}, which could be wrong too.`),
     preview("Output", detail?.output),
     block("Conversation (> program, < interactor)", detail?.conversation),
     block("Debug output", detail?.debug),
     block("Standard error", detail?.stderr),
-    block("Run it again", command && `${command} --case ${shellWord(name)}`, "command"),
+    block("Run it again", result.command && result.command + onCase, "command"),
+    block("Shrink it", shrink ? shrink + onCase : undefined, "command"),
   ];
 }
 

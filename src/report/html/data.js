@@ -37,6 +37,7 @@
  * @property {number} time_ms
  * @property {number} memory_kib
  * @property {boolean} reused
+ * @property {?string} remark
  * @property {?string} fault
  * @property {?string} featured
  */
@@ -45,6 +46,7 @@
  * @typedef {object} Result A submission as in the JSON report.
  * @property {string} language
  * @property {string} command
+ * @property {string} [shrink_command]
  * @property {string} [message]
  * @property {Limits} [limits]
  * @property {Case[]} cases
@@ -60,6 +62,7 @@
  * @property {boolean} [hidden]
  * @property {string} [message]
  * @property {string} [hint]
+ * @property {string} [reference]
  * @property {Detail} [detail]
  *
  * @typedef {object} Detail

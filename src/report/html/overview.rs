@@ -39,6 +39,8 @@ struct SubmissionRow<'a> {
     time_ms: f64,
     memory_kib: u64,
     reused: bool,
+    /// What its verdict rests on, if that is not a problem's own cases.
+    remark: Option<&'static str>,
     /// The judge's own failure, even behind another verdict.
     fault: Option<String>,
     /// The case to open first.
@@ -124,6 +126,7 @@ impl<'a> SubmissionRow<'a> {
             time_ms: result.slowest_ms(),
             memory_kib: result.peak_memory_kib(),
             reused: result.reused,
+            remark: result.remark(),
             fault,
             featured: result.featured_failure().map(|case| &*case.name),
         }

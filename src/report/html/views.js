@@ -139,13 +139,14 @@ function scoreOf({ passed, cases }) {
  * @param {Open} open
  */
 function verdictButton(title, attempts, open) {
-  const [{ verdict, passed, cases }] = attempts;
+  const [{ verdict, passed, cases, remark }] = attempts;
   const isOneOfMany = attempts.length > 1;
   const element = button(
     `cell ${verdict}`,
     () => open(title, attempts),
     make("strong", "", verdict),
     cases > 0 && ` ${passed}/${cases}`,
+    remark && make("small", "remark", remark),
     isOneOfMany && make("small", "", ` ×${attempts.length}`),
   );
   element.tabIndex = -1;

@@ -1,5 +1,7 @@
 //! Starts a workspace or a problem. Nothing is ever overwritten.
 
+mod copy;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::model::Cancel;
 use crate::problem::Catalog;
 use crate::{files, language};
+pub use copy::copy_of;
 
 /// Each bundled file's path and content, listed by the build script.
 const BUNDLED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
@@ -120,7 +123,7 @@ pub fn problem(workspace: &Workspace, name: &str, language: &str) -> Result<NewP
     Ok(NewProblem { files: written, reference_works })
 }
 
-fn require_free_name(workspace: &Workspace, name: &str) -> Result<()> {
+pub fn require_free_name(workspace: &Workspace, name: &str) -> Result<()> {
     if !name.starts_with(char::is_alphanumeric)
         || !name.chars().all(|c| c.is_alphanumeric() || "-_. ".contains(c))
     {
@@ -130,7 +133,7 @@ fn require_free_name(workspace: &Workspace, name: &str) -> Result<()> {
     let dir = workspace.problems_dir().join(name);
     let cause = if dir.symlink_metadata().is_ok() {
         format!("{} already exists", files::shown(&dir))
-    } else if let Ok(other) = Catalog::of(workspace).find(name)
+    } else if let Ok(other) = Catalog::new(workspace, &[])?.find(name)
         && other.dir.parent() == dir.parent()
     {
         format!("`{name}` already names {}", other.name)

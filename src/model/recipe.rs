@@ -1,0 +1,84 @@
+//! Cases that a problem does not hold, and that its programs make on first use.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::JuryProgram;
+use super::units::count;
+
+/// The inputs to add to a problem's cases. Its references answer them all.
+#[derive(Clone, Debug, Default)]
+pub struct Recipe {
+    pub batches: Vec<Batch>,
+}
+
+/// The inputs that one generator prints.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    pub generator: JuryProgram,
+    pub inputs: Vec<PlannedInput>,
+}
+
+#[derive(Clone, Debug)]
+pub struct PlannedInput {
+    pub case_name: String,
+    pub args: Vec<String>,
+    /// An answer that the problem holds for it.
+    pub answer: Option<PathBuf>,
+}
+
+impl Recipe {
+    pub fn inputs(&self) -> impl Iterator<Item = &PlannedInput> {
+        self.batches.iter().flat_map(|batch| &batch.inputs)
+    }
+}
+
+/// Why nobody may be graded on an input.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Flaw {
+    pub kind: FlawKind,
+    /// What happened, with the program's own words on the lines below.
+    pub cause: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum FlawKind {
+    NotMade,
+    Invalid,
+    Unanswered,
+    Disputed,
+}
+
+impl FlawKind {
+    pub const ALL: [Self; 4] = [Self::Invalid, Self::Disputed, Self::Unanswered, Self::NotMade];
+
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::NotMade => "not made",
+            Self::Invalid => "invalid",
+            Self::Unanswered => "unanswered",
+            Self::Disputed => "disputed",
+        }
+    }
+}
+
+/// An input that did not become a case.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Dropped {
+    pub case_name: String,
+    pub flaw: Flaw,
+}
+
+/// Counts them, and then has a line for each kind of flaw, with every name and the first cause.
+pub fn describe_dropped(dropped: &[Dropped]) -> String {
+    let mut text = format!("dropped {}", count(dropped.len(), "input"));
+    for kind in FlawKind::ALL {
+        let alike: Vec<_> = dropped.iter().filter(|input| input.flaw.kind == kind).collect();
+        let Some(first) = alike.first() else { continue };
+        let names: Vec<_> = alike.iter().map(|input| input.case_name.as_str()).collect();
+        let cause = first.flaw.cause.lines().next().unwrap_or_default();
+        text += &format!("\n  {} {}: {} ({cause})", alike.len(), kind.in_words(), names.join(", "));
+    }
+    text
+}
