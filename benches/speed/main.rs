@@ -7,6 +7,7 @@ mod builds;
 mod class;
 mod growth;
 mod large;
+mod library;
 mod small;
 mod trust;
 
@@ -14,7 +15,7 @@ use bench::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 10] = [
+const SECTIONS: [(&str, Section); 11] = [
     ("tiny", small::tiny_cases),
     ("one", small::one_case),
     ("scale", small::ten_times_the_cases),
@@ -23,6 +24,7 @@ const SECTIONS: [(&str, Section); 10] = [
     ("search", growth::discovery),
     ("values", growth::function_values),
     ("edit", builds::edit_to_verdict),
+    ("library", library::library),
     ("class", class::whole_class),
     ("trust", trust::trust),
 ];

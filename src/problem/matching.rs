@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::numbers;
 use super::people::{self, Meaning};
-use super::words::{key, names_in, words};
+use super::words::{is_number, key, names_in, words};
 
 #[derive(Debug, PartialEq)]
 pub enum Named {
@@ -60,7 +60,7 @@ impl Index {
             let aliases = aliases.iter().map(|alias| (alias.as_str(), LabelKind::Title));
             for (text, kind) in [(name, LabelKind::Name)].into_iter().chain(aliases) {
                 let text = key(&words(text));
-                let kind = if numbers::is_number(&text) { LabelKind::Number } else { kind };
+                let kind = if is_number(&text) { LabelKind::Number } else { kind };
                 labels.entry(text).or_default().push(Label { problem, kind });
             }
         }

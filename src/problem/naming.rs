@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::numbers::is_number;
+use super::words::is_number;
 use crate::files;
 
 const KOREAN: [&str; 2] = ["입력", "출력"];

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use super::people::{OF_PEOPLE, OF_PROBLEMS};
 use super::sites;
-use super::words::{Word, is_among, key, spaced_words, words};
+use super::words::{Word, is_among, is_headed, is_number, key, key_of, spaced_words, words};
 
 const YEARS: RangeInclusive<u64> = 2000..=2039;
 /// Such a number is most likely a problem's, even one that is not to be had.
@@ -28,10 +28,6 @@ const MOST_FOLDERS_BETWEEN: usize = 1;
 
 /// Gives a problem's title by its number: empty if it has none, and `None` if there is no problem.
 pub type Titles<'a> = &'a dyn Fn(&str) -> Option<String>;
-
-pub fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
 
 /// Whether any of a path's `names` has what looks like a problem's number.
 pub fn has_usual_number(names: &[String]) -> bool {
@@ -105,15 +101,6 @@ impl NumberedPath {
     fn file(&self) -> &[Word] {
         self.names.last().map_or(&[], Vec::as_slice)
     }
-}
-
-/// Whether it has the form `14502. A title`.
-fn is_headed(words: &[Word]) -> bool {
-    matches!(words, [first, second, ..] if is_number(&first.text) && second.gap.starts_with(". "))
-}
-
-fn key_of(words: &[Word]) -> String {
-    key(&words.iter().map(|word| word.text.clone()).collect::<Vec<_>>())
 }
 
 /// One number in a path.

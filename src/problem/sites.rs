@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::words::{is_among, key, words};
+use super::words::{is_among, key, title_in, words};
 
 struct Site {
     name: &'static str,
@@ -32,7 +32,7 @@ const SITES: [Site; 23] = [
     site("jungol", "정올"),
     site("codeup", "코드업"),
     site("goorm", ""),
-    site("algospot", "알고스팟"),
+    site("algospot", ""),
     site("kattis", ""),
     site("usaco", ""),
     site("cses", ""),
@@ -69,10 +69,15 @@ pub fn macro_of(site: &str) -> Option<&'static str> {
 /// The nearest of a path's `names` that names exactly one site, by its position, and that site.
 /// `others` are sites that problems state, which need not be known.
 pub fn nearest(names: &[String], others: &BTreeSet<String>) -> Option<(usize, String)> {
-    names.iter().enumerate().rev().find_map(|(position, name)| {
-        let mut sites = named_by(name, others);
-        sites.pop_first().filter(|_| sites.is_empty()).map(|site| (position, site))
-    })
+    // A problem's title may mention any site, and BaekjoonHub names the file after it.
+    let titles: Vec<_> = names.iter().filter_map(|name| title_in(name)).collect();
+    let is_title = |name: &str| title_in(name).is_some() || titles.contains(&key(&words(name)));
+    names.iter().enumerate().rev().filter(|(_, name)| !is_title(name)).find_map(
+        |(position, name)| {
+            let mut sites = named_by(name, others);
+            sites.pop_first().filter(|_| sites.is_empty()).map(|site| (position, site))
+        },
+    )
 }
 
 fn named_by(name: &str, others: &BTreeSet<String>) -> BTreeSet<String> {
@@ -110,6 +115,7 @@ mod tests {
             ("백준풀이/SW Expert Academy/1.py", Some("swea")),
             ("백준/swea_1247.java", Some("swea")),
             ("LeetCode_Solutions/1.cpp", Some("leetcode")),
+            ("백준/1000. USACO Contest/USACO Contest.py", Some("boj")),
             ("our-school/1.py", Some("ourschool")),
             ("bojan/xCf3/1.py", None),
         ] {

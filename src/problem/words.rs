@@ -88,3 +88,22 @@ pub fn key(words: &[String]) -> String {
     }
     key
 }
+
+pub fn key_of(words: &[Word]) -> String {
+    key(&words.iter().map(|word| word.text.clone()).collect::<Vec<_>>())
+}
+
+pub fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether it has the form `14502. A title`.
+pub fn is_headed(words: &[Word]) -> bool {
+    matches!(words, [first, second, ..] if is_number(&first.text) && second.gap.starts_with(". "))
+}
+
+/// The key of the title in such a name. A shorter number may just put folders in order.
+pub fn title_in(name: &str) -> Option<String> {
+    let words = spaced_words(name);
+    (is_headed(&words) && words[0].text.len() > 2).then(|| key_of(&words[1..]))
+}

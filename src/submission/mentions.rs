@@ -22,7 +22,7 @@ pub enum Mention {
 pub struct Resolver<'a> {
     pub reach: &'a Reach<'a>,
     pub index: &'a mut SourceIndex,
-    library: &'a [PathBuf],
+    spares: &'a [PathBuf],
     /// The files that the program has so far, and the names that they define.
     members: HashSet<PathBuf>,
     defined: HashSet<String>,
@@ -31,9 +31,9 @@ pub struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(reach: &'a Reach<'a>, index: &'a mut SourceIndex, library: &'a [PathBuf]) -> Self {
+    pub fn new(reach: &'a Reach<'a>, index: &'a mut SourceIndex, spares: &'a [PathBuf]) -> Self {
         let (members, defined, found_from) = Default::default();
-        let mut resolver = Self { reach, index, library, members, defined, found_from };
+        let mut resolver = Self { reach, index, spares, members, defined, found_from };
         resolver.add(reach.main);
         resolver
     }
@@ -87,7 +87,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The file of just that name: on the search path, or for a name such as `atcoder/all` in any
-    /// folder of the project or of the library.
+    /// folder of the project or of the spares.
     fn resolve_include(&mut self, name: &Path, from: &Path) -> Vec<(Mention, PathBuf)> {
         let mut folders = self.search_path(from);
         let package = name
@@ -97,11 +97,10 @@ impl<'a> Resolver<'a> {
         if let Some(package) = package.filter(|_| name.is_relative()) {
             folders
                 .extend_from_slice(&self.index.holders(&self.reach.project.top, package.as_ref()));
-            let in_library = self.library.iter().filter(|file| file.ends_with(name));
+            let in_spares = self.spares.iter().filter(|file| file.ends_with(name));
             let depth = name.iter().count();
-            folders.extend(
-                in_library.filter_map(|file| Some(file.ancestors().nth(depth)?.to_owned())),
-            );
+            folders
+                .extend(in_spares.filter_map(|file| Some(file.ancestors().nth(depth)?.to_owned())));
         }
         for folder in folders {
             let file = files::absolute(&folder.join(name));
@@ -114,7 +113,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The files that `name` could mean, from the first folder of the search path that has any, or
-    /// else from the library.
+    /// else from the spares.
     fn resolve(&mut self, mention: Mention, name: &str, from: &Path) -> Vec<(Mention, PathBuf)> {
         let mut stems = vec![PathBuf::from(name)];
         let as_path = name.trim_start_matches('.').replace('.', "/");
@@ -138,7 +137,7 @@ impl<'a> Resolver<'a> {
         }
         let is_meant =
             |file: &&PathBuf| stems.iter().any(|stem| file.with_extension("").ends_with(stem));
-        self.library.iter().filter(is_meant).map(|path| (Mention::Perhaps, path.clone())).collect()
+        self.spares.iter().filter(is_meant).map(|path| (Mention::Perhaps, path.clone())).collect()
     }
 
     fn search_path(&self, from: &Path) -> Vec<PathBuf> {

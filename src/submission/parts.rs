@@ -48,11 +48,11 @@ impl Parts {
         }
     }
 
-    /// Follows what the main file mentions, and then adds the rest of its library.
+    /// Follows what the main file mentions, and then adds the rest of its spares.
     pub fn gather(reach: &Reach, index: &mut SourceIndex) -> Self {
-        let library = library_of(reach, index);
+        let spares = spares_of(reach, index);
         let mut parts = Self::alone(reach.main);
-        let mut resolver = Resolver::new(reach, index, &library);
+        let mut resolver = Resolver::new(reach, index, &spares);
         // Each file with whether it is built with the program.
         let mut to_follow = VecDeque::from([(reach.main.to_owned(), true)]);
         while let Some((from, is_used)) = to_follow.pop_front() {
@@ -84,7 +84,7 @@ impl Parts {
         let is_in_project =
             |file: &&PathBuf| reach.project.folders().any(|dir| file.starts_with(dir));
         parts.build_dir = common_folder(&parts.build_dir, reached.filter(is_in_project));
-        parts.spare.extend(library.iter().filter(|file| !resolver.has(file)).cloned());
+        parts.spare.extend(spares.iter().filter(|file| !resolver.has(file)).cloned());
         parts
     }
 
@@ -112,16 +112,16 @@ impl Parts {
     }
 }
 
-fn library_of(reach: &Reach, index: &mut SourceIndex) -> Vec<PathBuf> {
-    let mut library = Vec::new();
-    for folder in &reach.library_folders {
+fn spares_of(reach: &Reach, index: &mut SourceIndex) -> Vec<PathBuf> {
+    let mut spares = Vec::new();
+    for folder in &reach.spare_folders {
         for file in index.tree(folder).iter() {
-            if file != reach.main && reach.is_library(file, index) && is_small_and_readable(file) {
-                library.push(file.clone());
+            if file != reach.main && reach.is_spare(file, index) && is_small_and_readable(file) {
+                spares.push(file.clone());
             }
         }
     }
-    library
+    spares
 }
 
 fn is_small_and_readable(path: &Path) -> bool {

@@ -1,7 +1,7 @@
 //! The rule for which files a program may have. A build gets copies of them, and of no others.
 //!
-//! A file is had in one of two ways: the program mentions it (`claim_on`), or it is in the
-//! program's library (`is_library`). Both start with `admits`. The rest of this module only
+//! A file is had in one of two ways: the program mentions it (`claim_on`), or it is among the
+//! program's spares (`is_spare`). Both start with `admits`. The rest of this module only
 //! suggests files, so a mistake there can fail a build, and cannot hand it someone else's file.
 //! There are two additions. In `jury.rs`, a jury program that is a folder has all of that folder.
 //! In `own_data.rs`, a solution may have the data files that it names.
@@ -56,8 +56,8 @@ pub struct Reach<'a> {
     pub language: &'a Language,
     /// Where what it mentions is looked up.
     pub project: Project,
-    /// Where its library is looked for.
-    pub library_folders: Vec<PathBuf>,
+    /// Where its spares are looked for.
+    pub spare_folders: Vec<PathBuf>,
     /// The real path of the main file's folder.
     real_dir: PathBuf,
     owner: Owner,
@@ -87,7 +87,7 @@ impl<'a> Reach<'a> {
             _ => Project::around(main, workspace),
         };
         let in_project = || project.folders().cloned().collect();
-        let (owner, homes, has_library) = match top_folder {
+        let (owner, homes, has_spares) = match top_folder {
             // A folder in it is one project, and so is the whole if it has a main file.
             Some(TopFolder::Problem(folder)) => {
                 (Owner::Unknown, in_project(), project.top != folder || is_named_main(main))
@@ -102,7 +102,7 @@ impl<'a> Reach<'a> {
             real_dir,
             owner,
             homes: homes.iter().map(|home| files::real(home)).collect(),
-            library_folders: if has_library && language.finds_its_files() {
+            spare_folders: if has_spares && language.finds_its_files() {
                 homes
             } else {
                 Vec::new()
@@ -127,7 +127,7 @@ impl<'a> Reach<'a> {
             real_dir: files::real(main.parent().unwrap_or(main)),
             owner: Owner::One,
             homes: vec![home.to_owned()],
-            library_folders: Vec::new(),
+            spare_folders: Vec::new(),
             project: Project::in_folder(home),
             closed: Vec::new(),
             is_jury: true,
@@ -166,9 +166,9 @@ impl<'a> Reach<'a> {
         }
     }
 
-    /// Whether the program gets a file in its `library_folders` without mentioning it. That lets a
+    /// Whether the program gets a file in its `spare_folders` without mentioning it. That lets a
     /// toolchain find what no pattern could, such as a header that a macro names.
-    pub fn is_library(&self, file: &Path, index: &mut SourceIndex) -> bool {
+    pub fn is_spare(&self, file: &Path, index: &mut SourceIndex) -> bool {
         // `admits` goes last, because resolving links is the slowest test.
         self.is_code(file)
             && !self.has_standard_name(file)

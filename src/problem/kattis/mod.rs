@@ -149,7 +149,12 @@ fn known_solutions(problem: &Problem, package: &Package) -> Result<KnownSolution
     let root = problem.dir.join("submissions");
     let mut known = by_verdict_folder(&root, &problem.dir)?;
     known.solutions.retain(|solution| !names::is_ignored(&solution.name));
-    if !package.legacy {
+    if package.legacy {
+        // That folder means something only in the newer version.
+        for solution in known.solutions.iter_mut().filter(|it| it.name.starts_with("rejected/")) {
+            solution.expectations.clear();
+        }
+    } else {
         known.unchecked = expectations::read(problem, &root, &mut known.solutions)?;
     }
     Ok(known)

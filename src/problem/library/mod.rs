@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::catalog::suits;
 use super::matching::{Doubt, Index, Label, LabelKind};
-use super::words::names_in;
+use super::words::{is_number, names_in};
 use super::{ProblemFolder, foreign, kattis, naming, numbers, sites, testcase_ac};
 use crate::error::{Error, Result};
 use crate::files;
@@ -54,7 +54,7 @@ impl<'a> Shelves<'a> {
         let entries = files::list(&top)?;
         let is_shelf = |dir: &&PathBuf| match (layout, files::name_of(dir)) {
             (Layout::TestcaseAc, _) => dir.is_dir(),
-            (_, name) => !numbers::is_number(&name) && sites::is_known(&name) && !is_problem(dir),
+            (_, name) => !is_number(&name) && sites::is_known(&name) && !is_problem(dir),
         };
         let shelves = Self {
             library,
@@ -134,7 +134,7 @@ impl<'a> Shelves<'a> {
     fn spelled_out(&self, names: &[String], site: Option<&str>) -> Option<ProblemFolder> {
         let shelf = self.shelves_of(site).next()?;
         let runs = (1..=names.len()).rev().flat_map(|end| (1..end).map(move |start| start..end));
-        let mut ids = runs.map(|run| names[run].join("/")).filter(|id| !numbers::is_number(id));
+        let mut ids = runs.map(|run| names[run].join("/")).filter(|id| !is_number(id));
         ids.find_map(|id| self.get(&format!("{shelf}/{id}")))
     }
 
