@@ -1,7 +1,7 @@
 //! Reads an input or an output, wherever it is kept.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
 use crate::error::{Error, Result};
@@ -111,4 +111,21 @@ pub fn copy(from: &mut dyn Read, to: &mut dyn Write) -> io::Result<()> {
             buffer.resize(buffer.len() * 16, 0);
         }
     }
+}
+
+/// As `spool`, without the blanks at the ends of lines, and with nothing after the last word.
+pub fn spool_trimmed(from: &mut dyn Read, path: &Path) -> Result<()> {
+    let write = |file: File| {
+        let (mut file, mut breaks) = (BufWriter::new(file), 0);
+        for line in BufReader::new(from).split(b'\n') {
+            let line = line?;
+            if let Some(last) = line.iter().rposition(|byte| !b" \t\r".contains(byte)) {
+                (0..std::mem::take(&mut breaks)).try_for_each(|_| file.write_all(b"\n"))?;
+                file.write_all(&line[..=last])?;
+            }
+            breaks += 1_u64;
+        }
+        file.flush()
+    };
+    File::create(path).and_then(write).map_err(|error| super::failed("write", path, error))
 }

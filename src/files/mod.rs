@@ -16,7 +16,7 @@ use crate::model::units;
 use crate::text::natural_order;
 pub use abandoned::{is_abandoned, own_prefix};
 pub use atomic::{check_writable, create_new, replace, replace_with, sweep_drafts};
-pub use data::{copy, spool};
+pub use data::{copy, spool, spool_trimmed};
 pub use kind::{
     OWN_SYSTEM, has_extension_in, is_archive, is_build_folder, is_data, is_in_other_language,
     is_litter, is_native, is_passed_over, is_tool_file, system_of,

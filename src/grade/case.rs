@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::checker::OUTPUT_FILE;
+use super::checker::{OUTPUT_FILE, save_for_checkers};
 use super::failure::{Execution, Failure};
 use super::worker::Judged;
 use super::{PreparedProblem, Worker, arguments, function, hint, returned};
@@ -166,7 +166,7 @@ fn take_output(
     output: &mut dyn Read,
 ) -> Result<Option<Failure>> {
     let Some(dir) = checker_dir else { return compare_output(problem, case, answer, output) };
-    files::spool(output, &dir.join(OUTPUT_FILE))?;
+    save_for_checkers(case, output, &dir.join(OUTPUT_FILE))?;
     Ok(None)
 }
 

@@ -1,6 +1,7 @@
 //! Checkers, and the two protocols that they and interactors speak.
 
 use std::ffi::OsString;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::failure::{Failure, stderr_to_show};
@@ -8,7 +9,7 @@ use super::hint::Hint;
 use super::{PreparedProblem, Worker};
 use crate::error::{Error, Result};
 use crate::language::Program;
-use crate::model::{Cancel, Case, Data, Protocol};
+use crate::model::{Cancel, Case, Data, Protocol, Spacing};
 use crate::process::{Budget, Ending, Exceeded, Input, Launch, Outcome, RunRequest};
 use crate::{files, text};
 
@@ -245,7 +246,15 @@ pub fn lay_out(case: &Case, dir: &Path) -> Result<()> {
     case.input.copy_to(&dir.join(INPUT_FILE), case.rules.clean)?;
     // An interactive case needs no answer.
     let answer = case.answer.clone().unwrap_or_else(|| Data::of(b""));
-    answer.copy_to(&dir.join(ANSWER_FILE), case.rules.clean)
+    save_for_checkers(case, &mut answer.open(case.rules.clean)?, &dir.join(ANSWER_FILE))
+}
+
+/// Saves an output or an answer. testcase.ac trims both, and its checkers count on that.
+pub fn save_for_checkers(case: &Case, content: &mut dyn Read, path: &Path) -> Result<()> {
+    match case.rules.comparison.spacing {
+        Spacing::Spaces => files::spool_trimmed(content, path),
+        _ => files::spool(content, path),
+    }
 }
 
 impl Worker<'_> {

@@ -187,6 +187,15 @@ fn a_checker_decides_and_settles_whether_references_agree() {
 }
 
 #[test]
+fn a_checker_gets_the_output_and_the_answer_without_blanks_at_their_line_ends() {
+    let strict = "#!/bin/sh\nprintf ' 1\\n\\n2' > wanted\ncmp wanted $2 && cmp wanted $3\n";
+    let workspace = (with_library().lacking("sample_1.out").holding("checker.sh", strict))
+        .holding("correct_basic.sh", "#!/bin/sh\nprintf ' 1 \\n\\n2\\n'\n");
+    workspace.grade("#!/bin/sh\nprintf ' 1\\t\\r\\n \\n2 \\n\\n'\n").passes().never_says("dropped");
+    workspace.grade("#!/bin/sh\nprintf '1\\n\\n2'\n").fails_with("WA");
+}
+
+#[test]
 fn cpp_programs_get_the_librarys_header_their_standard_and_the_sites_macro() {
     needs!("g++");
     let reference = |standard| {

@@ -53,7 +53,7 @@ fn a_submission_cannot_read_the_library_or_its_made_cases() {
     let workspace = with_library().own_cache();
     let here = workspace.path("").display().to_string();
     for files in ["lib/testcase/boj/1000/sample_1.out", ".cache/cases/*/0.out"] {
-        workspace.write("1000.sh", format!("#!/bin/sh\ncat {here}/{files}\n"));
+        workspace.write("1000.sh", format!("#!/bin/sh\nset -- {here}/{files}\ncat $1\n"));
         workspace.run_with("1000.sh --library lib --case sample_1").fails_with("RE");
         workspace.run_with("1000.sh --library lib --case sample_1 --sandbox off").passes();
     }
