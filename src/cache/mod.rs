@@ -177,6 +177,15 @@ impl Cache {
         self.folder(kind, key).ok_or_else(|| disturbed(&dir))
     }
 
+    /// Makes room for another folder under `key`.
+    pub fn discard(&self, kind: &str, key: &Key) -> Result<()> {
+        let _ = fs::rename(
+            self.root.join(kind).join(key.to_string()),
+            self.draft()?.path().join("old"),
+        );
+        Ok(())
+    }
+
     /// The folder that holds the entries of one kind.
     fn folder_for(&self, kind: &str) -> Result<PathBuf> {
         let dir = self.root.join(kind);

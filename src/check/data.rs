@@ -1,6 +1,6 @@
 //! Checks a problem's inputs and expected outputs.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::cannot_build;
 use crate::error::Result;
@@ -33,19 +33,17 @@ pub fn check_files(grader: &Grader, problem: &Problem, cancel: &Cancel) -> Resul
 
 /// Making the cases has tried every input already.
 fn as_made(problem: &Problem) -> Checked {
-    let finding = |Dropped { case_name, flaw }: &Dropped| {
-        let level = if problem.references.is_empty() && flaw.kind == FlawKind::Unanswered {
-            Level::Unchecked
-        } else {
-            Level::Failed
-        };
-        Finding::new(level, flaw.kind.in_words(), format!("{case_name}: {}", flaw.cause))
-    };
-    Checked {
-        findings: problem.dropped.iter().map(finding).collect(),
-        validators_run: problem.validators.len(),
-        inputs_are_valid: true,
+    let (mut findings, mut seen) = (Vec::new(), HashSet::new());
+    for Dropped { case_name, flaw } in &problem.dropped {
+        let is_expected = flaw.kind == FlawKind::OverBudget
+            || (problem.references.is_empty() && flaw.kind == FlawKind::Unanswered);
+        let level = if is_expected { Level::Unchecked } else { Level::Failed };
+        // Thirty seeds can fail with the same traceback.
+        let (first_line, quote) = flaw.cause.split_once('\n').unwrap_or((&flaw.cause, ""));
+        let cause = if seen.insert(quote) { &flaw.cause } else { first_line };
+        findings.push(Finding::new(level, flaw.kind.in_words(), format!("{case_name}: {cause}")));
     }
+    Checked { findings, validators_run: problem.validators.len(), inputs_are_valid: true }
 }
 
 /// What `regen --check` would say.

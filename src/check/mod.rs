@@ -16,6 +16,7 @@ pub fn check(
     tell: &mut dyn FnMut(Finding),
 ) -> Result<()> {
     problem::require_sound_cases(&problem)?;
+    grader.forget_dropped_inputs(&problem)?;
     let problem = grader.make_cases_of(&problem, cancel, &mut drop)?;
     data::check_files(grader, &problem, cancel)?.into_iter().for_each(&mut *tell);
     problem.unchecked.iter().map(left_out).for_each(&mut *tell);

@@ -76,6 +76,9 @@ fn copy(context: &Context, name: &str, wanted: &str, libraries: &LibraryArgs) ->
         }
     }
 
+    if let Some(obstacle) = &original.obstacle {
+        console.warning(&format!("{obstacle}, so add one before you trust a verdict on the copy"));
+    }
     let dir = scaffold::copy_of(workspace, name, &folder, &original, made.as_ref().ok())?;
     if original.recipe.is_some() {
         let copy =
@@ -83,6 +86,9 @@ fn copy(context: &Context, name: &str, wanted: &str, libraries: &LibraryArgs) ->
         regen::record_generated(&copy)?;
     }
     console.line(printable(&format!("wrote {}, a copy of {}", files::shown(&dir), folder.name)));
+    if let Err(clash) = session.catalog()?.find(&folder.name) {
+        console.warning(&format!("{}; keep it in the `aliases` of only one", clash.cause));
+    }
     console.line(format!("next: edit it, and run `judge regen {}`", shell_word(name)));
     Ok(Status::Passed)
 }

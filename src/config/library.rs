@@ -33,7 +33,7 @@ pub enum LibraryPlace {
 impl LibrarySettings {
     /// Paths are taken from `root`.
     pub(super) fn choice(self, root: &Path) -> Result<LibraryChoice> {
-        let place = match (self.git, self.path, self.rev) {
+        let place = match (self.git, self.path.filter(|path| path != Path::new("")), self.rev) {
             (Some(url), None, rev) => LibraryPlace::git(&url, rev, root)?,
             (None, Some(path), None) => LibraryPlace::Folder(from_root(&path, root)),
             (None, Some(_), Some(_)) => {
@@ -53,6 +53,9 @@ impl LibrarySettings {
 impl LibraryPlace {
     /// A folder, or a URL with an optional `#REV`.
     pub fn of_flag(text: &str) -> Result<Self> {
+        if text.is_empty() {
+            return Err(Error::new("it is empty").help("give a folder or a git URL"));
+        }
         let path = from_root(text.as_ref(), files::current_dir());
         let is_bare_repository = path.join("HEAD").is_file() && path.join("objects").is_dir();
         if !is_bare_repository && (path.exists() || !is_url(text)) {
@@ -85,7 +88,7 @@ impl LibraryPlace {
     /// Whether a flag that gives this place means the library that judge.toml has at `listed`.
     pub fn means(&self, listed: &Self) -> bool {
         match (self, listed) {
-            (Self::Git { url, rev: None }, Self::Git { url: other, .. }) => {
+            (Self::Git { url, .. }, Self::Git { url: other, .. }) => {
                 url.trim_end_matches(".git") == other.trim_end_matches(".git")
             }
             _ => self == listed,

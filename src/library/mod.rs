@@ -35,6 +35,9 @@ pub fn open_all(
     for flag in request.flags {
         let place = LibraryPlace::of_flag(flag).map_err(|error| error.context("--library"))?;
         choices.push(match listed.iter().position(|choice| place.means(&choice.place)) {
+            Some(position) if matches!(place, LibraryPlace::Git { rev: Some(_), .. }) => {
+                LibraryChoice { place, ..listed.remove(position) }
+            }
             Some(position) => listed.remove(position),
             None => LibraryChoice { place, exclude: Vec::new() },
         });

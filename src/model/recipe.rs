@@ -45,17 +45,21 @@ pub struct Flaw {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum FlawKind {
     NotMade,
+    /// Its generator's earlier seeds used up the time or the space for all of them.
+    OverBudget,
     Invalid,
     Unanswered,
     Disputed,
 }
 
 impl FlawKind {
-    pub const ALL: [Self; 4] = [Self::Invalid, Self::Disputed, Self::Unanswered, Self::NotMade];
+    pub const ALL: [Self; 5] =
+        [Self::Invalid, Self::Disputed, Self::Unanswered, Self::NotMade, Self::OverBudget];
 
     pub fn in_words(self) -> &'static str {
         match self {
             Self::NotMade => "not made",
+            Self::OverBudget => "left out",
             Self::Invalid => "invalid",
             Self::Unanswered => "unanswered",
             Self::Disputed => "disputed",
@@ -77,7 +81,9 @@ pub fn describe_dropped(dropped: &[Dropped]) -> String {
         let alike: Vec<_> = dropped.iter().filter(|input| input.flaw.kind == kind).collect();
         let Some(first) = alike.first() else { continue };
         let names: Vec<_> = alike.iter().map(|input| input.case_name.as_str()).collect();
-        let cause = first.flaw.cause.lines().next().unwrap_or_default();
+        // The last line of a traceback says the most.
+        let mut lines = first.flaw.cause.lines().map(str::trim);
+        let cause = Vec::from_iter(lines.next().into_iter().chain(lines.next_back())).join(" … ");
         text += &format!("\n  {} {}: {} ({cause})", alike.len(), kind.in_words(), names.join(", "));
     }
     text

@@ -164,7 +164,7 @@ impl Plan<'_> {
             jobs.push(Job {
                 submission,
                 problem_name: problem.folder.name.clone(),
-                evidence: problem.evidence(),
+                evidence: prepared.as_ref().map_or(problem.evidence(), |it| it.problem.evidence),
                 prepared: prepared.clone(),
                 stop: selection.stop,
                 from_jury: false,

@@ -40,6 +40,9 @@ impl LoadedProblem {
         let problem = &mut prepared.problem;
         let selected = filter.select(problem);
         problem.cases.retain(|case| selected.contains(&case.name));
+        if problem.evidence == Evidence::Generated && problem.cases.iter().all(|case| case.sample) {
+            problem.evidence = Evidence::Examples;
+        }
         let dropped = (!problem.dropped.is_empty()).then(|| describe_dropped(&problem.dropped));
         for note in problem.notes.iter().chain(&dropped) {
             emit(Event::Note(format!("{}: {note}", problem.name)));

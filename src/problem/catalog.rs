@@ -184,7 +184,7 @@ impl<'a> Catalog<'a> {
         let names: Vec<_> = self.own()?.iter().map(|folder| folder.name.as_str()).collect();
         Ok(match names.len() {
             _ if !self.libraries.is_empty() => {
-                "choose with --problem; `judge list WORD` finds a problem by its number or title"
+                "choose with --problem; `judge list WORD` shows whether a library has it, by number or title"
                     .to_owned()
             }
             0 => "give --problem a folder of cases, or start a workspace with `judge init`"

@@ -35,7 +35,10 @@ impl ProblemFolder {
     }
 
     pub(super) fn in_library(root: &Arc<Path>, dir: PathBuf, name: String) -> Self {
-        let filed_under = name.split_once('/').map(|(site, _)| sites::canonical(site));
+        // The library may itself be the folder of one site.
+        let whole = Some(files::name_of(root)).filter(|name| sites::is_known(name));
+        let shelf = name.split_once('/').map(|(site, _)| site).or(whole.as_deref());
+        let filed_under = shelf.map(sites::canonical);
         let library = Some(Arc::clone(root));
         Self { name, dir, library, filed_under, settings: OnceLock::new() }
     }

@@ -198,6 +198,9 @@ pub fn missing_cases(problem: &Problem, filter: &CaseFilter) -> Option<Error> {
     let error = Error::new(format!("{name} is graded without {cases}, which [[generate]] lists"));
     Some(match &problem.policy.regen_command {
         Some(command) if !problem.generators.is_empty() => error.help(format!("run `{command}`")),
+        _ if problem.origin.library.is_some() => error.help(format!(
+            "make a copy with `judge new NAME --from {name}`, and run `judge regen`"
+        )),
         _ => error.help("give it a generator and a reference, and run `judge regen`"),
     })
 }

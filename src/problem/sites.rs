@@ -19,13 +19,16 @@ const fn site(name: &'static str, spellings: &'static str) -> Site {
 const SITES: [Site; 23] = [
     Site {
         macro_name: Some("BOJ"),
-        ..site("boj", "baekjoon baekjun backjoon backjun beakjoon beakjun acmicpc solvedac bj 백준")
+        ..site(
+            "boj",
+            "baekjoon baek baekjun backjoon backjun beakjoon beakjun acmicpc solvedac bj 백준",
+        )
     },
     Site { macro_name: Some("ATCODER"), ..site("atcoder", "앳코더") },
-    site("programmers", "pgs 프로그래머스"),
+    site("programmers", "programmer programers pgs 프로그래머스"),
     site("swea", "swexpert swexpertacademy"),
-    site("leetcode", "leethub lc 리트코드 릿코드"),
-    site("codeforces", "cf 코드포스"),
+    site("leetcode", "leet leethub lc 리트코드 릿코드"),
+    site("codeforces", "codeforce cf 코드포스"),
     site("koi", ""),
     site("softeer", "소프티어"),
     site("codetree", "코드트리"),

@@ -102,8 +102,13 @@ pub fn is_headed(words: &[Word]) -> bool {
     matches!(words, [first, second, ..] if is_number(&first.text) && second.gap.starts_with(". "))
 }
 
-/// The key of the title in such a name. A shorter number may just put folders in order.
+/// The same, unless the number is so short that it may just put files in order.
+pub fn has_number_and_title(words: &[Word]) -> bool {
+    is_headed(words) && words[0].text.len() > 2
+}
+
+/// The key of the title in such a name.
 pub fn title_in(name: &str) -> Option<String> {
     let words = spaced_words(name);
-    (is_headed(&words) && words[0].text.len() > 2).then(|| key_of(&words[1..]))
+    has_number_and_title(&words).then(|| key_of(&words[1..]))
 }

@@ -35,7 +35,12 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let skipped = summary.skipped.iter().map(|file| {
         format!("- Not graded: {}: {}", code(&file.path), code(&file.reason.to_string()))
     });
-    let notes = summary.notes.iter().map(|note| format!("- Note: {}", code(note)));
+    let notes = summary.notes.iter().map(|note| {
+        format!(
+            "- Note: {}",
+            note.lines().map(|line| code(line.trim())).collect::<Vec<_>>().join("<br>")
+        )
+    });
     write_part(out, unfinished.into_iter().chain(errors).chain(skipped).chain(notes))?;
 
     let mut standings = Standings::default();

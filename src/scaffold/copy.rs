@@ -125,9 +125,14 @@ impl Copy<'_> {
         let mut tables = String::new();
         let first_batch = self.original.recipe.iter().flat_map(|recipe| &recipe.batches).take(1);
         let names = first_batch.flat_map(|batch| &batch.inputs).map(|input| &*input.case_name);
-        let kept = names.filter(|name| made.is_none_or(|it| it.case_names().any(|it| it == *name)));
+        let mut kept: Vec<_> = names.collect();
+        // A generator that gave no case at all is about to be mended.
+        let is_made = |name: &&str| made.is_some_and(|it| it.case_names().any(|it| it == *name));
+        if kept.iter().any(is_made) {
+            kept.retain(is_made);
+        }
         let (groups, seeds): (Vec<_>, Vec<_>) =
-            kept.filter_map(|name| name.split_once('/')).unzip();
+            kept.iter().filter_map(|name| name.split_once('/')).unzip();
         if let Some(&group) = groups.first().filter(|_| !self.original.references.is_empty()) {
             let (group, seeds) = (Value::from(group), seeds.join(", "));
             writeln!(tables, "\n[[generate]]\ngroup = {group}\nseeds = [{seeds}]")?;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::stored::Draft;
 use crate::cache::Key;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::grade::{References, Validator, Worker};
 use crate::model::units::{MIB, show_size, show_time};
 use crate::model::{Batch, Cancel, Case, Data, Flaw, FlawKind, Problem};
@@ -62,18 +62,18 @@ impl<'a, 'g> Maker<'a, 'g> {
             } else {
                 (self.worker.spent - time_before >= BATCH_TIME).then(|| show_time(BATCH_TIME))
             };
-            let printed = match used_up {
-                Some(budget) => Err(format!("the seeds before took {budget}")),
-                None => (self.worker.generate(&generator, &input.args, self.cancel)?)
-                    .map_err(|error| error.cause),
-            };
-            match printed {
+            if let Some(budget) = used_up {
+                let cause = format!("the seeds before took {budget}");
+                self.draft.drop(&input.case_name, Flaw { kind: FlawKind::OverBudget, cause });
+                continue;
+            }
+            match self.worker.generate(&generator, &input.args, self.cancel)? {
                 Ok(bytes) => {
                     let case =
                         Case::new(&input.case_name, Data::Bytes(bytes.into()), &self.problem.rules);
                     self.consider(Case { answer: input.answer.clone().map(Data::file), ..case })?;
                 }
-                Err(cause) => {
+                Err(Error { cause, .. }) => {
                     self.draft.drop(&input.case_name, Flaw { kind: FlawKind::NotMade, cause })
                 }
             }

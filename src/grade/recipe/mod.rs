@@ -63,6 +63,20 @@ impl Grader<'_> {
         self.make_cases(&[problem], cancel, emit)?.remove(0)
     }
 
+    /// Removes the problem's cases from the cache if any input was dropped, since a time-out need
+    /// not happen again.
+    pub fn forget_dropped_inputs(&self, problem: &Problem) -> Result<()> {
+        if problem.recipe.is_none() {
+            return Ok(());
+        }
+        let key = self.key_of_cases(problem)?;
+        match stored::recall(self.cache, &key, problem) {
+            None => Ok(()),
+            Some(Ok(made)) if made.dropped.is_empty() => Ok(()),
+            Some(_) => self.cache.discard(stored::KIND, &key),
+        }
+    }
+
     /// Covers the problem, and the toolchains of the programs that make its cases.
     fn key_of_cases(&self, problem: &Problem) -> Result<Key> {
         let (references, _) = self.usable_references(problem)?;

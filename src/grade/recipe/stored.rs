@@ -10,9 +10,9 @@ use crate::cache::{Cache, Key};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::model::units::GIB;
-use crate::model::{Case, Data, Dropped, Evidence, Flaw, Problem, describe_dropped};
+use crate::model::{Case, Data, Dropped, Flaw, Problem, describe_dropped};
 
-const KIND: &str = "cases";
+pub const KIND: &str = "cases";
 const CONTENTS: &str = "contents.json";
 
 #[derive(Default, Serialize, Deserialize)]
@@ -90,9 +90,6 @@ fn read(dir: &Path, unmade: &Problem) -> Result<Problem> {
     }
     for group in &mut problem.groups {
         group.cases.retain(|name| problem.cases.iter().any(|case| case.name == *name));
-    }
-    if problem.cases.iter().all(|case| case.sample) {
-        problem.evidence = Evidence::Examples;
     }
     problem.notes.extend(notes);
     Ok(problem)

@@ -46,10 +46,10 @@ pub fn title_of(folder: &ProblemFolder) -> Option<String> {
     folder.library.as_ref().and_then(|_| Metadata::of(folder).ok()?.title)
 }
 
-/// Its `testcase` folder stands for the whole, which has testlib.
+/// Its `testcase` folder, or a site's in that, stands for the whole, which has testlib.
 pub fn whole_collection(dir: &Path) -> &Path {
-    let is_whole = |above: &&Path| dir.ends_with("testcase") && above.join(roles::TESTLIB).exists();
-    dir.parent().filter(is_whole).unwrap_or(dir)
+    let top = dir.ancestors().take(2).find(|folder| folder.ends_with("testcase"));
+    top.and_then(Path::parent).filter(|whole| whole.join(roles::TESTLIB).exists()).unwrap_or(dir)
 }
 
 pub fn load(
@@ -69,8 +69,16 @@ pub fn load(
         cases.push(Case::new(&names.of("empty"), Data::of(b""), &rules));
     }
     let mut recipe = recipe(&contents, &mut names).map_err(|error| error.at(files::shown(dir)))?;
+    let mut notes = Vec::new();
+    if !contents.unused.is_empty() {
+        notes.push(format!("the format has no use for {}", text::some_of(contents.unused.iter())));
+    }
     if references.is_empty() {
-        recipe.batches.retain(|batch| batch.inputs.iter().all(|input| input.answer.is_some()));
+        let lacks_answers = |batch: &mut Batch| batch.inputs.iter().any(|it| it.answer.is_none());
+        let idle: Vec<_> = recipe.batches.extract_if(.., lacks_answers).collect();
+        let names = text::some_of(idle.iter().map(|batch| files::name_of(&batch.generator.path)));
+        notes
+            .extend((!idle.is_empty()).then(|| format!("there is no reference to answer {names}")));
     }
     let can_judge = !checkers.is_empty() || comparison.tolerance.is_some();
     let lacks = if metadata.is_special_judge && !can_judge {
@@ -118,9 +126,7 @@ pub fn load(
             seed_limit: SEED_LIMIT,
         },
         constants: BTreeMap::new(),
-        notes: Vec::from_iter((!contents.unused.is_empty()).then(|| {
-            format!("the format has no use for {}", text::some_of(contents.unused.iter()))
-        })),
+        notes,
         unchecked: Vec::new(),
     })
 }

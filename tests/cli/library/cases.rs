@@ -108,10 +108,30 @@ fn a_generator_or_a_reference_that_fails_costs_only_those_inputs() {
 }
 
 #[test]
+fn check_tries_a_dropped_input_afresh() {
+    // It fails until the second that it is given, as a run may on a busy machine.
+    let now = || std::time::UNIX_EPOCH.elapsed().unwrap().as_secs();
+    for wait in [2, 10, 60] {
+        let from = now() + wait;
+        let generator = format!("#!/bin/sh\n[ $(date +%s) -ge {from} ] && echo 99 9\n");
+        let workspace =
+            with_library().lacking("generator_random.sh").holding("singlegen_1.sh", generator);
+        if workspace.grade(WRONG_ON_LARGE).code == Some(0) {
+            eventually("that second has come", || now() >= from);
+            workspace.grade(WRONG_ON_LARGE).passes().says("1 not made");
+            workspace.judge("check 1000 --library lib").exits(0);
+            workspace.grade(WRONG_ON_LARGE).fails_with("WA");
+            return;
+        }
+    }
+    panic!("the generator never failed");
+}
+
+#[test]
 fn a_generator_of_large_inputs_gets_fewer_seeds() {
     let workspace = (with_library().own_cache().lacking("validator.sh"))
         .holding("generator_random.sh", "#!/bin/sh\necho $1 7\nhead -c 25000000 /dev/zero\n");
-    let outcome = workspace.grade(SUM).passes().says("27 not made").says("took 64 MiB");
+    let outcome = workspace.grade(SUM).passes().says("27 left out").says("took 64 MiB");
     assert_eq!(outcome.each_case("name").len(), 4);
 }
 
@@ -144,6 +164,11 @@ fn without_a_reference_there_are_only_the_samples() {
     let workspace = with_library().lacking("correct_basic.sh");
     let outcome = workspace.grade(WRONG_ON_LARGE).passes().says("examples only");
     assert_eq!(outcome.each("evidence"), ["examples"]);
+    outcome.says("there is no reference to answer generator_random.sh");
+    with_library()
+        .file("1000.sh", SUM)
+        .run_with("1000.sh --library lib --case sample_1")
+        .says("examples only");
 
     let workspace =
         workspace.lacking("sample_1.out").sum_in_library("boj/1001").file("1001.sh", SUM);

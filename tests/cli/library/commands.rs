@@ -147,3 +147,13 @@ fn a_problem_in_our_own_layout_is_copied_as_it_is() {
     assert_eq!(workspace.run_with("백준").passes().each("problem"), ["adding"]);
     workspace.judge("list").says("3 s");
 }
+
+#[test]
+fn a_copy_says_what_it_lacks_and_keeps_the_seeds_of_a_generator_to_mend() {
+    let workspace = (with_library().holding("metadata.yaml", "isSpecialJudge: true"))
+        .holding("generator_random.sh", "#!/bin/sh\nexit 1\n");
+    workspace.judge("new adding --from 1000 --library lib").exits(0).says("has no checker");
+    workspace.write("problems/adding/generator.sh", super::GENERATOR).judge("regen").exits(0);
+    assert!(workspace.has("problems/adding/cases/generator_random/30.out"));
+    workspace.judge("new again --from 1000 --library lib").exits(0).says("fits adding and again");
+}

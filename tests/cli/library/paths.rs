@@ -166,9 +166,11 @@ fn a_library_in_the_graded_folder_is_no_submission() {
 fn a_library_that_is_wrongly_given_is_named() {
     let workspace = folder().file("1000.sh", SUM).file("empty/README.md", "");
     workspace.run_with("1000.sh --library lob").exits(2).says("the library lob does not exist");
+    workspace.run_with("1000.sh --library ''").exits(2).says("--library: it is empty");
     workspace.run_with("1000.sh --library empty").exits(2).says("holds no problems");
     for (table, cause) in [
         ("", "either `git` or `path`"),
+        ("path = ''", "either `git` or `path`"),
         ("git = 'a'\npath = 'b'", "either `git` or `path`"),
         ("path = 'empty'\nrev = 'main'", "has no `rev`"),
         ("git = '--upload-pack=x'", "neither a git URL"),
@@ -177,4 +179,13 @@ fn a_library_that_is_wrongly_given_is_named() {
         workspace.write("judge.toml", format!("[[library]]\n{table}"));
         workspace.run_with("1000.sh").exits(2).says("judge.toml").says(cause);
     }
+}
+
+#[test]
+fn the_folder_of_one_site_is_still_that_sites() {
+    let workspace = with_library();
+    let paths = ["SWEA/1000.sh", "백준/1000.sh"];
+    assert_eq!(problems_of(&workspace, &paths, "--library lib/testcase/boj"), ["-", "1000"]);
+    workspace.write("lib/third_party/testlib/testlib.h", "");
+    assert_eq!(problems_of(&workspace, &paths, "--library lib/testcase/boj"), ["-", "boj/1000"]);
 }

@@ -3,11 +3,16 @@
 //! Years, dates, weeks, ids and the numbers in titles all look like one. A doubtful number does not
 //! match: a program that is left out is listed, and one on the wrong problem is blamed.
 
+#[cfg(test)]
+mod tests;
+
 use std::ops::RangeInclusive;
 
 use super::people::{OF_PEOPLE, OF_PROBLEMS};
 use super::sites;
-use super::words::{Word, is_among, is_headed, is_number, key, key_of, spaced_words, words};
+use super::words::{
+    Word, has_number_and_title, is_among, is_headed, is_number, key, key_of, spaced_words, words,
+};
 
 const YEARS: RangeInclusive<u64> = 2000..=2039;
 /// Such a number is most likely a problem's, even one that is not to be had.
@@ -18,6 +23,15 @@ const MARKS: &str = "problem prob no num p q b main solution sol 문제";
 /// Words just before a number, and just after it, that say it is something else.
 const COUNTERS: &str = "year date day week round contest id room class cs version v size top max \
     limit port mod seed tmp temp build run pid";
+/// The same, when nothing sets them apart from it. `lab_14502` may be a problem about a lab.
+const PREFIXES: &str = "hw lab test input output";
+/// How other sites' problems are told, by a word just before the number or by a level.
+const OTHER_MARKS: &str = "sw pg prg pro";
+const OTHER_LEVELS: &str = "d lv";
+/// Baekjoon's, as in `[S2] 1260`.
+const TIERS: &str = "b s g p bronze silver gold platinum 브론즈 실버 골드 플래티넘";
+/// Folders whose own folders are days.
+const DIARIES: &str = "til ssafy daily diary 월 oct nov dec october november december";
 const UNITS: &str = "ms kb mb x xx s th 년 년도 학년 학년도 학번 주차 회 회차 점 번대 번째 대";
 /// The names of a program's file that say nothing of their own.
 const PLAIN_NAMES: &str = "main solution sol solve code answer index app program source a";
@@ -52,21 +66,27 @@ pub fn problems_in(names: &[String], site_at: Option<usize>, titles: Titles) -> 
     // As the 2048 in `12100/2048.py`.
     let in_titles: Vec<_> = meant.iter().flat_map(Number::others_in_its_title).collect();
     meant.retain(|number| !in_titles.contains(&number.value));
-    // `2.py` in `1480/` is a second try.
-    if meant.iter().any(|number| !number.is_short()) {
-        meant.retain(|number| !number.is_short());
-    }
     meant.retain(|number| number.title.is_some() || USUAL_NUMBERS.contains(&number.value));
+    // `2.py` in `1480/` is a second try, and `minsu1004.py` in `14502/` a person.
+    prefer(&mut meant, |number| !number.is_short());
+    prefer(&mut meant, |number| !number.is_weak());
 
     let nearest = meant.iter().map(|number| number.depth).max();
-    meant.retain(|number| Some(number.depth) == nearest && number.title.is_some());
-    if meant.iter().any(|number| number.has_title()) {
-        meant.retain(|number| number.has_title());
-    }
+    meant.retain(|number| Some(number.depth) == nearest);
+    prefer(&mut meant, Number::has_title);
+    prefer(&mut meant, Number::is_marked);
+    meant.retain(|number| number.title.is_some());
     let mut numbers: Vec<_> = meant.iter().map(|number| number.value.to_string()).collect();
     numbers.sort();
     numbers.dedup();
     numbers
+}
+
+/// Keeps only those that pass the test, unless none does.
+fn prefer<T>(items: &mut Vec<T>, test: impl Fn(&T) -> bool) {
+    if items.iter().any(&test) {
+        items.retain(test);
+    }
 }
 
 struct NumberedPath {
@@ -82,7 +102,7 @@ impl NumberedPath {
             if depth + 1 == self.names.len() && self.file_repeats_title() {
                 break;
             }
-            let searched = if is_headed(words) { &words[..1] } else { words };
+            let searched = if has_number_and_title(words) { &words[..1] } else { words };
             for (at, word) in searched.iter().enumerate() {
                 if let Ok(value) = word.text.parse::<u64>() {
                     let title = titles(&value.to_string());
@@ -127,17 +147,33 @@ impl Number<'_> {
         } else if self.is_in_file() || self.is_marked() {
             true
         } else {
-            self.is_near() && (self.at == 0 || self.is_within_site()) && !self.is_day_of_a_year()
+            let is_placed = self.at == 0 || self.is_within_site() || self.follows_tier();
+            self.is_near() && is_placed && !self.is_day_in_a_diary()
         }
     }
 
-    /// Whether the problem's title stands beside it, or is the file's name.
+    /// Whether it could as well be part of a user name, a day, or the start of a range.
+    fn is_weak(&self) -> bool {
+        let is_joined = (self.at > 0 && self.words()[self.at].gap.is_empty())
+            || self.after().is_some_and(|word| word.gap.is_empty());
+        let is_whole_file_name = self.is_in_file() && self.words().len() == 1;
+        let is_doubtful = (self.could_be_day() && self.value_before().is_none())
+            || (self.value.is_multiple_of(1000) && !self.is_in_file());
+        !(self.has_title() || self.is_marked() || self.is_heading() || is_whole_file_name)
+            && (is_joined || is_doubtful)
+    }
+
+    /// Whether the problem's title is in the same name, or is the file's.
     fn has_title(&self) -> bool {
         let title = key(&words(self.title.as_deref().unwrap_or_default()));
-        let sides = [&self.words()[..self.at], &self.words()[self.at + 1..], self.path.file()];
-        let is_title = |words: &[Word]| (1..=words.len()).any(|end| key_of(&words[..end]) == title);
+        let holds_title = |words: &[Word]| {
+            let mut runs = (1..=words.len()).flat_map(|end| (0..end).map(move |start| start..end));
+            runs.any(|run| key_of(&words[run]) == title)
+        };
         // A short title is met by chance, and some titles are the problem's own number.
-        title.len() > 2 && !is_number(&title) && sides.into_iter().any(is_title)
+        title.len() > 2
+            && !is_number(&title)
+            && (holds_title(self.words()) || key_of(self.path.file()) == title)
     }
 
     fn others_in_its_title(&self) -> Vec<u64> {
@@ -146,7 +182,10 @@ impl Number<'_> {
     }
 
     fn is_something_else(&self) -> bool {
-        let is_counted = self.before().is_some_and(|word| is_among(COUNTERS, &word.text));
+        let is_joined = self.words()[self.at].gap.is_empty();
+        let is_counted = self.before().is_some_and(|word| {
+            is_among(COUNTERS, &word.text) || (is_joined && is_among(PREFIXES, &word.text))
+        });
         let has_unit =
             self.after().is_some_and(|it| it.gap.is_empty() && is_among(UNITS, &it.text));
         let is_an_id = self.before().is_some_and(|word| is_among(OF_PEOPLE, &word.text))
@@ -174,35 +213,54 @@ impl Number<'_> {
             || (follows_year && !self.is_in_file() && self.could_be_day())
     }
 
-    /// As in `2023/1015/dfs.py`.
-    fn is_day_of_a_year(&self) -> bool {
-        let is_year = |word: &Word| word.text.parse().is_ok_and(|year| YEARS.contains(&year));
-        let is_under_year =
-            self.path.names[..self.depth].last().is_some_and(|it| it.iter().any(is_year));
-        is_under_year && self.could_be_day() && !self.holds_plain_file()
+    /// As in `2023/1015/dfs.py` and `TIL/1015/dfs.py`.
+    fn is_day_in_a_diary(&self) -> bool {
+        let is_sign = |word: &Word| {
+            is_among(DIARIES, &word.text) || word.text.parse().is_ok_and(|it| YEARS.contains(&it))
+        };
+        let above = self.path.names[..self.depth].last();
+        above.is_some_and(|it| it.iter().any(is_sign))
+            && self.could_be_day()
+            && !self.holds_plain_file()
     }
 
     fn could_be_day(&self) -> bool {
         (1..=12).contains(&(self.value / 100)) && (1..=31).contains(&(self.value % 100))
     }
 
-    /// Codeforces has `1850A` and `1850/A.cpp`. Others put a title after it, which is not ours.
     fn looks_like_other_sites(&self) -> bool {
+        let is_level = |words: &[Word]| matches!(words, [name, level] if is_among(OTHER_LEVELS, &name.text) && level.text.len() == 1);
+        self.has_index_of_contest()
+            || self.has_other_title()
+            || self.before().is_some_and(|word| is_among(OTHER_MARKS, &word.text))
+            || is_level(&self.words()[self.at.saturating_sub(2)..self.at])
+            || self.path.names[..self.depth].last().is_some_and(|folder| is_level(folder))
+    }
+
+    /// As Codeforces has: `1850A`, `1850_C1` and `1850/A.cpp`.
+    fn has_index_of_contest(&self) -> bool {
         let is_index = |word: &Word| matches!(word.text.as_bytes(), [b'A'..=b'H']);
-        let is_title_word = |word: &&Word| {
-            word.gap == "-" && word.text.is_ascii() && !is_among(OF_PROBLEMS, &word.text)
-        };
-        let has_other_title = self.title.as_ref().is_some_and(|title| !title.is_empty())
-            && (is_headed(self.words())
-                || self.words()[self.at + 1..].iter().filter(is_title_word).count() >= 3);
-        has_other_title
-            || (self.words().len() == self.at + 2 && self.after().is_some_and(is_index))
-            || (!self.is_in_file() && matches!(self.path.file(), [only] if is_index(only)))
+        match &self.words()[self.at + 1..] {
+            [letter] | [letter, _] if is_index(letter) => {
+                self.words().get(self.at + 2).is_none_or(|part| is_number(&part.text))
+            }
+            [letter, ..] if letter.gap.is_empty() => is_among("a b c d e f g h", &letter.text),
+            _ => !self.is_in_file() && matches!(self.path.file(), [only] if is_index(only)),
+        }
+    }
+
+    /// For a number that the problem's own title is not beside.
+    fn has_other_title(&self) -> bool {
+        let is_title_word =
+            |word: &&Word| word.text.is_ascii() && !is_among(OF_PROBLEMS, &word.text);
+        let title_words = self.words()[self.at + 1..].iter().filter(is_title_word).count();
+        self.title.as_ref().is_some_and(|title| !title.is_empty())
+            && (self.is_heading() || title_words >= 4)
     }
 
     /// For a number that could be a year.
     fn is_no_year(&self) -> bool {
-        if is_headed(self.words()) || self.has_sign() {
+        if self.is_heading() || self.has_sign() {
             return true;
         }
         if self.is_in_file() {
@@ -213,7 +271,9 @@ impl Number<'_> {
             let others = self.words().iter().enumerate().filter(|(at, _)| *at != self.at);
             let has_other_number = |word: &Word| has_usual_number(std::slice::from_ref(&word.text));
             return !self.words().iter().any(has_other_number)
-                && (self.is_marked() || others.map(|(_, word)| word).all(is_harmless));
+                && (self.is_marked()
+                    || (self.at == 0 && self.is_within_site())
+                    || others.map(|(_, word)| word).all(is_harmless));
         }
         let is_below_site = self.words().len() == 1 && self.is_within_site();
         self.holds_plain_file() && (self.is_marked() || is_below_site)
@@ -227,6 +287,15 @@ impl Number<'_> {
     /// The site's name may be two words, as in `BaekJoon1000`.
     fn follows_site(&self, before: &Word) -> bool {
         sites::is_known(&before.text) || sites::is_known(&key_of(&self.words()[..self.at]))
+    }
+
+    fn follows_tier(&self) -> bool {
+        matches!(&self.words()[..self.at], [.., tier, level] if is_among(TIERS, &tier.text) && level.text.len() == 1)
+    }
+
+    /// As in `14502. A title`.
+    fn is_heading(&self) -> bool {
+        self.at == 0 && is_headed(self.words())
     }
 
     /// As in `#1000` and `1000번`.
@@ -283,141 +352,5 @@ impl Number<'_> {
 
     fn value_before(&self) -> Option<u64> {
         self.value_at(self.at.checked_sub(1)?)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::problem::words::names_in;
-
-    /// In a library that has every number up to 35,000 but 9999.
-    fn numbers(path: &str) -> String {
-        let titles = |number: &str| match number {
-            "12100" => Some("2048 (Easy)".to_owned()),
-            "14502" => Some("연구소".to_owned()),
-            "2023" => Some("신기한 소수".to_owned()),
-            "9999" => None,
-            _ => (number.parse::<u64>().unwrap() <= 35_000).then(|| "어떤 제목".to_owned()),
-        };
-        let names = names_in(path.as_ref());
-        let site_at = sites::nearest(&names, &Default::default()).map(|(at, _)| at);
-        problems_in(&names, site_at, &titles).join(" ")
-    }
-
-    #[test]
-    fn a_number_matches_as_people_write_it() {
-        for path in [
-            "14502.py",
-            "0x0D/solutions/14502_1.cpp",
-            "week3/Main_14502_연구소.java",
-            "BOJ#14502/src/com/example/Main.java",
-            "백준/Gold/14502.\u{2005}연구소/연구소.java",
-            "Gold/14502. 연구소/연구소.java",
-            "백준/14502. A translated title/x.py",
-            "14502/alice/src/main/java/Main.java",
-            "14502/20231234.py",
-            "14502/2.py",
-            "bfs14502.cpp",
-            "lab_14502.py",
-            "14502번.py",
-            "p014502.rs",
-            "14000-14999/14502.c",
-            "2023/week1/14502.py",
-            "2023_14502.py",
-            "2023-10-15_14502.py",
-            "231015_14502.py",
-            "1015/14502.py",
-            "1015_14502_연구소.py",
-            "boj/[G4] 14502 bfs/kim.py",
-        ] {
-            assert_eq!(numbers(path), "14502", "{path}");
-        }
-    }
-
-    #[test]
-    fn a_number_in_a_title_is_no_problem() {
-        for path in
-            ["백준/12100. 2048 （Easy）/2048 （Easy）.java", "12100/2048.py", "BOJ_12100_2048.java"]
-        {
-            assert_eq!(numbers(path), "12100", "{path}");
-        }
-        assert_eq!(numbers("백준/9999. 1000 ways/1000 ways.py"), "");
-    }
-
-    #[test]
-    fn a_year_is_a_problem_only_where_it_says_so() {
-        for path in [
-            "2023.py",
-            "2024/2023_2.cpp",
-            "BOJ_2023_dfs.java",
-            "백준/Gold/2023/Main.java",
-            "boj2023/main.py",
-            "2023번/alice.py",
-            "2023/신기한 소수.py",
-            "백준/2023. 신기한 소수/신기한 소수.py",
-        ] {
-            assert_eq!(numbers(path), "2023", "{path}");
-        }
-    }
-
-    #[test]
-    fn other_numbers_match_nothing() {
-        for path in [
-            "2023/week1/9999.py",
-            "1000/9999.py",
-            "2023/main.py",
-            "백준/2023/week1/main.py",
-            "boj-2023/dfs.py",
-            "2023-10-15.py",
-            "kakao_2023_1.py",
-            "2023년.py",
-            "2023/1015/dfs.py",
-            "2023_1015/dfs.py",
-            "day1015.py",
-            "1000-1999/util.py",
-            "백준/1000번대/util.py",
-            "cs1010/main.py",
-            "project_1234/main.py",
-            "run/user/1000/a/b/main.py",
-            "student-10234/main.py",
-            "Ann Lee_19236_assignsubmission_file/main.py",
-            "sort_1000ms.py",
-            "1850A.cpp",
-            "1850/B.cpp",
-            "D5/1247. 최적 경로/최적 경로.java",
-            "1480-running-sum-of-1d-array/1480-running-sum-of-1d-array.cpp",
-            "week1/2.py",
-            "boj/week2/dfs.py",
-        ] {
-            assert_eq!(numbers(path), "", "{path}");
-        }
-    }
-
-    #[test]
-    fn a_short_number_needs_its_site_and_two_numbers_are_ambiguous() {
-        assert_eq!(numbers("leetcode/0001-two-sum/0001-two-sum.cpp"), "1");
-        assert_eq!(numbers("1000_1001.py"), "1000 1001");
-    }
-
-    proptest! {
-        #![proptest_config(crate::seeded())]
-
-        #[test]
-        fn no_folder_takes_a_file_from_its_own_number(
-            folders in "(([a-z]{0,4}[-_ ]?[0-9]{1,8}|20[0-3][0-9]|백준)/){0,4}",
-            number in 1000..9999u64,
-        ) {
-            prop_assume!(number != 2048);
-            prop_assert_eq!(numbers(&format!("{folders}{number}.py")), number.to_string());
-        }
-
-        #[test]
-        fn any_name_gives_only_numbers_that_it_holds(path in "([0-9]{1,22}|[-_./# ]|\\PC){0,12}") {
-            let composed: String = words(&path).join(" ");
-            prop_assert!(numbers(&path).split(' ').all(|number| composed.contains(number)));
-        }
     }
 }
