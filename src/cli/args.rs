@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use clap::{Args, ColorChoice, Parser, Subcommand};
 
-use crate::config::{CompareSettings, LimitSettings};
+use crate::config::{CompareSettings, FileSettings, LimitSettings};
 use crate::error::{Error, Result};
 use crate::grade::{Reuse, Stop};
-use crate::model::{Protocol, SandboxMode, Shard, units};
+use crate::model::{NamedFiles, Protocol, SandboxMode, Shard, units};
 use crate::problem::Overrides;
 use crate::stress::HuntOptions;
 use crate::{files, library, text};
@@ -60,6 +60,7 @@ pub enum Command {
 Examples:
   judge run submissions/example
   judge run shark.py --problem teen-shark --case 'edge/*'
+  judge run ~/leetcode --examples
   judge run main.cpp --problem test/ --tolerance 1e-6
   judge run ~/algorithms --library https://github.com/testcase-ac/testcase-ac --skip-unmatched
   judge run --sandbox require --report results.xml")]
@@ -104,6 +105,12 @@ Examples:
   judge new lab --from boj/14502
   judge new --solution moving-carts --language python > moving-carts.py")]
     New(NewArgs),
+    /// Make problems from examples: a README, a cph file, Competitive Companion
+    #[command(after_help = "\
+Examples:
+  judge import 0001-two-sum/README.md --language java
+  judge import --listen --language cpp")]
+    Import(ImportArgs),
     /// List the problems, or search them
     #[command(
         after_help = "Examples:\n  judge -C practice list\n  judge list 14502 --library ../testcase-ac"
@@ -152,6 +159,22 @@ pub struct NewArgs {
     pub language: String,
     #[command(flatten)]
     pub libraries: LibraryArgs,
+}
+
+#[derive(Args)]
+pub struct ImportArgs {
+    /// READMEs, .prob or JSON files, solutions or folders [default: JSON on standard input]
+    #[arg(value_name = "FILE")]
+    pub paths: Vec<PathBuf>,
+    /// Receive problems and contests from the browser extension Competitive Companion
+    #[arg(long, conflicts_with = "paths")]
+    pub listen: bool,
+    /// Listen on this port [default: the first free one that the extension sends to]
+    #[arg(long, requires = "listen")]
+    pub port: Option<u16>,
+    /// Also start a solution in this language, in submissions/
+    #[arg(short, long)]
+    pub language: Option<String>,
 }
 
 #[derive(Args)]
@@ -247,6 +270,9 @@ pub struct JudgingArgs {
     /// A problem's name, alias or folder [default: the one that each path names]
     #[arg(short, long)]
     pub problem: Option<String>,
+    /// Grade a program that names no problem on the examples beside it, even in a folder or in submissions/
+    #[arg(long)]
+    pub examples: bool,
     #[command(flatten)]
     pub libraries: LibraryArgs,
     /// Prefer this language where several could apply, such as pypy
@@ -263,6 +289,12 @@ pub struct JudgingArgs {
     /// Accept numbers within this absolute or relative error
     #[arg(long, value_name = "E", value_parser = tolerance)]
     pub tolerance: Option<f64>,
+    /// Put each input in this file too, for a solution that opens it
+    #[arg(long, value_name = "NAME", value_parser = file_name)]
+    pub input_file: Option<String>,
+    /// Judge this file, and not standard output
+    #[arg(long, value_name = "NAME", value_parser = file_name)]
+    pub output_file: Option<String>,
 }
 
 #[derive(Args)]
@@ -366,7 +398,7 @@ impl LimitArgs {
             memory: self.memory_limit,
             ..LimitSettings::default()
         };
-        Overrides { limits, compare: CompareSettings::default() }
+        Overrides { limits, ..Overrides::default() }
     }
 }
 
@@ -383,7 +415,9 @@ impl JudgingArgs {
             tolerance: self.tolerance,
             ..CompareSettings::default()
         };
-        Ok(Overrides { compare, ..self.limits.overrides() })
+        let files =
+            FileSettings { input: self.input_file.clone(), output: self.output_file.clone() };
+        Ok(Overrides { compare, files, ..self.limits.overrides() })
     }
 
     /// The flags that can change a verdict, as they would be typed again.
@@ -401,9 +435,11 @@ impl JudgingArgs {
             ("checker", self.checker.as_deref().map(files::slashed)),
             ("protocol", self.protocol.map(|protocol| format!("{protocol:?}").to_lowercase())),
             ("tolerance", self.tolerance.map(|bound| format!("{bound:e}"))),
+            ("input-file", self.input_file.clone()),
+            ("output-file", self.output_file.clone()),
             ("sandbox", (machine.sandbox == SandboxMode::Off).then(|| "off".to_owned())),
         ];
-        let mut typed = String::new();
+        let mut typed = String::from(if self.examples { " --examples" } else { "" });
         let libraries = self.libraries.library.iter();
         let libraries = libraries.map(|place| ("library", Some(library::without_password(place))));
         for (name, value) in flags.into_iter().chain(libraries) {
@@ -425,6 +461,10 @@ fn memory_limit(text: &str) -> Result<u64, String> {
 
 fn tolerance(text: &str) -> Result<f64, String> {
     units::check_tolerance(text.parse().unwrap_or(f64::NAN)).map_err(for_clap)
+}
+
+fn file_name(text: &str) -> Result<String, String> {
+    NamedFiles::plain_name(text).map_err(for_clap)
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

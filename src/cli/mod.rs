@@ -3,6 +3,7 @@
 mod args;
 mod console;
 mod doctor;
+mod import;
 mod libraries;
 mod output;
 mod problems;
@@ -132,6 +133,7 @@ fn dispatch(command: Command, context: &Context) -> Result<Status> {
         Command::Report { files, output } => report(context, &files, &output),
         Command::Init { dir } => scaffold::init(context, &dir),
         Command::New(args) => scaffold::new(context, &args),
+        Command::Import(args) => import::import(context, &args),
         Command::List { words, libraries } => problems::list(context, &words, &libraries),
         Command::Libraries { update, libraries } => libraries::show(context, &libraries, update),
         Command::Doctor => doctor::doctor(context),

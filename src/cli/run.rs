@@ -52,6 +52,7 @@ fn grade(
     let request = PlanRequest {
         paths: session.workspace.paths_or_submissions(&args.paths),
         problem: args.judging.problem.as_deref(),
+        examples: args.judging.examples,
         overrides: args.judging.overrides()?,
         requirement: problem::require_sound_cases,
         needs_cases: true,
@@ -80,6 +81,7 @@ pub fn watch(context: &Context, args: &RunArgs) -> Result<Status> {
         libraries: &context.open_libraries(&workspace, &args.judging.libraries)?,
         paths: &args.paths,
         problem: args.judging.problem.as_deref(),
+        examples: args.judging.examples,
         checker: args.judging.checker.as_deref(),
         reports: &args.output.report,
     };

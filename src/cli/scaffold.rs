@@ -98,7 +98,8 @@ fn solution(context: &Context, problem: &str, args: &NewArgs) -> Result<Status> 
     let libraries = context.open_libraries(&workspace, &args.libraries)?;
     let folder = Catalog::new(&workspace, &libraries)?.find(problem)?;
     let language = workspace.languages().named(&args.language)?;
-    let source = language::starting_file(language, folder.settings()?.function.as_ref())?;
+    let signature = folder.settings()?.function.as_ref();
+    let source = language::starting_file(language, signature, folder.site().as_deref())?;
     context.console.data(|out| out.write_all(source.as_bytes()));
     Ok(Status::Passed)
 }

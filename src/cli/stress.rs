@@ -18,6 +18,7 @@ pub fn stress(context: &Context, args: &StressArgs) -> Result<Status> {
     let request = PlanRequest {
         paths: vec![files::absolute(&args.file)],
         problem: args.judging.problem.as_deref(),
+        examples: args.judging.examples,
         overrides: args.judging.overrides()?,
         requirement: if options.from_cases {
             stress::require_cases

@@ -2,9 +2,9 @@
 
 use std::io::{self, BufReader, Read, Write};
 
-use struson::reader::{JsonReader, JsonStreamReader, ReaderError, ReaderSettings};
+use struson::reader::{JsonReader, JsonStreamReader, ReaderError, ReaderSettings, ValueType};
 
-use crate::model::{Scalar, Type};
+use crate::model::{Base, Shape, Type};
 
 pub type Reader<'r> = JsonStreamReader<BufReader<&'r mut dyn Read>>;
 
@@ -51,10 +51,17 @@ pub fn reader(text: &mut dyn Read) -> Reader<'_> {
     JsonStreamReader::new_custom(BufReader::new(text), settings)
 }
 
-/// Fails unless `text` is one value of type `kind`.
-pub fn check(kind: Type, text: &mut dyn Read) -> Result<(), Flaw> {
+/// Fails unless `text` is one value of that shape.
+pub fn check(shape: &Shape, text: &mut dyn Read) -> Result<(), Flaw> {
     let mut reader = reader(text);
-    copy_compact(kind, &mut reader, &mut io::sink())?;
+    match shape {
+        Shape::Value(kind) => copy_compact(*kind, &mut reader, &mut io::sink())?,
+        Shape::Results(kinds) => {
+            reader.begin_array()?;
+            kinds.iter().try_for_each(|&kind| copy_compact(kind, &mut reader, &mut io::sink()))?;
+            reader.end_array()?;
+        }
+    }
     Ok(reader.consume_trailing_whitespace()?)
 }
 
@@ -86,22 +93,68 @@ pub fn copy_compact(kind: Type, from: &mut Reader, to: &mut impl Write) -> Resul
         return Ok(to.write_all(b"]")?);
     }
     match kind.base {
-        Scalar::Int | Scalar::Long => {
+        Base::Int | Base::Long => {
             write!(to, "{}", integer(kind.base, from.next_number_as_str()?)?)?
         }
         // Always with a point or an exponent, since dynamic languages take `1` for an integer.
-        Scalar::Double => {
+        Base::Double => {
             let number = double(from.next_number_as_str()?)?;
             serde_json::to_writer(to, &number).map_err(io::Error::from)?;
         }
-        Scalar::Bool => write!(to, "{}", from.next_bool()?)?,
-        Scalar::String => copy_string(from, to)?,
+        Base::Bool => write!(to, "{}", from.next_bool()?)?,
+        Base::String => copy_string(from, to)?,
+        // A `char` is one byte in C++ and Go.
+        Base::Char => match from.next_str()? {
+            text if text.len() == 1 => serde_json::to_writer(to, text).map_err(io::Error::from)?,
+            _ => return Err(Flaw::WrongType),
+        },
+        Base::List => copy_compact(INTEGERS, from, to)?,
+        Base::Tree => copy_tree(from, to)?,
+        Base::Void => {
+            from.next_null()?;
+            to.write_all(b"null")?;
+        }
     }
     Ok(())
 }
 
-pub fn integer(base: Scalar, text: &str) -> Result<i64, Flaw> {
-    let fits = |number: &i64| base == Scalar::Long || i32::try_from(*number).is_ok();
+/// How a linked list is written.
+pub const INTEGERS: Type = Type { base: Base::Int, depth: 1 };
+
+/// Leaves out the nulls at the end, and refuses a node that has no parent.
+fn copy_tree(from: &mut Reader, to: &mut impl Write) -> Result<(), Flaw> {
+    let (mut free_places, mut nulls, mut separator) = (1_u64, 0, "");
+    from.begin_array()?;
+    to.write_all(b"[")?;
+    while from.has_next()? {
+        if take_null(from)? {
+            free_places = free_places.saturating_sub(1);
+            nulls += 1;
+            continue;
+        }
+        if free_places == 0 {
+            return Err(Flaw::WrongType);
+        }
+        free_places += 1;
+        (0..std::mem::take(&mut nulls)).try_for_each(|_| to.write_all(b",null"))?;
+        let value = integer(Base::Int, from.next_number_as_str()?)?;
+        write!(to, "{}{value}", std::mem::replace(&mut separator, ","))?;
+    }
+    from.end_array()?;
+    Ok(to.write_all(b"]")?)
+}
+
+/// Whether the next value is `null`, which is then read.
+pub fn take_null(from: &mut Reader) -> Result<bool, Flaw> {
+    let is_null = from.peek()? == ValueType::Null;
+    if is_null {
+        from.next_null()?;
+    }
+    Ok(is_null)
+}
+
+pub fn integer(base: Base, text: &str) -> Result<i64, Flaw> {
+    let fits = |number: &i64| base == Base::Long || i32::try_from(*number).is_ok();
     text.parse().ok().filter(fits).ok_or(Flaw::WrongType)
 }
 

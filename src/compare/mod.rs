@@ -5,6 +5,7 @@
 mod gap;
 pub mod json;
 mod number;
+pub mod order;
 mod stream;
 #[cfg(test)]
 mod tests;

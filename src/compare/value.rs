@@ -7,7 +7,7 @@ use struson::reader::JsonReader;
 
 use super::json::{self, Flaw, PIECE, Reader};
 use super::number;
-use crate::model::{Scalar, Tolerance, Type};
+use crate::model::{Base, Shape, Tolerance, Type};
 use crate::text;
 
 /// Where two values first differ.
@@ -19,9 +19,9 @@ pub struct Difference {
     pub items: Option<[String; 2]>,
 }
 
-/// `None` only if both texts are one value of type `kind`, and equal. Reads up to the difference.
+/// `None` only if both texts are one value of that shape, and equal. Reads up to the difference.
 pub fn difference(
-    kind: Type,
+    shape: &Shape,
     tolerance: Option<Tolerance>,
     expected: &mut dyn Read,
     got: &mut dyn Read,
@@ -32,7 +32,11 @@ pub fn difference(
         tolerance: tolerance.unwrap_or_default(),
         difference: Difference::default(),
     };
-    let outcome = match values.are_equal(kind) {
+    let compared = match shape {
+        Shape::Value(kind) => values.are_equal(*kind),
+        Shape::Results(kinds) => values.are_arrays_equal(|index| kinds.get(index).copied()),
+    };
+    let outcome = match compared {
         Ok(true) => (values.expected.consume_trailing_whitespace())
             .and_then(|()| values.got.consume_trailing_whitespace())
             .map(|()| true)
@@ -56,42 +60,73 @@ struct Values<'e, 'g> {
 
 impl Values<'_, '_> {
     fn are_equal(&mut self, kind: Type) -> Result<bool, Flaw> {
-        let Some(element) = kind.element() else { return self.are_scalars_equal(kind.base) };
-        self.expected.begin_array()?;
-        self.got.begin_array()?;
-        for index in 0.. {
-            self.difference.place.push(index);
-            match (self.expected.has_next()?, self.got.has_next()?) {
-                (true, true) if self.are_equal(element)? => self.difference.place.pop(),
-                (false, false) => break,
-                _ => return Ok(false),
-            };
+        if let Some(element) = kind.element() {
+            return self.are_arrays_equal(|_| Some(element));
         }
-        self.difference.place.pop();
-        self.expected.end_array()?;
-        self.got.end_array()?;
-        Ok(true)
-    }
-
-    fn are_scalars_equal(&mut self, base: Scalar) -> Result<bool, Flaw> {
-        self.difference.items = match base {
-            Scalar::String => string_difference(&mut self.expected, &mut self.got)?,
-            Scalar::Bool => {
+        self.difference.items = match kind.base {
+            Base::List => return self.are_equal(json::INTEGERS),
+            Base::Tree => return self.are_trees_equal(),
+            Base::Void => {
+                return Ok(json::take_null(&mut self.expected)? && json::take_null(&mut self.got)?);
+            }
+            Base::String | Base::Char => string_difference(&mut self.expected, &mut self.got)?,
+            Base::Bool => {
                 let both = [self.expected.next_bool()?, self.got.next_bool()?];
                 (both[0] != both[1]).then(|| both.map(|truth| truth.to_string()))
             }
-            Scalar::Int | Scalar::Long | Scalar::Double => {
+            Base::Int | Base::Long | Base::Double => {
                 let expected = self.expected.next_number_as_str()?;
                 let got = self.got.next_number_as_str()?;
-                let is_equal = if base == Scalar::Double {
+                let is_equal = if kind.base == Base::Double {
                     number::is_close(self.tolerance, json::double(expected)?, json::double(got)?)
                 } else {
-                    whole_number(got) == Some(json::integer(base, expected)?)
+                    whole_number(got) == Some(json::integer(kind.base, expected)?)
                 };
                 (!is_equal).then(|| [expected, got].map(str::to_owned))
             }
         };
         Ok(self.difference.items.is_none())
+    }
+
+    fn are_arrays_equal(&mut self, type_at: impl Fn(usize) -> Option<Type>) -> Result<bool, Flaw> {
+        self.expected.begin_array()?;
+        self.got.begin_array()?;
+        for index in 0.. {
+            self.difference.place.push(index);
+            match (self.expected.has_next()?, self.got.has_next()?, type_at(index)) {
+                (true, true, Some(kind)) if self.are_equal(kind)? => self.difference.place.pop(),
+                (false, false, _) => break,
+                _ => return Ok(false),
+            };
+        }
+        self.end_arrays()
+    }
+
+    /// Nulls at the end do not count.
+    fn are_trees_equal(&mut self) -> Result<bool, Flaw> {
+        let has_node =
+            |side: &mut Reader| Ok::<_, Flaw>(side.has_next()? && !json::take_null(side)?);
+        self.expected.begin_array()?;
+        self.got.begin_array()?;
+        for index in 0.. {
+            self.difference.place.push(index);
+            if !self.expected.has_next()? && !self.got.has_next()? {
+                break;
+            }
+            match (has_node(&mut self.expected)?, has_node(&mut self.got)?) {
+                (true, true) if self.are_equal(Type::of(Base::Int))? => self.difference.place.pop(),
+                (false, false) => self.difference.place.pop(),
+                _ => return Ok(false),
+            };
+        }
+        self.end_arrays()
+    }
+
+    fn end_arrays(&mut self) -> Result<bool, Flaw> {
+        self.difference.place.pop();
+        self.expected.end_array()?;
+        self.got.end_array()?;
+        Ok(true)
     }
 }
 
@@ -150,21 +185,34 @@ mod tests {
 
     use super::*;
 
-    fn place(base: Scalar, depth: usize, expected: &str, got: &str) -> Option<Vec<usize>> {
+    fn place(base: Base, depth: usize, expected: &str, got: &str) -> Option<Vec<usize>> {
         let kind = Type { base, depth };
-        let found = difference(kind, None, &mut expected.as_bytes(), &mut got.as_bytes());
+        let found =
+            difference(&Shape::Value(kind), None, &mut expected.as_bytes(), &mut got.as_bytes());
         found.unwrap().map(|difference| difference.place)
     }
 
     #[test]
     fn an_integer_may_be_written_as_a_decimal_and_is_never_rounded() {
-        let is_equal = |expected, got| place(Scalar::Long, 0, expected, got).is_none();
+        let is_equal = |expected, got| place(Base::Long, 0, expected, got).is_none();
         assert!(is_equal("3", "3.00") && is_equal("30", "3e1") && is_equal("0", "-0.0"));
         for got in ["3.0000000000000000001", "\"3\"", "[3]", "3 3", "3,", "true", ""] {
             assert!(!is_equal("3", got), "{got}");
         }
         assert!(!is_equal("9007199254740992", "9007199254740993.0"));
         assert!(!is_equal("-1", "18446744073709551615"));
+    }
+
+    #[test]
+    fn a_tree_may_end_in_nulls_and_has_no_node_without_a_parent() {
+        assert_eq!(place(Base::Tree, 0, "[1,null,2,null,null]", "[1,null,2]"), None);
+        assert_eq!(place(Base::Tree, 1, "[[null],[1]]", "[[],[1,null]]"), None);
+        assert_eq!(place(Base::Tree, 0, "[1,null,2]", "[1,2]"), Some(vec![1]));
+        assert_eq!(place(Base::Tree, 0, "[1]", "[1,null,2]"), Some(vec![2]));
+
+        let shape = Shape::Value(Type::of(Base::Tree));
+        let is_tree = |text: &str| json::check(&shape, &mut text.as_bytes()).is_ok();
+        assert!(is_tree("[1,null,2,3]") && !is_tree("[1,null,null,2]") && !is_tree("[null,1]"));
     }
 
     proptest! {
@@ -176,8 +224,8 @@ mod tests {
             got in prop::collection::vec(prop::collection::vec(-1i64..2, 0..3), 0..3),
         ) {
             let (left, right) = (json!(expected).to_string(), format!("{:#}", json!(got)));
-            prop_assert_eq!(place(Scalar::Int, 2, &left, &right).is_none(), expected == got);
-            prop_assert_eq!(place(Scalar::Int, 2, &left, &format!("{:#}", json!(expected))), None);
+            prop_assert_eq!(place(Base::Int, 2, &left, &right).is_none(), expected == got);
+            prop_assert_eq!(place(Base::Int, 2, &left, &format!("{:#}", json!(expected))), None);
         }
 
         #[test]
@@ -186,10 +234,10 @@ mod tests {
             more in "(?s).{1,2}",
         ) {
             let (written, longer) = (json!(text).to_string(), json!(text + &more).to_string());
-            prop_assert_eq!(place(Scalar::String, 0, &written, &written), None);
-            prop_assert_eq!(place(Scalar::String, 0, &written, &longer), Some(Vec::new()));
+            prop_assert_eq!(place(Base::String, 0, &written, &written), None);
+            prop_assert_eq!(place(Base::String, 0, &written, &longer), Some(Vec::new()));
 
-            let (kind, mut copy) = (Type { base: Scalar::String, depth: 0 }, Vec::new());
+            let (kind, mut copy) = (Type { base: Base::String, depth: 0 }, Vec::new());
             let copied = json::copy_compact(kind, &mut json::reader(&mut written.as_bytes()), &mut copy);
             prop_assert!(copied.is_ok() && copy == written.as_bytes());
         }
@@ -197,8 +245,8 @@ mod tests {
         #[test]
         fn no_other_text_passes_for_a_value(got in r#"[\[\]12, ."e\\u-]{0,9}"#) {
             let is_same = serde_json::from_str::<Vec<f64>>(&got).is_ok_and(|items| items == [1.0]);
-            prop_assert_eq!(place(Scalar::Int, 1, "[1]", &got).is_none(), is_same);
-            prop_assert!(place(Scalar::String, 1, "[\"a\"]", &got).is_some());
+            prop_assert_eq!(place(Base::Int, 1, "[1]", &got).is_none(), is_same);
+            prop_assert!(place(Base::String, 1, "[\"a\"]", &got).is_some());
         }
     }
 }

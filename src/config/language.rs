@@ -114,11 +114,18 @@ pub struct FunctionSupport {
     /// A regular expression with `{name}` in it, up to the parenthesis before the parameters.
     pub definition: String,
     pub whole_program: Pattern,
+    /// These four find any function and its types, by their named groups.
+    pub declaration: Pattern,
+    pub class: Pattern,
+    pub parameter: Pattern,
+    pub documented: Pattern,
     /// Whether an array is a pointer that comes with its lengths.
     pub lengths: bool,
     pub types: BTreeMap<String, String>,
     pub signature: String,
     pub starter: String,
+    /// The starting file in LeetCode's form.
+    pub class_starter: String,
     pub driver: String,
     pub file: String,
     pub append: String,
@@ -217,7 +224,8 @@ impl Language {
                 let error = Error::new("has an incomplete `function` table");
                 return Err(error.help("give `definition`, `driver` and `file`"));
             }
-            patterns.extend([&definition, &function.whole_program]);
+            patterns.extend([&definition, &function.whole_program, &function.declaration]);
+            patterns.extend([&function.class, &function.parameter, &function.documented]);
         }
         patterns.into_iter().try_for_each(Pattern::validate)
     }

@@ -46,7 +46,14 @@ impl Languages {
             .map(|(name, _)| name.clone())
             .collect();
         let mut tables: Table = toml::from_str(BUILT_IN)?;
-        overlay(&mut tables, changes);
+        for (name, keys) in changes {
+            match (tables.get_mut(&name), keys) {
+                (Some(Value::Table(built_in)), Value::Table(keys)) => {
+                    overlay_language(built_in, keys)
+                }
+                (_, keys) => drop(tables.insert(name, keys)),
+            }
+        }
         let mut languages = Vec::new();
         for name in tables.keys() {
             let mut language: Language = with_inherited(name, &tables)?.try_into()?;
@@ -120,9 +127,20 @@ fn with_inherited(name: &str, tables: &Table) -> Result<Table> {
     }
     let mut whole = Table::new();
     for name in lineage.into_iter().rev() {
-        overlay(&mut whole, tables[name].as_table().cloned().unwrap_or_default());
+        overlay_language(&mut whole, tables[name].as_table().cloned().unwrap_or_default());
     }
     Ok(whole)
+}
+
+/// A workspace that brings a whole driver for Go or Kotlin counts on no key of the built-in one.
+fn overlay_language(base: &mut Table, over: Table) {
+    let key_of = |language: &Table, key: &str| language.get("function")?.get(key).cloned();
+    let is_whole = ["definition", "driver", "file"].iter().all(|key| key_of(&over, key).is_some());
+    let gives_way = |driver: &str| key_of(base, "driver") == Some(driver.into());
+    if is_whole && (gives_way("built-in:go") || gives_way("built-in:kotlin")) {
+        base.remove("function");
+    }
+    overlay(base, over);
 }
 
 fn overlay(base: &mut Table, over: Table) {

@@ -25,7 +25,7 @@ pub use languages::Languages;
 pub use library::{LibraryChoice, LibraryPlace};
 pub use pattern::Pattern;
 use settings::WorkspaceSettings;
-pub use settings::{CompareSettings, LimitSettings, ProblemSettings};
+pub use settings::{CompareSettings, FileSettings, LimitSettings, ProblemSettings};
 pub use toml_file::read_toml;
 pub use yaml_file::{read_yaml, read_yaml_with};
 

@@ -12,7 +12,8 @@ use super::library::LibrarySettings;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::model::{
-    Limits, Protocol, RunnerChoice, Signature, Spacing, StressInputs, is_sample, units,
+    Doubt, Limits, NamedFiles, Order, Protocol, RunnerChoice, Signature, Spacing, StressInputs,
+    is_sample, units,
 };
 
 #[derive(Default, Deserialize)]
@@ -40,6 +41,7 @@ pub struct ProblemSettings {
     pub tools: LimitSettings,
     pub compare: CompareSettings,
     pub function: Option<Signature>,
+    pub files: FileSettings,
     pub generate: Vec<GenerateSettings>,
     pub stress: Option<StressSettings>,
 }
@@ -109,6 +111,28 @@ pub struct CompareSettings {
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
     pub protocol: Option<Protocol>,
+    #[serde(deserialize_with = "order")]
+    pub any_order: Option<Order>,
+    #[serde(rename = "needs_checker", deserialize_with = "doubt")]
+    pub doubt: Option<Doubt>,
+}
+
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct FileSettings {
+    #[serde(deserialize_with = "file_name")]
+    pub input: Option<String>,
+    #[serde(deserialize_with = "file_name")]
+    pub output: Option<String>,
+}
+
+impl FileSettings {
+    pub fn apply(&self, base: NamedFiles) -> NamedFiles {
+        NamedFiles {
+            input: self.input.clone().or(base.input),
+            output: self.output.clone().or(base.output),
+        }
+    }
 }
 
 impl CompareSettings {
@@ -172,6 +196,25 @@ fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::Er
 fn tolerance<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
     with_unit(deserializer, |text| units::check_tolerance(text.trim().parse().unwrap_or(f64::NAN)))
         .map(Some)
+}
+
+fn order<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Order>, D::Error> {
+    match toml::Value::deserialize(deserializer)? {
+        toml::Value::Boolean(false) => Ok(Some(Order::Fixed)),
+        toml::Value::Boolean(true) => Ok(Some(Order::Any)),
+        toml::Value::String(word) if word == "nested" => Ok(Some(Order::Nested)),
+        _ => {
+            Err(D::Error::custom(Error::new("is unknown").help("write true, false or \"nested\"")))
+        }
+    }
+}
+
+fn doubt<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Doubt>, D::Error> {
+    Ok(bool::deserialize(deserializer)?.then_some(Doubt::All))
+}
+
+fn file_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    with_unit(deserializer, NamedFiles::plain_name).map(Some)
 }
 
 fn count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::Error> {

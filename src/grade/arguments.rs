@@ -4,12 +4,13 @@ use std::io::{self, BufWriter, Write};
 
 use struson::reader::JsonReader;
 
+use super::calls::write_calls;
 use super::function::require_answer_fits;
 use crate::compare::json::{self, Flaw};
 use crate::error::{Error, Result};
 use crate::language::{Calling, Program};
 use crate::model::units::count;
-use crate::model::{Case, Signature};
+use crate::model::{Case, Shape, Signature};
 use crate::process::Input;
 
 pub fn stdin(signature: &Signature, program: &Program, case: &Case) -> Result<Input> {
@@ -29,6 +30,9 @@ pub fn stdin(signature: &Signature, program: &Program, case: &Case) -> Result<In
 
 /// The arguments as drivers read them: one compact JSON value on each line.
 pub fn write_arguments(signature: &Signature, case: &Case, to: &mut impl Write) -> Result<()> {
+    if signature.is_design() {
+        return write_calls(signature, case, to).map(drop);
+    }
     let mut text = case.input.open(true)?;
     let mut reader = json::reader(&mut text);
     let mut misfit = None;
@@ -74,6 +78,6 @@ fn write_expected_lengths(signature: &Signature, case: &Case, to: &mut impl Writ
     match json::copy_lengths(signature.returns.depth == 2, &mut json::reader(&mut text), to) {
         Ok(()) => Ok(to.write_all(b"\n")?),
         Err(Flaw::Io(error)) => Err(answer.failed_to("copy", error)),
-        Err(_) => require_answer_fits(signature, answer),
+        Err(_) => require_answer_fits(&Shape::Value(signature.returns), answer),
     }
 }

@@ -6,10 +6,13 @@ use std::path::{Path, PathBuf};
 use super::checker::{OUTPUT_FILE, save_for_checkers};
 use super::failure::{Execution, Failure};
 use super::worker::Judged;
-use super::{PreparedProblem, Worker, arguments, function, hint, returned};
+use super::{PreparedProblem, Worker, arguments, function, hint, named_files, returned};
+use crate::compare::order;
 use crate::error::{Cancelled, Error, Result};
 use crate::language::{Calling, Program};
-use crate::model::{Cancel, Case, CaseResult, Data, Detail, Message, Problem, Task, Verdict};
+use crate::model::{
+    Cancel, Case, CaseResult, Data, Detail, Message, Order, Problem, Task, Verdict,
+};
 use crate::process::{Budget, Input, Launch, RunRequest};
 use crate::{compare, diff, files};
 
@@ -40,6 +43,7 @@ impl<'a> Attempt<'a> {
         RunRequest {
             limit_stderr: self.prepared.problem.policy.limits_stderr,
             is_solution: true,
+            input_file: self.prepared.problem.files.input.as_deref(),
             ..request.with_args(&self.case.rules.program_args)
         }
     }
@@ -75,38 +79,54 @@ impl Worker<'_> {
         let Attempt { prepared, program, case, cancel, .. } = attempt;
         let answer = required_answer(&prepared.problem, case)?;
         let checker_dir = self.dir_for_checkers(prepared)?;
-        let (execution, mismatch) = self.execute(attempt, budget, |output| {
+        let (execution, taken) = self.execute(attempt, budget, |output| {
             take_output(&prepared.problem, case, answer, checker_dir.as_deref(), output)
         })?;
         // A program that broke a limit or crashed is judged on that, whatever it printed.
-        let failure = match (execution.failure(program)?, &checker_dir) {
-            (Some(failure), _) => Some(failure),
-            (None, Some(dir)) => self.run_checkers(prepared, case, dir, cancel)?,
-            (None, None) => mismatch,
+        let failure = match (execution.failure(program)?, taken, &checker_dir) {
+            (Some(failure), _, _) | (None, Err(failure), _) => Some(failure),
+            (None, Ok(_), Some(dir)) => self.run_checkers(prepared, case, dir, cancel)?,
+            (None, Ok(mismatch), None) => mismatch,
         };
         Ok((execution, failure))
     }
 
     /// Runs a solution, and hands `consume` its output or the value that its function returned.
+    /// The failure is for an output file that cannot be taken.
     pub(super) fn execute<T>(
         &mut self,
         attempt: Attempt,
         budget: Budget,
         consume: impl FnOnce(&mut dyn Read) -> Result<T>,
-    ) -> Result<(Execution, T)> {
+    ) -> Result<(Execution, Result<T, Failure>)> {
         let Attempt { prepared, program, case, .. } = attempt;
         let stdin = match &prepared.problem.task {
             Task::Function(signature) => arguments::stdin(signature, program, case)?,
             Task::Batch | Task::Interactive(_) => Input::of(&case.input, case.rules.clean)?,
         };
-        let mut running = self.runner.get()?.start(&attempt.request(budget), stdin)?;
+        let (runner, files) = (self.runner.get()?, &prepared.problem.files);
+        let request = attempt.request(named_files::with_room(budget, files));
+        let mut running = runner.start(&request, stdin)?;
+        if let Some(name) = &files.output {
+            let is_reference = prepared.problem.is_reference(&program.main_file);
+            let (outcome, printed) = named_files::wait_for(running, is_reference)?;
+            let file = named_files::open_output(runner.scratch(), name, &program.limits)?;
+            let consumed = match (file, printed.whole) {
+                (Ok(mut file), _) => Ok(consume(&mut file)?),
+                (Err(_), Some(mut stdout)) if !runner.scratch().join(name).exists() => {
+                    Ok(consume(&mut stdout)?)
+                }
+                (Err(failure), _) => Err(failure),
+            };
+            return Ok((Execution { outcome, printed: printed.shown }, consumed));
+        }
         let (consumed, printed) = if program.calling == Calling::Whole {
             (consume(&mut running)?, String::new())
         } else {
             let mut output = returned::read_driver_output(&mut running)?;
             (consume(&mut output.value)?, output.printed)
         };
-        Ok((Execution { outcome: running.finish()?, printed }, consumed))
+        Ok((Execution { outcome: running.finish()?, printed }, Ok(consumed)))
     }
 
     /// Judges an output that is already at hand, as if a submission had printed it.
@@ -178,18 +198,27 @@ fn compare_output(
 ) -> Result<Option<Failure>> {
     let rules = &case.rules.comparison;
     if let Task::Function(signature) = &problem.task {
-        return function::compare(signature, rules, answer, output);
+        return function::compare(&function::shape_of(signature, case)?, rules, answer, output);
     }
-    let compared = compare::compare(rules, &mut answer.open(case.rules.clean)?, output);
+    let compared = match rules.order {
+        Order::Fixed => compare::compare(rules, &mut answer.open(case.rules.clean)?, output),
+        Order::Any | Order::Nested => {
+            order::compare_sorted(rules, &answer.read(case.rules.clean)?, output)
+        }
+    };
     let Some(mismatch) = compared.map_err(|error| answer.failed(error))? else { return Ok(None) };
     let hint = match (mismatch.expected.whole(), mismatch.got.whole()) {
         (Some(expected), Some(got)) => hint::for_output(expected, got),
         _ => None,
     };
-    Ok(Some(Failure {
-        verdict: Verdict::WrongAnswer,
-        message: Message::OutputDiffers { line: mismatch.got.line() },
-        hint,
-        detail: Detail { diff: diff::render(rules, &mismatch), ..Detail::default() },
-    }))
+    let message = match rules.order {
+        Order::Fixed => Message::OutputDiffers { line: mismatch.got.line() },
+        Order::Any | Order::Nested => Message::Text(
+            "the output differs, in any order; both sides are shown sorted".to_owned(),
+        ),
+    };
+    let doubt = rules.doubt.filter(|_| hint != Some(hint::Hint::NoOutput));
+    let detail = Detail { diff: diff::render(rules, &mismatch), ..Detail::default() };
+    let failure = Failure { verdict: Verdict::WrongAnswer, message, hint, detail };
+    Ok(Some(failure.unless_in_doubt(doubt)))
 }

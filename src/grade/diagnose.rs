@@ -4,7 +4,7 @@ use super::failure::Failure;
 use super::hint::Hint;
 use crate::files;
 use crate::language::{Calling, Program};
-use crate::model::Verdict;
+use crate::model::{NamedFiles, Verdict};
 use crate::process::{Ending, Exceeded, Usage};
 use crate::text::{self, contains_any};
 
@@ -20,14 +20,17 @@ const TOO_DEEP: [&str; 4] =
 
 // What sources hold.
 const OPENS: [&str; 5] = ["freopen", "ifstream", "ofstream", "fopen", "os.Open("];
-const FOR_WRITING: [&str; 2] = ["\"w", "ofstream"];
+const FOR_WRITING: [&str; 3] = ["\"w", "'w'", "ofstream"];
 const FILE_NAMES: [&str; 4] = [".txt\"", ".in\"", ".inp\"", "\"input\""];
+const INPUT_ENDINGS: [&str; 3] = [".in", ".inp", ".txt"];
+const OUTPUT_ENDINGS: [&str; 2] = [".out", ".txt"];
 const REACHES_OUT: [&str; 8] =
     ["socket(", "tmpnam(", "\"/tmp/", "\"/home/", "\"/root/", "\"/etc/", "\"/var/", "open(\"../"];
 
 pub struct Evidence<'a> {
     failure: &'a Failure,
     program: &'a Program,
+    files: &'a NamedFiles,
     usage: &'a Usage,
     stderr: &'a str,
     /// The lines of the main file, less their comments.
@@ -38,11 +41,12 @@ impl<'a> Evidence<'a> {
     pub fn new(
         failure: &'a Failure,
         program: &'a Program,
+        files: &'a NamedFiles,
         usage: &'a Usage,
         stderr: &'a str,
     ) -> Self {
         let code = if program.is_native { Vec::new() } else { code_lines(program) };
-        Self { failure, program, usage, stderr, code }
+        Self { failure, program, files, usage, stderr, code }
     }
 
     pub fn was_likely_denied(&self) -> bool {
@@ -57,7 +61,9 @@ impl<'a> Evidence<'a> {
 
     /// What the run shows comes before the hint that its output gave.
     pub fn hint(&self) -> Option<Hint> {
-        self.about_files()
+        self.about_input_file()
+            .or_else(|| self.about_output_file())
+            .or_else(|| self.about_modules())
             .or_else(|| self.about_recursion())
             .or_else(|| self.about_ending())
             .or_else(|| self.about_function())
@@ -65,16 +71,45 @@ impl<'a> Evidence<'a> {
             .or_else(|| self.was_sleeping().then_some(Hint::Sleeping))
     }
 
-    fn about_files(&self) -> Option<Hint> {
+    fn about_input_file(&self) -> Option<Hint> {
         let missed_input = self.says(&NOT_FOUND)
             && (self.uses(&FILE_NAMES) || self.says(&["input", "stdin", ".txt", ".in"]));
-        let opened: Vec<_> = self.lines_that_open_files().collect();
+        let opens_input = self.lines_that_open_files().any(|it| !contains_any(it, &FOR_WRITING));
+        let opened = self.quoted_file(&INPUT_ENDINGS, false);
+        match &self.files.input {
+            None => (missed_input || opens_input).then_some(Hint::ReadsLocalFile(opened)),
+            Some(given) => {
+                let opens_other = opens_input && opened.is_some() && !self.uses(&[given]);
+                (missed_input || opens_other).then(|| Hint::ReadsOtherFile(given.clone()))
+            }
+        }
+    }
+
+    fn about_output_file(&self) -> Option<Hint> {
         let is_silent = self.printed_nothing() && self.failure.verdict == Verdict::WrongAnswer;
-        if missed_input || opened.iter().any(|line| !contains_any(line, &FOR_WRITING)) {
-            Some(Hint::ReadsLocalFile)
-        } else if is_silent && !opened.is_empty() {
-            Some(Hint::WritesLocalFile)
-        } else if self.says(&["Cannot find module"]) && self.says(&[".json'"]) {
+        let opened = self.quoted_file(&OUTPUT_ENDINGS, true);
+        let writes = opened.is_some()
+            || self.lines_that_open_files().any(|line| contains_any(line, &FOR_WRITING));
+        (is_silent && writes && self.files.output.is_none() && !self.uses(&["#if"]))
+            .then_some(Hint::WritesLocalFile(opened))
+    }
+
+    /// The first string in the source that is the plain name of such a file.
+    fn quoted_file(&self, endings: &[&str], is_written: bool) -> Option<String> {
+        self.code.iter().flat_map(|line| line.split(';')).find_map(|statement| {
+            let is_such = |name: &&str| {
+                let writes = name.contains("out") || contains_any(statement, &FOR_WRITING);
+                endings.iter().any(|ending| name.len() > ending.len() && name.ends_with(ending))
+                    && writes == is_written
+            };
+            let strings = statement.split(['"', '\'']).skip(1).step_by(2);
+            let mut names = strings.map(|name| name.trim_start_matches("./")).filter(is_such);
+            names.find_map(|name| NamedFiles::plain_name(name).ok())
+        })
+    }
+
+    fn about_modules(&self) -> Option<Hint> {
+        if self.says(&["Cannot find module"]) && self.says(&[".json'"]) {
             Some(Hint::MissingDataFile)
         } else if self.says(&["Cannot find module '"]) && !self.says(&["module '.", "module '/"]) {
             Some(Hint::MissingPackage)

@@ -14,6 +14,7 @@ pub fn problem_digest(problem: &Problem, workspace: &Workspace) -> Result<Key> {
     let Problem {
         name,
         task,
+        files: named_files,
         checkers,
         policy,
         limits,
@@ -49,7 +50,7 @@ pub fn problem_digest(problem: &Problem, workspace: &Workspace) -> Result<Key> {
     let mut key = Key::new()
         .value((name, task.signature(), task.is_interactive(), policy, constants))
         .value((limits, time_rule, allowances, build_limits, checker_limits))
-        .value((origin.site_macro, evidence));
+        .value((origin.site_macro, &origin.site, evidence, named_files));
     for checker in task.interactor().into_iter().chain(checkers) {
         let source = submission::jury_source(&checker.program, workspace.languages())?;
         key = key.value(checker.protocol).bytes(source_digest(&source)?.to_string());

@@ -8,14 +8,21 @@ use super::hint::Hint;
 use crate::error::{Error, Result};
 use crate::language::Program;
 use crate::model::units::{KIB, millis, show_size};
-use crate::model::{CaseResult, Detail, Message, Verdict};
+use crate::model::{CaseResult, Detail, Doubt, Message, Verdict};
 use crate::process::{self, Ending, Exceeded, Outcome};
 use crate::{files, text};
 
 const STDERR_LINES: usize = 12;
 
 /// Frames that belong to a driver or to a runtime's loader.
-const NOISE: [&str; 3] = ["judge_driver", "node:internal/", "note: run with `RUST_BACKTRACE"];
+const NOISE: [&str; 6] = [
+    "judge_driver",
+    "main.judge",
+    "reflect.Value.",
+    "/reflect/value.go",
+    "node:internal/",
+    "note: run with `RUST_BACKTRACE",
+];
 
 const LIKELY_DENIED: &str = "the sandbox probably denied it something: it has no network, and no \
                              files but its own (`--sandbox off` to compare)";
@@ -34,6 +41,20 @@ impl Failure {
 
     pub fn wrong(message: String) -> Self {
         Self::new(Verdict::WrongAnswer, message)
+    }
+
+    /// For an output that differs from the answer: where it could still be right, no verdict.
+    pub fn unless_in_doubt(self, doubt: Option<Doubt>) -> Self {
+        let message = match (doubt, &self.hint) {
+            (Some(Doubt::All), _) => {
+                "several answers are right, so this one needs a checker (--checker FILE)"
+            }
+            (Some(Doubt::Reordered), Some(Hint::Order)) => {
+                "only the order differs, and the statement does not say whether that counts"
+            }
+            _ => return self,
+        };
+        Self { verdict: Verdict::JudgeError, message: Message::Text(message.to_owned()), ..self }
     }
 }
 
@@ -89,7 +110,7 @@ impl Execution {
         failure: Option<Failure>,
         is_sandboxed: bool,
     ) -> Result<CaseResult> {
-        let Attempt { program, case, .. } = attempt;
+        let Attempt { prepared, program, case, .. } = attempt;
         let usage = &self.outcome.usage;
         let accepted = CaseResult {
             cpu_ms: millis(usage.cpu),
@@ -107,7 +128,7 @@ impl Execution {
             failure =
                 Failure { detail: failure.detail, ..Failure::new(Verdict::MemoryLimit, message) };
         }
-        let evidence = Evidence::new(&failure, program, usage, &stderr);
+        let evidence = Evidence::new(&failure, program, &prepared.problem.files, usage, &stderr);
         let (message, hint) = if is_sandboxed && evidence.was_likely_denied() {
             (Message::Text(format!("{}; {LIKELY_DENIED}", failure.message)), None)
         } else {

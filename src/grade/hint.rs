@@ -16,12 +16,17 @@ pub enum Hint {
     Rounding,
     DebugPrints,
     WrongType,
+    Order,
+    InnerOrder,
     /// With the function's signature.
     MustReturn(String),
     /// With the signature of the function that it lacks.
     RanAsWholeProgram(String),
-    ReadsLocalFile,
-    WritesLocalFile,
+    /// With its name, if the source tells that.
+    ReadsLocalFile(Option<String>),
+    WritesLocalFile(Option<String>),
+    /// With the name that the input has.
+    ReadsOtherFile(String),
     MissingDataFile,
     MissingModule,
     MissingPackage,
@@ -48,14 +53,25 @@ impl fmt::Display for Hint {
             Self::Rounding => "the numbers differ only by rounding; check how many digits are printed",
             Self::DebugPrints => "the right answer is there among other output; remove debug prints, or send them to standard error",
             Self::WrongType => "the answer must be one JSON value of the declared type",
+            Self::Order => "only the order differs; if any is right, a problem.toml says so with any_order = true under [compare]",
+            Self::InnerOrder => "only the order inside the items differs; if any is right, a problem.toml says so with any_order = \"nested\" under [compare]",
             Self::MustReturn(signature) => {
                 return write!(f, "`{signature}` must return a value of the declared type; what it prints is not judged");
             }
             Self::RanAsWholeProgram(signature) => {
                 return write!(f, "it does not define `{signature}`, so it was run as a whole program");
             }
-            Self::ReadsLocalFile => "it opens a local input file, which a judge does not have; read standard input instead",
-            Self::WritesLocalFile => "it writes to a local file, which a judge does not read; print to standard output instead",
+            Self::ReadsLocalFile(name) => {
+                let name = text::shell_word(name.as_deref().unwrap_or("NAME"));
+                return write!(f, "it opens a local input file, which most judges do not have; read standard input instead, or pass --input-file {name}");
+            }
+            Self::WritesLocalFile(name) => {
+                let name = text::shell_word(name.as_deref().unwrap_or("NAME"));
+                return write!(f, "it writes to a local file, which most judges do not read; print to standard output instead, or pass --output-file {name}");
+            }
+            Self::ReadsOtherFile(name) => {
+                return write!(f, "it opens a file that is not there; the input is in {name}");
+            }
             Self::MissingDataFile => "data files are not copied with a program; put the data in its source",
             Self::MissingModule => "install the module; or if it is yours, keep it beside the main file, and give it no program of its own",
             Self::MissingPackage => "node_modules is not copied with a program; under [languages.javascript] in judge.toml, write readable = [\"DIR\"] and env.NODE_PATH = \"DIR\", with that folder's full path",

@@ -130,6 +130,7 @@ fn tool_request<'a>(problem: &'a Problem, source: &'a Source, limits: Limits) ->
         with_data: true,
         allowances: None,
         function: None,
+        site: problem.origin.site.as_deref(),
         site_macro: problem.origin.site_macro,
         is_foreign: problem.origin.holds(source.main_file()),
         constants: Some(&problem.constants),

@@ -3,6 +3,7 @@
 //! `run`, `regen`, `check` and `stress` all build, run and compare through a `Worker`.
 
 mod arguments;
+mod calls;
 mod case;
 mod checker;
 mod diagnose;
@@ -13,6 +14,7 @@ mod hint;
 mod interactive;
 mod job;
 mod jury;
+mod named_files;
 mod parallel;
 mod pending;
 mod pool;

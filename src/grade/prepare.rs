@@ -72,6 +72,7 @@ impl PreparedProblem {
             build_limits: problem.build_limits,
             with_data: from_jury || problem.policy.provides_data_files,
             function: problem.task.signature(),
+            site: problem.origin.site.as_deref(),
             site_macro: problem.origin.site_macro,
             is_foreign: problem.origin.holds(source.main_file()),
             constants: from_jury.then_some(&problem.constants),

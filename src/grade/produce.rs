@@ -114,12 +114,11 @@ impl Worker<'_> {
         let solved = self.solve_with(attempt, |output| files::spool(output, to))?;
         if solved.is_ok()
             && let Some(signature) = prepared.problem.task.signature()
-            && function::require_answer_fits(signature, &Data::file(to.to_owned())).is_err()
+            && let shape = function::shape_of(signature, case)?
+            && function::require_answer_fits(&shape, &Data::file(to.to_owned())).is_err()
         {
-            let (name, returns) = (&case.name, signature.returns);
-            return Err(Error::new(format!(
-                "on case {name} the reference gave no value of type {returns}"
-            )));
+            let name = &case.name;
+            return Err(Error::new(format!("on case {name} the reference gave no value {shape}")));
         }
         Ok(solved)
     }
@@ -130,13 +129,17 @@ impl Worker<'_> {
         consume: impl Fn(&mut dyn Read) -> Result<T>,
     ) -> Result<Solved<T>> {
         let judged = self.run_fairly(attempt, |worker, attempt, budget| {
-            let (execution, output) = worker.execute(attempt, budget, &consume)?;
-            let failure = execution.failure(attempt.program)?;
+            let (execution, taken) = worker.execute(attempt, budget, &consume)?;
+            let (output, untaken) = match taken {
+                Ok(output) => (Some(output), None),
+                Err(failure) => (None, Some(failure)),
+            };
+            let failure = execution.failure(attempt.program)?.or(untaken);
             let result = execution.result(attempt, failure, worker.grader.is_sandboxed())?;
             Ok(Judged { result, usage: execution.outcome.usage, output })
         })?;
         let Judged { result, output, .. } = judged;
-        Ok(if result.verdict == Verdict::Accepted { Ok(output) } else { Err(Box::new(result)) })
+        Ok(output.filter(|_| result.verdict == Verdict::Accepted).ok_or_else(|| Box::new(result)))
     }
 }
 

@@ -22,13 +22,13 @@ struct Compilation<'c> {
     runner: &'c mut Runner,
     prepared: Option<Entry>,
     crates: Option<Entry>,
-    /// For the folders of its headers, and for its crates.
+    /// For its driver, the folders of its headers, and for its crates.
     flags: Vec<String>,
 }
 
 pub fn compile(step: &Step, language: &Language, runner: &mut Runner) -> Result<(), BuildError> {
     let staged = &step.spec.staged;
-    let mut flags = Vec::new();
+    let mut flags = staged.flags.clone();
     if let Some(flag) = &language.include_flag {
         for dir in &staged.include_dirs {
             let dir = Path::new(".").join(staged.as_seen_by_build(dir));

@@ -1,28 +1,20 @@
 //! Function problems: finds the function in a source, and renders the templates around it.
 
-use std::path::Path;
+use minijinja::{Value, context};
 
-use minijinja::{Environment, Value, context};
-
-use crate::config::{self, FunctionSupport, Language, Pattern};
-use crate::error::{Context, Error, Result};
-use crate::model::{Signature, Type};
+use super::template;
+use crate::config::{FunctionSupport, Language, Pattern};
+use crate::error::{Error, Result};
+use crate::model::{Origin, Param, Signature, Type};
 
 /// A driver prints this, then the returned value as JSON, then a line break.
 pub const RESULT_MARKER: &str = "<<judge:returned>>";
 
-const DRIVERS: [(&str, &str); 6] = [
-    ("built-in:c", include_str!("drivers/c.jinja")),
-    ("built-in:cpp", include_str!("drivers/cpp.jinja")),
-    ("built-in:java", include_str!("drivers/java.jinja")),
-    ("built-in:javascript", include_str!("drivers/javascript.jinja")),
-    ("built-in:python", include_str!("drivers/python.jinja")),
-    ("built-in:rust", include_str!("drivers/rust.jinja")),
-];
-
+#[derive(Clone, Copy)]
 pub struct Function<'a> {
     pub support: &'a FunctionSupport,
     pub signature: &'a Signature,
+    pub site: Option<&'a str>,
 }
 
 impl Function<'_> {
@@ -39,56 +31,75 @@ impl Function<'_> {
         definitions.map(|found| found.end()).filter(fits).collect()
     }
 
-    /// The signature as it is written in this language.
-    pub fn spelled(&self) -> Result<String> {
-        match self.support.signature.as_str() {
-            "" => Ok(self.signature.to_string()),
-            template => self.render_with(template, context! {}),
-        }
+    /// Whether its solutions are expected in LeetCode's form.
+    pub fn has_class_form(&self) -> bool {
+        self.site == Some(Origin::LEETCODE) || !self.signature.features().is_empty()
     }
 
-    pub fn driver_template(&self, root: &Path) -> Result<String> {
-        match DRIVERS.iter().find(|(name, _)| *name == self.support.driver) {
-            Some((_, template)) => Ok((*template).to_owned()),
-            None => config::read_text(&root.join(&self.support.driver)),
+    /// The signature as it is written in this language.
+    pub fn spelled(&self) -> Result<String> {
+        let Signature { name, params, returns, .. } = self.signature;
+        if self.support.signature.is_empty() || self.signature.is_design() {
+            return Ok(self.signature.to_string());
         }
+        self.heading(name, params, *returns)
+    }
+
+    fn heading(&self, name: &str, params: &[Param], returns: Type) -> Result<String> {
+        let values = context! {
+            class_form => self.has_class_form(),
+            design => self.signature.is_design().then_some(&self.signature.name),
+            judged => self.signature.judged_index(),
+            marker => RESULT_MARKER,
+            ..self.describe_call(name, params, returns)
+        };
+        template::render(self.support, &self.support.signature, values)
     }
 
     pub fn render(&self, template: &str, extra: Value) -> Result<String> {
-        self.render_with(template, context! { signature => self.spelled()?, ..extra })
+        template::render(self.support, template, self.values(extra)?)
     }
 
-    fn render_with(&self, template: &str, extra: Value) -> Result<String> {
-        let params = self
-            .signature
-            .params
-            .iter()
-            .map(|param| context! { name => param.name, ..self.describe(param.kind) });
-        let values = context! {
-            name => self.signature.name,
-            params => params.collect::<Vec<_>>(),
-            returns => self.describe(self.signature.returns),
+    /// What every template but that of the signature is given.
+    pub fn values(&self, extra: Value) -> Result<Value> {
+        let signature = self.signature;
+        let mut methods = Vec::new();
+        for method in &signature.methods {
+            methods.push(context! {
+                signature => self.heading(&method.name, &method.params, method.returns)?,
+                ..self.describe_call(&method.name, &method.params, method.returns)
+            });
+        }
+        let own = self.describe_call(&signature.name, &signature.params, signature.returns);
+        let call = context! { methods, judged => signature.judged_index(), ..own };
+        Ok(context! {
+            signature => self.spelled()?,
             marker => RESULT_MARKER,
-            ..extra
-        };
-        let mut templates = Environment::new();
-        templates.set_keep_trailing_newline(true);
-        let driver = &self.support.driver;
-        templates
-            .render_str(template, values)
-            .context(format_args!("a template that goes with the driver `{driver}` is broken"))
+            class_form => self.has_class_form(),
+            features => signature.features(),
+            json => serde_json::to_string(&call)?,
+            ..context! { ..call, ..extra }
+        })
+    }
+
+    fn describe_call(&self, name: &str, params: &[Param], returns: Type) -> Value {
+        let describe = |param: &Param| context! { name => param.name, ..self.describe(param.kind) };
+        let params: Vec<_> = params.iter().map(describe).collect();
+        context! { name, params, returns => self.describe(returns) }
     }
 
     fn describe(&self, kind: Type) -> Value {
         let element = kind.element().map(|element| self.spell(element));
-        context! { type => self.spell(kind), element, base => kind.base, depth => kind.depth }
+        let (base, depth) = (kind.base, kind.depth);
+        context! { type => self.spell(kind), element, base, depth, kind => kind.to_string() }
     }
 
     fn spell(&self, kind: Type) -> String {
         let types = &self.support.types;
-        match (kind.element(), types.get("array")) {
-            (Some(element), Some(array)) => array.replace("{}", &self.spell(element)),
-            _ => types.get(&kind.to_string()).cloned().unwrap_or_else(|| kind.to_string()),
+        match (types.get(&kind.to_string()), kind.element(), types.get("array")) {
+            (Some(own), _, _) => own.clone(),
+            (None, Some(element), Some(array)) => array.replace("{}", &self.spell(element)),
+            _ => kind.to_string(),
         }
     }
 }
@@ -137,12 +148,19 @@ fn parameters(before: &str, rest: &str) -> Option<std::ops::RangeInclusive<usize
 }
 
 /// A file to start a solution from.
-pub fn starting_file(language: &Language, signature: Option<&Signature>) -> Result<String> {
-    if let Some(signature) = signature
-        && let Some(support) = &language.function
-        && !support.starter.is_empty()
-    {
-        return Function { support, signature }.render(&support.starter, context! {});
+pub fn starting_file(
+    language: &Language,
+    signature: Option<&Signature>,
+    site: Option<&str>,
+) -> Result<String> {
+    if let (Some(signature), Some(support)) = (signature, &language.function) {
+        let function = Function { support, signature, site };
+        if function.has_class_form() && !support.class_starter.is_empty() {
+            return function.render(&support.class_starter, context! {});
+        }
+        if signature.features().is_empty() && !support.starter.is_empty() {
+            return function.render(&support.starter, context! {});
+        }
     }
     let missing = format!("there is no starting file for {}", language.name);
     language

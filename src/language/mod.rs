@@ -2,6 +2,7 @@
 
 mod blame;
 mod build;
+mod call;
 mod classes;
 mod command;
 mod compile;
@@ -17,6 +18,7 @@ mod script;
 mod spec;
 mod stage;
 mod step;
+mod template;
 mod toolchain;
 mod toolchains;
 
@@ -47,6 +49,7 @@ pub struct BuildRequest<'a> {
     /// Whether it gets its own data files.
     pub with_data: bool,
     pub function: Option<&'a Signature>,
+    pub site: Option<&'a str>,
     pub site_macro: Option<&'static str>,
     /// Whether it is a library's, and so is sandboxed even when the user's own programs are not.
     pub is_foreign: bool,

@@ -94,7 +94,7 @@ impl<'a> Builder<'a> {
         let mut key = Key::new()
             .value((spec.language, &spec.variants, spec.site_macro, spec.is_foreign))
             .bytes(spec.toolchain().identity())
-            .value((&self.protections, spec.build_limits))
+            .value((&self.protections, spec.build_limits, &staged.flags))
             .value((&staged.build_dir, &staged.main, &staged.compiled, &staged.include_dirs));
         if let Method::Code(language) = spec.method {
             key = key.bytes(self.crates.digest_of(language));

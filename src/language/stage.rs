@@ -33,6 +33,8 @@ pub struct Staged {
     /// The class to run, in a language that has them.
     pub class: String,
     pub driver: PathBuf,
+    /// What the driver adds to the language's flags.
+    pub flags: Vec<String>,
     pub calling: Calling,
     pub signature: Option<String>,
     pub blame: Option<Blame>,
@@ -53,6 +55,7 @@ impl Staged {
 }
 
 /// A source on its way into a build.
+#[derive(Clone)]
 pub(super) struct SourceCopy {
     pub file: SourceFile,
     pub bytes: Vec<u8>,
@@ -153,7 +156,7 @@ pub fn stage(
         }
     }
     if let Some(signature) = request.function {
-        driver::add(&mut staged, &mut used, language, signature, workspace_root)?;
+        driver::add(&mut staged, &mut used, language, signature, request.site, workspace_root)?;
     }
     if language.classes && staged.calling == Calling::Whole {
         staged.class = main_class(&used[0], language)?;

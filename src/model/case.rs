@@ -57,6 +57,13 @@ impl Case {
     }
 }
 
+/// A case as a statement gives it.
+#[derive(Clone, Debug)]
+pub struct Example {
+    pub input: String,
+    pub output: String,
+}
+
 /// An input or an output. `files` has the methods that read it.
 #[derive(Clone, Debug)]
 pub enum Data {
@@ -108,6 +115,26 @@ pub struct Comparison {
     /// Whether a byte order mark in the program's output counts as output.
     pub strict_bom: bool,
     pub tolerance: Option<Tolerance>,
+    pub order: Order,
+    pub doubt: Option<Doubt>,
+}
+
+/// The order of the items of a returned array, or of the lines of an output.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Order {
+    #[default]
+    Fixed,
+    Any,
+    /// Any, and any inside each item too.
+    Nested,
+}
+
+/// Which outputs may be right though they differ from the answer. They get no verdict.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Doubt {
+    /// Those that hold the same in another order.
+    Reordered,
+    All,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]

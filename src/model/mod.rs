@@ -19,7 +19,9 @@ pub mod units;
 mod verdict;
 
 pub use cancel::Cancel;
-pub use case::{Case, CaseRules, Comparison, Data, Group, Spacing, Tolerance, is_sample};
+pub use case::{
+    Case, CaseRules, Comparison, Data, Doubt, Example, Group, Order, Spacing, Tolerance, is_sample,
+};
 pub use event::{Event, PlannedJob, Report, Shard, ShardStamp, Summary};
 pub use finding::{Finding, Level};
 pub use isolation::{Isolation, Protection, RunnerChoice, RunnerKind, SandboxMode};
@@ -28,13 +30,15 @@ pub use jury::{
 };
 pub use library::Library;
 pub use limits::{BuildLimits, Limits};
-pub use problem::{GeneratedGroup, Origin, Policy, Problem, StressInputs, Task, TimeRule};
+pub use problem::{
+    GeneratedGroup, NamedFiles, Origin, Policy, Problem, StressInputs, Task, TimeRule,
+};
 pub use recipe::{Batch, Dropped, Flaw, FlawKind, PlannedInput, Recipe, describe_dropped};
 pub use result::{
     CaseResult, Change, Detail, DiffLine, Evidence, Message, Preview, ReportedLimits,
     SubmissionResult,
 };
-pub use signature::{Scalar, Signature, Type};
+pub use signature::{Base, Method, Param, Shape, Signature, Type, is_identifier};
 pub use skip::{LeftOut, SkipReason, Skipped};
 pub use source::{Code, Source, SourceFile, Submission};
 pub use stamp::{Stamp, TrackedFile};

@@ -19,6 +19,7 @@ pub struct Problem {
     pub dir: PathBuf,
     pub origin: Origin,
     pub task: Task,
+    pub files: NamedFiles,
     /// Each must accept the output. With none, the output is compared with the answer.
     pub checkers: Vec<Checker>,
     pub policy: Policy,
@@ -85,9 +86,30 @@ pub struct Origin {
 }
 
 impl Origin {
+    pub const LEETCODE: &str = "leetcode";
+
     /// Whether the file is the library's.
     pub fn holds(&self, file: &Path) -> bool {
         self.library.as_ref().is_some_and(|root| file.starts_with(root))
+    }
+}
+
+/// The files in its working folder that a solution reads and writes. The input is on standard
+/// input too.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NamedFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+impl NamedFiles {
+    /// `name`, if it can only mean a file in the working folder.
+    pub fn plain_name(name: &str) -> Result<String> {
+        let is_odd = |c: char| c.is_control() || "/\\:".contains(c);
+        if ["", ".", ".."].contains(&name) || name.len() > 255 || name.contains(is_odd) {
+            return Err(Error::new("is not a plain file name").help("write one such as input.txt"));
+        }
+        Ok(name.to_owned())
     }
 }
 
@@ -189,6 +211,10 @@ impl Default for StressInputs {
 }
 
 impl Problem {
+    pub fn is_reference(&self, main_file: &Path) -> bool {
+        self.references.iter().any(|reference| main_file.starts_with(&reference.path))
+    }
+
     /// Of the cases that it has, and of those that its recipe will make.
     pub fn case_names(&self) -> impl Iterator<Item = &str> {
         let planned = self.recipe.iter().flat_map(Recipe::inputs).map(|input| &*input.case_name);

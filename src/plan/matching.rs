@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::PlanRequest;
+use super::beside::{Beside, is_in_test_folder};
 use super::problems::{LoadedProblem, Loader};
 use crate::config::Workspace;
 use crate::error::{Error, Result};
-use crate::files;
 use crate::model::units::count;
-use crate::model::{Cancel, LeftOut, SandboxMode, SkipReason, Skipped, Source};
+use crate::model::{Cancel, LeftOut, SandboxMode, Signature, SkipReason, Skipped, Source};
 use crate::problem::{Catalog, ProblemFolder};
 use crate::session::Session;
 use crate::submission::{Found, Search, SearchOptions, SearchResult};
+use crate::{examples, files};
 
 /// Among more problems than this, a program that names none is not tried on them.
 const MOST_TO_TRY: usize = 20;
@@ -26,6 +27,7 @@ pub struct Matches {
     pub skipped: Vec<Skipped>,
     pub errors: Vec<Error>,
     pub left_out: Vec<LeftOut>,
+    pub notes: Vec<String>,
 }
 
 /// A program that will be graded, unless its problem cannot be guessed.
@@ -38,7 +40,7 @@ pub struct Candidate {
 }
 
 pub enum Target {
-    /// By its path, by `--problem`, or by a `test` folder.
+    /// By its path, by `--problem`, or by the examples beside it.
     Named(Rc<LoadedProblem>),
     /// It names none, and the workspace has just this one.
     OnlyProblem(Rc<LoadedProblem>),
@@ -59,16 +61,25 @@ pub fn match_paths(session: &Session, request: &PlanRequest, cancel: &Cancel) ->
     let (workspace, catalog) = (&session.workspace, session.catalog()?);
     let follow_any_link = session.sandbox == SandboxMode::Off;
     let given = request.problem.map(|name| catalog.find(name)).transpose()?;
-    let SearchResult { found, errors, left_out } =
-        search(workspace, &catalog, given.as_ref(), &request.paths, follow_any_link, cancel)?;
-    let mut matcher =
-        Matcher { workspace, catalog: &catalog, given, loader: Loader::new(workspace, request) };
+    let SearchResult { found, errors, left_out } = search(
+        workspace,
+        &catalog,
+        &Scope { given: given.as_ref(), examples: request.examples, follow_any_link },
+        &request.paths,
+        cancel,
+    )?;
+    let (loader, beside) =
+        (Loader::new(workspace, request), Beside::new(workspace, request.examples));
+    let mut matcher = Matcher { workspace, catalog: &catalog, given, loader, beside };
     let mut matches = Matches { errors, left_out, ..Matches::default() };
     // A checker that lies among the submissions is not one of them.
     let checker = request.overrides.compare.checker.as_ref();
 
     let mut for_others = Vec::new();
-    for file in found.into_iter().filter(|file| Some(&file.path) != checker) {
+    let is_submission = |file: &Found| {
+        Some(&file.path) != checker && !(request.examples && is_in_test_folder(file))
+    };
+    for file in found.into_iter().filter(is_submission) {
         let path = files::shown(&file.path);
         match (matcher.match_file(&file)?, file.source) {
             (Match::ForOtherProblem, _) => {
@@ -95,19 +106,30 @@ pub fn match_paths(session: &Session, request: &PlanRequest, cancel: &Cancel) ->
     if matches.skipped.iter().any(|skipped| skipped.reason == SkipReason::NamesNoProblem) {
         matches.errors.extend(catalog.settings_errors()?);
     }
+    matches.notes.extend(matcher.beside.note());
     matches.problems = matcher.loader.into_loaded();
     Ok(matches)
 }
 
-/// The programs under `paths`. `given` is the problem of `--problem`.
+/// What the flags say of a search.
+pub struct Scope<'a> {
+    /// The problem of `--problem`.
+    pub given: Option<&'a ProblemFolder>,
+    pub examples: bool,
+    pub follow_any_link: bool,
+}
+
+/// The programs under `paths`.
 pub fn search(
     workspace: &Workspace,
     catalog: &Catalog,
-    given: Option<&ProblemFolder>,
+    scope: &Scope,
     paths: &[PathBuf],
-    follow_any_link: bool,
     cancel: &Cancel,
 ) -> Result<SearchResult> {
+    let &Scope { given, examples, follow_any_link } = scope;
+    let may_have_examples =
+        |path: &Path| examples && examples::places_beside(path).iter().any(|it| it.exists());
     let problems = match given {
         Some(given) => std::slice::from_ref(given),
         None => catalog.own()?,
@@ -115,6 +137,7 @@ pub fn search(
     let problems_in = |path: &Path| names_of(&catalog.named_in(path).unwrap_or_default());
     let options = SearchOptions {
         problems_in: &problems_in,
+        may_have_examples: &may_have_examples,
         functions: function_names(problems),
         given_problem: given.map(|folder| folder.dir.as_path()),
         libraries: catalog.libraries().iter().map(|it| it.library.root.clone()).collect(),
@@ -128,6 +151,7 @@ struct Matcher<'a> {
     catalog: &'a Catalog<'a>,
     given: Option<ProblemFolder>,
     loader: Loader<'a>,
+    beside: Beside<'a>,
 }
 
 impl Matcher<'_> {
@@ -163,18 +187,10 @@ impl Matcher<'_> {
 
     /// For a file whose path names no problem.
     fn match_unnamed(&mut self, file: &Found) -> Result<Match> {
-        // Where `oj` keeps the cases of a solution.
-        let test_dir = file.path.with_file_name("test");
-        if test_dir.is_dir() && !self.workspace.problems_dir().exists() {
-            let other_dir = file.path.with_file_name("tests");
-            let others = files::list(&other_dir).unwrap_or_default();
-            if others.iter().any(|path| files::extension_of(path) == "in") {
-                let cause = format!("the cases in {} would be left out", files::shown(&other_dir));
-                let error = Error::new(cause).help("move them into `test`, or give --problem");
-                return Ok(Match::Skipped(SkipReason::ProblemNotGuessed(error)));
-            }
-            let problem = self.loader.load(&ProblemFolder::at(test_dir));
-            return Ok(Match::Graded(Target::Named(problem)));
+        match self.beside.problem_of(file) {
+            Ok(Some(folder)) => return Ok(Match::Graded(Target::Named(self.loader.load(&folder)))),
+            Err(error) => return Ok(Match::Skipped(SkipReason::ProblemNotGradable(error))),
+            Ok(None) => {}
         }
         if !file.on_command_line {
             return Ok(Match::Skipped(SkipReason::NamesNoProblem));
@@ -205,6 +221,6 @@ fn names_of(problems: &[ProblemFolder]) -> Vec<String> {
 fn function_names(problems: &[ProblemFolder]) -> Vec<String> {
     let signatures = problems.iter().filter_map(|folder| folder.settings().ok()?.function.as_ref());
     let mut names: BTreeSet<_> = signatures.map(|signature| signature.name.as_str()).collect();
-    names.insert("solution");
+    names.insert(Signature::USUAL_NAME);
     names.into_iter().map(str::to_owned).collect()
 }

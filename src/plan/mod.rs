@@ -3,6 +3,7 @@
 //! Every command that takes submissions starts here. `fn plan` has the steps, in order.
 
 mod assign;
+mod beside;
 mod guess;
 mod matching;
 mod problems;
@@ -24,7 +25,7 @@ use crate::problem::{self, CaseFilter, Overrides};
 use crate::session::Session;
 use crate::{files, text};
 use matching::Matches;
-pub use matching::search;
+pub use matching::{Scope, search};
 use problems::LoadedProblem;
 pub use select::LastFailure;
 
@@ -36,6 +37,8 @@ pub struct PlanRequest<'a> {
     pub paths: Vec<PathBuf>,
     /// `--problem`.
     pub problem: Option<&'a str>,
+    /// `--examples`.
+    pub examples: bool,
     pub overrides: Overrides,
     /// What the command needs of a problem. Jobs for one that lacks it hold the error.
     pub requirement: fn(&Problem) -> Result<()>,
@@ -90,11 +93,12 @@ pub fn plan<'s>(
     cancel: &Cancel,
     emit: &mut dyn FnMut(Event),
 ) -> Result<Plan<'s>> {
-    let Matches { candidates, problems, skipped, errors, left_out } =
+    let Matches { candidates, problems, skipped, errors, left_out, notes } =
         matching::match_paths(session, request, cancel)?;
     for note in notes_on(&left_out) {
         emit(Event::Note(note));
     }
+    notes.into_iter().map(Event::ConsoleNote).for_each(&mut *emit);
     let folders = problems.iter().map(|problem| &problem.folder);
     let grader = session.grader(folders, &request.paths, emit)?;
     let mut plan = Plan { grader, jobs: Vec::new(), skipped, left_out, errors, shard: None };
@@ -152,14 +156,15 @@ impl Plan<'_> {
             }
         }
 
-        let mut prepared_by_dir = HashMap::new();
+        let mut prepared_by_key = HashMap::new();
         let mut jobs = Vec::new();
         for Assignment { submission, problem } in assignments {
-            let prepared = prepared_by_dir.entry(problem.folder.dir.clone()).or_insert_with(|| {
-                let usable = problem.usable().ok();
-                self.errors.extend(usable.and_then(|it| problem::missing_cases(it, &filter)));
-                problem.prepare(&self.grader, &filter, cancel, emit).map(Arc::new)
-            });
+            let prepared =
+                prepared_by_key.entry(problem.folder.key().to_owned()).or_insert_with(|| {
+                    let usable = problem.usable().ok();
+                    self.errors.extend(usable.and_then(|it| problem::missing_cases(it, &filter)));
+                    problem.prepare(&self.grader, &filter, cancel, emit).map(Arc::new)
+                });
             cancel.check()?;
             jobs.push(Job {
                 submission,

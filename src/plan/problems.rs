@@ -61,6 +61,7 @@ impl LoadedProblem {
         match (&self.problem, &self.folder.library) {
             (Ok(problem), _) => problem.evidence,
             (Err(_), Some(_)) => Evidence::Generated,
+            (Err(_), None) if self.folder.is_beside_solution() => Evidence::Examples,
             (Err(_), None) => Evidence::Cases,
         }
     }
@@ -99,16 +100,16 @@ pub fn make_cases(
 pub struct Loader<'a> {
     workspace: &'a Workspace,
     request: &'a PlanRequest<'a>,
-    by_dir: HashMap<PathBuf, Rc<LoadedProblem>>,
+    by_key: HashMap<PathBuf, Rc<LoadedProblem>>,
 }
 
 impl<'a> Loader<'a> {
     pub fn new(workspace: &'a Workspace, request: &'a PlanRequest) -> Self {
-        Self { workspace, request, by_dir: HashMap::new() }
+        Self { workspace, request, by_key: HashMap::new() }
     }
 
     pub fn load(&mut self, folder: &ProblemFolder) -> Rc<LoadedProblem> {
-        Rc::clone(self.by_dir.entry(folder.dir.clone()).or_insert_with(|| {
+        Rc::clone(self.by_key.entry(folder.key().to_owned()).or_insert_with(|| {
             let problem = problem::load(folder, self.workspace, &self.request.overrides);
             let unfit = match &problem {
                 Ok(problem) => (self.request.requirement)(problem).err(),
@@ -119,6 +120,6 @@ impl<'a> Loader<'a> {
     }
 
     pub fn into_loaded(self) -> Vec<Rc<LoadedProblem>> {
-        self.by_dir.into_values().collect()
+        self.by_key.into_values().collect()
     }
 }

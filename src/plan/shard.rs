@@ -47,7 +47,7 @@ fn positions_of(shard: Shard, assignments: &[Assignment]) -> Vec<usize> {
     let mut deck = Vec::new();
     for (position, Assignment { problem, .. }) in assignments.iter().enumerate() {
         let cases = problem.usable().map_or(0, |problem| problem.case_names().count());
-        let first_seen = *first_seen_at.entry(&problem.folder.dir).or_insert(position);
+        let first_seen = *first_seen_at.entry(problem.folder.key()).or_insert(position);
         deck.push((Reverse(cases), first_seen, position));
     }
     deck.sort_unstable();
@@ -68,7 +68,7 @@ fn digest_of_run(assignments: &[Assignment], plan: &Plan, selection: &Selection)
     let text_of = |digest: Result<Key>| digest.map(|key| key.to_string()).unwrap_or_default();
     let mut seen = HashSet::new();
     for Assignment { submission, problem } in assignments {
-        if seen.insert(&problem.folder.dir) {
+        if seen.insert(problem.folder.key()) {
             key = key.bytes(text_of(
                 problem.usable().and_then(|problem| problem_digest(problem, workspace)),
             ));

@@ -10,6 +10,7 @@ use super::{sites, testcase_ac};
 use crate::config::{self, ProblemSettings};
 use crate::error::{Error, Result};
 use crate::files;
+use crate::model::Example;
 
 #[derive(Clone)]
 pub struct ProblemFolder {
@@ -19,7 +20,18 @@ pub struct ProblemFolder {
     pub library: Option<Arc<Path>>,
     /// The site among whose problems a library files it.
     filed_under: Option<String>,
+    pub(super) beside: Option<Beside>,
     settings: OnceLock<Result<ProblemSettings>>,
+}
+
+/// For a problem that lies beside a solution, and so may be that solution's author's own work.
+#[derive(Clone)]
+pub(super) struct Beside {
+    solution: PathBuf,
+    /// Without a folder of cases, `dir` is where one would be.
+    pub is_on_disk: bool,
+    pub examples: Vec<Example>,
+    pub notes: Vec<String>,
 }
 
 impl ProblemFolder {
@@ -31,7 +43,14 @@ impl ProblemFolder {
         let is_packed = files::is_archive(&dir) && dir.is_file();
         let name =
             files::name_of(&if is_packed { files::without_extensions(&dir) } else { dir.clone() });
-        Self { name, dir, library: None, filed_under: None, settings: OnceLock::new() }
+        Self {
+            name,
+            dir,
+            library: None,
+            filed_under: None,
+            beside: None,
+            settings: OnceLock::new(),
+        }
     }
 
     pub(super) fn in_library(root: &Arc<Path>, dir: PathBuf, name: String) -> Self {
@@ -40,7 +59,44 @@ impl ProblemFolder {
         let shelf = name.split_once('/').map(|(site, _)| site).or(whole.as_deref());
         let filed_under = shelf.map(sites::canonical);
         let library = Some(Arc::clone(root));
-        Self { name, dir, library, filed_under, settings: OnceLock::new() }
+        Self { name, dir, library, filed_under, beside: None, settings: OnceLock::new() }
+    }
+
+    pub fn beside(solution: &Path, dir: PathBuf, is_on_disk: bool) -> Self {
+        let solution = solution.to_owned();
+        let beside = Beside { solution, is_on_disk, examples: Vec::new(), notes: Vec::new() };
+        Self { beside: Some(beside), ..Self::at(dir) }
+    }
+
+    pub fn with_examples(
+        self,
+        name: String,
+        settings: ProblemSettings,
+        examples: Vec<Example>,
+    ) -> Self {
+        let beside = self.beside.map(|beside| Beside { examples, ..beside });
+        Self { name, beside, settings: Ok(settings).into(), ..self }
+    }
+
+    pub fn with_note(mut self, note: String) -> Self {
+        self.beside.iter_mut().for_each(|beside| beside.notes.push(note.clone()));
+        self
+    }
+
+    /// What tells it from every other. Solutions that share a folder can each have their own examples.
+    pub fn key(&self) -> &Path {
+        match &self.beside {
+            Some(beside) if !beside.examples.is_empty() => &beside.solution,
+            _ => &self.dir,
+        }
+    }
+
+    pub fn is_beside_solution(&self) -> bool {
+        self.beside.is_some()
+    }
+
+    pub(super) fn is_on_disk(&self) -> bool {
+        self.beside.as_ref().is_none_or(|beside| beside.is_on_disk)
     }
 
     /// Its name, less the site that a library files it under.
@@ -72,6 +128,9 @@ impl ProblemFolder {
     pub fn private_paths(&self) -> Vec<PathBuf> {
         if let Some(root) = &self.library {
             return vec![root.to_path_buf()];
+        }
+        if !self.is_on_disk() {
+            return Vec::new();
         }
         let mut paths = vec![self.dir.clone()];
         for entry in WalkDir::new(&self.dir).follow_links(true).into_iter().flatten() {

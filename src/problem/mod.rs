@@ -23,24 +23,28 @@ mod testcase_ac;
 mod words;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
-use crate::config::{CompareSettings, LimitSettings, Workspace};
+use crate::config::{CompareSettings, FileSettings, LimitSettings, Workspace};
 use crate::error::{Error, Result};
-use crate::model::{Group, Problem};
+use crate::model::{Case, Data, Evidence, Group, NamedFiles, Problem, Task};
 use crate::{files, text};
 pub use catalog::Catalog;
 pub use filter::CaseFilter;
 pub use folder::ProblemFolder;
 use library::guard;
 pub use naming::answers_beside;
+pub use native::is_named_for_role;
 pub use search::search;
+pub use sites::site_of_url;
 
 /// What flags say, which beats every file.
 #[derive(Clone, Default)]
 pub struct Overrides {
     pub limits: LimitSettings,
     pub compare: CompareSettings,
+    pub files: FileSettings,
 }
 
 impl Overrides {
@@ -64,13 +68,14 @@ pub fn load(
     overrides: &Overrides,
 ) -> Result<Problem> {
     let dir = &folder.dir;
-    if dir.is_file() {
+    if dir.is_file() && folder.is_on_disk() {
         return Err(foreign::not_a_folder(dir));
     }
     if let Some(root) = &folder.library {
         guard::require_contained(folder, root)?;
     }
     let mut problem = match foreign::format_of(dir) {
+        _ if !folder.is_on_disk() => native::load(folder, &[], workspace, overrides)?,
         // Hydro has a problem.yaml too, and a converted package may keep its old files.
         format if kattis::is_package(dir) && (format.is_none() || dir.join("data").is_dir()) => {
             kattis::load(folder, workspace, overrides)?
@@ -88,8 +93,12 @@ pub fn load(
         }
     };
     note_origin(&mut problem, folder)?;
+    if let Some(beside) = &folder.beside {
+        add_examples(&mut problem, beside);
+    }
     mark_hidden(&mut problem)?;
     match folder.library {
+        None if !folder.is_on_disk() => {}
         Some(_) => guard::confine(&mut problem),
         None => enclosing::heed(&mut problem)?,
     }
@@ -97,7 +106,49 @@ pub fn load(
     if overrides.limits.time.is_some() {
         problem.time_rule = None;
     }
+    name_files(&mut problem, &overrides.files)?;
     Ok(problem)
+}
+
+/// A folder of solutions may hold functions too, to which the flags mean nothing.
+fn name_files(problem: &mut Problem, flags: &FileSettings) -> Result<()> {
+    if matches!(problem.task, Task::Batch) {
+        problem.files = flags.apply(std::mem::take(&mut problem.files));
+    }
+    match &problem.files {
+        NamedFiles { input: Some(name), output } if output.as_ref() == Some(name) => {
+            let cause = format!("{name} is both the input and the output of {}", problem.name);
+            Err(Error::new(cause).help("give them different names"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn add_examples(problem: &mut Problem, beside: &folder::Beside) {
+    let examples = (1..).zip(&beside.examples).map(|(number, example)| Case {
+        answer: Some(Data::of(example.output.as_bytes())),
+        sample: true,
+        ..Case::new(
+            &format!("example/{number}"),
+            Data::of(example.input.as_bytes()),
+            &problem.rules,
+        )
+    });
+    let examples: Vec<_> = examples.collect();
+    problem.groups.extend(groups_by_folder(examples.iter().map(|case| &*case.name)));
+    problem.cases.splice(0..0, examples);
+    problem.notes.extend_from_slice(&beside.notes);
+    problem.evidence = Evidence::Examples;
+}
+
+/// Whether `dir` has a case, or a program to make one with. A project's unit tests have neither.
+pub fn holds_cases(dir: &Path) -> bool {
+    dir.is_dir()
+        && (files::list(dir)
+            .unwrap_or_default()
+            .iter()
+            .any(|path| files::stem_of(path) == "generator")
+            || pairs::has_case(pairs::test_files(dir, &[]).unwrap_or_default()))
 }
 
 fn note_origin(problem: &mut Problem, folder: &ProblemFolder) -> Result<()> {

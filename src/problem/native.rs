@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Overrides, ProblemFolder, foreign, groups_by_folder, pairs, solutions};
-use crate::config::{CompareSettings, Languages, ProblemSettings, Workspace};
+use crate::config::{CompareSettings, FileSettings, Languages, ProblemSettings, Workspace};
 use crate::error::{Error, Result};
 use crate::model::{
     BuildLimits, CaseRules, Checker, Comparison, Evidence, GeneratedGroup, JuryProgram, Limits,
-    Origin, Policy, Problem, Spacing, StressInputs, Task, Tolerance,
+    NamedFiles, Origin, Policy, Problem, Signature, Spacing, StressInputs, Task, Tolerance,
 };
 use crate::{files, text};
 
@@ -35,18 +35,24 @@ pub fn load(
     let task = task_of(settings, judging.interactor).map_err(in_settings)?;
     let rules = Arc::new(CaseRules::comparing(judging.comparison));
 
-    let (cases_dir, outside) = if dir.join("cases").is_dir() || !settings.generate.is_empty() {
+    let (cases_dir, outside) = if !folder.is_on_disk() {
+        (dir.clone(), Vec::new())
+    } else if dir.join("cases").is_dir() || !settings.generate.is_empty() {
         (dir.join("cases"), pairs::refuse_outside_cases(dir, other_folders, workspace)?)
     } else {
         (dir.clone(), Vec::new())
     };
-    let all = pairs::test_files(&cases_dir, if cases_dir == *dir { other_folders } else { &[] })?;
+    let (all, candidates) = if folder.is_on_disk() {
+        let passed_over = if cases_dir == *dir { other_folders } else { &[] };
+        (pairs::test_files(&cases_dir, passed_over)?, jury_candidates(dir)?)
+    } else {
+        (Vec::new(), Vec::new())
+    };
     if !folder.settings_file().exists() {
         foreign::refuse_nested(dir, &all)?;
     }
     let mut scan = pairs::scan(&cases_dir, &all, &rules, workspace)?;
     scan.leftovers.add_outside(&outside, &all, workspace);
-    let candidates = jury_candidates(dir)?;
     let program = |role| find_program(role, &candidates, dir, workspace);
     let known_solutions = solutions::by_verdict_folder(&dir.join("solutions"), dir);
     let (reference, generator) = (program("reference")?, program("generator")?);
@@ -62,6 +68,7 @@ pub fn load(
         dir: dir.clone(),
         origin: Origin::default(),
         task,
+        files: settings.files.apply(NamedFiles::default()),
         checkers: judging.checker.into_iter().collect(),
         policy: policy(&folder.name, settings, reference.is_some(), generator.is_some()),
         limits: settings.limits.apply(workspace.limits.apply(Limits::DEFAULT)),
@@ -94,6 +101,13 @@ pub fn load(
 }
 
 fn task_of(settings: &ProblemSettings, interactor: Option<Checker>) -> Result<Task> {
+    if settings.files != FileSettings::default()
+        && (settings.function.is_some() || interactor.is_some())
+    {
+        return Err(Error::new("[files] cannot go with a function or an interactor")
+            .help("remove one of them"));
+    }
+    settings.function.iter().try_for_each(Signature::validate)?;
     match (&settings.function, interactor) {
         (None, None) => Ok(Task::Batch),
         (Some(signature), None) => Ok(Task::Function(signature.clone())),
@@ -192,6 +206,9 @@ impl Judging {
                 judging.interactor = layer.interactor.clone().map(checker);
             }
         }
+        judging.comparison.order =
+            layers.iter().rev().find_map(|layer| layer.any_order).unwrap_or_default();
+        judging.comparison.doubt = layers.iter().rev().find_map(|layer| layer.doubt);
         judging
     }
 
@@ -215,17 +232,20 @@ impl Judging {
 /// The entries of `dir` that are named for a role, such as `reference` or `Validator.cpp`.
 fn jury_candidates(dir: &Path) -> Result<Vec<(String, PathBuf)>> {
     let entries = std::fs::read_dir(dir).map_err(|error| files::failed("read", dir, error))?;
-    let mut candidates = Vec::new();
-    for entry in entries.flatten() {
-        let name = entry.file_name().to_string_lossy().to_lowercase();
-        let (role, extension) = name.split_once('.').unwrap_or((&name, ""));
-        if (["reference", "generator", "validator"].contains(&role) || DECIDERS.contains(&role))
-            && !extension.contains(['.', '~'])
-        {
-            candidates.push((role.to_owned(), entry.path()));
-        }
-    }
-    Ok(candidates)
+    let paths = entries.flatten().map(|entry| entry.path());
+    Ok(paths.filter_map(|path| Some((role_of(&path)?, path))).collect())
+}
+
+pub fn is_named_for_role(path: &Path) -> bool {
+    role_of(path).is_some() && !files::is_data(path)
+}
+
+fn role_of(path: &Path) -> Option<String> {
+    let name = files::name_of(path).to_lowercase();
+    let (role, extension) = name.split_once('.').unwrap_or((&name, ""));
+    let is_role =
+        ["reference", "generator", "validator"].contains(&role) || DECIDERS.contains(&role);
+    (is_role && !extension.contains(['.', '~'])).then(|| role.to_owned())
 }
 
 fn find_program(

@@ -104,6 +104,14 @@ fn pairs_by<'f>(files: impl Iterator<Item = &'f TestFile>, reading: Reading) -> 
     pairs.into_values().collect()
 }
 
+/// Whether the files hold a pair, or an input that can be nothing else.
+pub fn has_case(files: Vec<TestFile>) -> bool {
+    files.iter().any(|file| files::extension_of(&file.path) == "in")
+        || [Reading::First, Reading::Last]
+            .into_iter()
+            .any(|reading| pairs_by(files.iter(), reading).iter().any(Pair::is_whole))
+}
+
 /// A problem with a `cases` folder is graded on that alone, so a pair elsewhere would be lost.
 /// Returns the files that lie elsewhere.
 pub fn refuse_outside_cases(

@@ -65,6 +65,12 @@ pub fn canonical(name: &str) -> String {
     known(&spelling).map_or(spelling, |site| site.name.to_owned())
 }
 
+/// By the names in its host.
+pub fn site_of_url(url: &str) -> Option<&'static str> {
+    let host = url.split('/').nth(2)?.to_lowercase();
+    host.split('.').filter(|name| name.len() > 2).find_map(known).map(|site| site.name)
+}
+
 pub fn macro_of(site: &str) -> Option<&'static str> {
     known(site)?.macro_name
 }

@@ -142,11 +142,19 @@ impl Runner {
         self.backends.are_alive() && !self.scratch.is_lost()
     }
 
-    pub fn start(&mut self, request: &RunRequest, input: Input) -> Result<Running<'_>> {
+    pub fn start(&mut self, request: &RunRequest, mut input: Input) -> Result<Running<'_>> {
         request.cancel.check()?;
         self.scratch.begin()?;
         for link in &request.launch.links {
             link.lay_in(self.scratch.path())?;
+        }
+        let mut with_room;
+        let mut request = request;
+        if let Some(name) = request.input_file {
+            with_room = request.clone();
+            // The program did not write it, so it does not count against the program.
+            with_room.budget.limits.scratch += input.copy_to(&self.scratch.path().join(name))?;
+            request = &with_room;
         }
         let scratch_before = files::stamp(self.scratch.path());
         let backend = self.backends.choose(request.launch.is_foreign, self.scratch.path())?;

@@ -81,6 +81,7 @@ impl Launch {
 }
 
 /// One run of a program.
+#[derive(Clone)]
 pub struct RunRequest<'a> {
     pub launch: &'a Launch,
     /// They follow those of the launch.
@@ -90,12 +91,22 @@ pub struct RunRequest<'a> {
     pub limit_stderr: bool,
     /// Whether it may go on in silence after a write has failed, as solutions do and tools do not.
     pub is_solution: bool,
+    /// The name under which it finds a copy of its input in its working folder.
+    pub input_file: Option<&'a str>,
     pub cancel: &'a Cancel,
 }
 
 impl<'a> RunRequest<'a> {
     pub fn new(launch: &'a Launch, budget: Budget, cancel: &'a Cancel) -> Self {
-        Self { launch, args: Vec::new(), budget, limit_stderr: false, is_solution: false, cancel }
+        Self {
+            launch,
+            args: Vec::new(),
+            budget,
+            limit_stderr: false,
+            is_solution: false,
+            input_file: None,
+            cancel,
+        }
     }
 
     pub fn with_args(self, args: &[impl Clone + Into<OsString>]) -> Self {
@@ -119,6 +130,17 @@ impl Input {
         Self::written_by(|file| {
             files::copy(&mut content, file).map_err(|error| data.failed_to("copy", error))
         })
+    }
+
+    /// Returns the size of the copy. A pipe has nothing to copy.
+    pub(super) fn copy_to(&mut self, path: &Path) -> Result<u64> {
+        let Self::File(file) = self else { return Ok(0) };
+        // A link to one of the program's data files may have that name.
+        files::remove(path)?;
+        files::spool(file, path)?;
+        let size = file.stream_position()?;
+        file.rewind()?;
+        Ok(size)
     }
 
     /// A private copy, so that reopening `/dev/stdin` leads to nothing else.

@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 
 use toml::Value;
 
+use super::settings::keys;
+use super::write_problem;
 use crate::config::{self, Workspace};
 use crate::error::Result;
 use crate::model::units::{MIB, millis};
 use crate::model::{Data, JuryProgram, Problem, Source};
-use crate::problem::{self, Overrides, ProblemFolder};
+use crate::problem::ProblemFolder;
 use crate::{files, submission};
 
 const LICENCES: [&str; 3] = ["LICENSE", "LICENSE.md", "LICENSE.txt"];
@@ -23,23 +25,14 @@ pub fn copy_of(
     original: &Problem,
     made: Option<&Problem>,
 ) -> Result<PathBuf> {
-    let problems = workspace.problems_dir();
-    files::create_dir(&problems)?;
-    let draft = tempfile::Builder::new().prefix(".judge-copy-").tempdir_in(&problems);
-    let draft = draft.map_err(|error| files::failed("write in", &problems, error))?;
-    let copy = Copy { dir: draft.path().join(name), workspace, folder, original };
-    match original.recipe {
-        Some(_) => copy.convert(made)?,
-        None => copy.duplicate()?,
-    }
-    copy.add_licence()?;
-
-    problem::load(&ProblemFolder::at(copy.dir.clone()), workspace, &Overrides::default()).map_err(
-        |error| error.without_place().context(format!("{} cannot stand alone", folder.name)),
-    )?;
-    let dir = problems.join(name);
-    std::fs::rename(&copy.dir, &dir).map_err(|error| files::failed("create", &dir, error))?;
-    Ok(dir)
+    write_problem(workspace, name, |dir| {
+        let copy = Copy { dir: dir.to_owned(), workspace, folder, original };
+        match original.recipe {
+            Some(_) => copy.convert(made)?,
+            None => copy.duplicate()?,
+        }
+        copy.add_licence()
+    })
 }
 
 struct Copy<'a> {
@@ -61,13 +54,13 @@ impl Copy<'_> {
         let mut names = self.names();
         names.retain(|(key, _)| !stated.contains_key(*key));
         files::create_dir(&self.dir)?;
-        files::replace(&file, (as_toml(&names) + &rest).as_bytes())
+        files::replace(&file, (keys(&names) + &rest).as_bytes())
     }
 
     /// From programs that are named for their roles to our own layout.
     fn convert(&self, made: Option<&Problem>) -> Result<()> {
         let original = self.original;
-        let mut settings = as_toml(&self.names());
+        let mut settings = keys(&self.names());
         let (time, memory) = (millis(original.limits.time), original.limits.memory.div_ceil(MIB));
         writeln!(settings, "\n[limits]\ntime = \"{time}ms\"\nmemory = \"{memory}MiB\"")?;
         writeln!(settings, "\n[compare]\nmode = \"spaces\"")?;
@@ -142,17 +135,14 @@ impl Copy<'_> {
     }
 
     /// The settings by which paths that named the original name the copy.
-    fn names(&self) -> Vec<(&'static str, Value)> {
+    fn names(&self) -> Vec<(&'static str, Option<Value>)> {
         let origin = &self.original.origin;
-        let texts = [
-            ("title", self.folder.title()),
-            ("site", origin.site.clone()),
-            ("url", origin.url.clone()),
-        ];
-        let mut names =
-            Vec::from_iter(texts.into_iter().filter_map(|(key, it)| Some((key, it?.into()))));
-        names.push(("aliases", vec![self.folder.id()].into()));
-        names
+        vec![
+            ("title", self.folder.title().map(Value::from)),
+            ("site", origin.site.clone().map(Value::from)),
+            ("url", origin.url.clone().map(Value::from)),
+            ("aliases", Some(vec![self.folder.id()].into())),
+        ]
     }
 
     /// With the headers that it includes. Returns the name that it gets.
@@ -201,8 +191,4 @@ impl Copy<'_> {
         files::create_dir(path.parent().unwrap_or(&self.dir))?;
         data.copy_to(&path, false)
     }
-}
-
-fn as_toml(settings: &[(&str, Value)]) -> String {
-    settings.iter().map(|(key, value)| format!("{key} = {value}\n")).collect()
 }

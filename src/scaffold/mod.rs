@@ -1,6 +1,9 @@
 //! Starts a workspace or a problem. Nothing is ever overwritten.
 
 mod copy;
+mod import;
+mod settings;
+pub mod sources;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -10,9 +13,10 @@ use walkdir::WalkDir;
 use crate::config::Workspace;
 use crate::error::{Error, Result};
 use crate::model::Cancel;
-use crate::problem::Catalog;
+use crate::problem::{self, Catalog, Overrides, ProblemFolder};
 use crate::{files, language};
 pub use copy::copy_of;
+pub use import::{Import, Imported, start_solution};
 
 /// Each bundled file's path and content, listed by the build script.
 const BUNDLED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
@@ -106,7 +110,7 @@ pub fn problem(workspace: &Workspace, name: &str, language: &str) -> Result<NewP
     let reference = if reference_works {
         NEW_REFERENCE.to_owned()
     } else {
-        language::starting_file(language, None)?
+        language::starting_file(language, None, None)?
     };
     let mut written = Vec::new();
     for (file, text) in [
@@ -130,15 +134,40 @@ pub fn require_free_name(workspace: &Workspace, name: &str) -> Result<()> {
         let error = Error::new(format!("`{name}` cannot be a problem's name"));
         return Err(error.help("use letters, digits and `-`, as in two-sum"));
     }
+    match name_clash(workspace, name)? {
+        Some(cause) => Err(Error::new(cause).help("choose another name")),
+        None => Ok(()),
+    }
+}
+
+/// Why a new problem cannot have this name.
+fn name_clash(workspace: &Workspace, name: &str) -> Result<Option<String>> {
     let dir = workspace.problems_dir().join(name);
-    let cause = if dir.symlink_metadata().is_ok() {
-        format!("{} already exists", files::shown(&dir))
-    } else if let Ok(other) = Catalog::new(workspace, &[])?.find(name)
-        && other.dir.parent() == dir.parent()
-    {
-        format!("`{name}` already names {}", other.name)
-    } else {
-        return Ok(());
-    };
-    Err(Error::new(cause).help("choose another name"))
+    if dir.symlink_metadata().is_ok() {
+        return Ok(Some(format!("{} already exists", files::shown(&dir))));
+    }
+    let other = Catalog::new(workspace, &[])?.find(name).ok();
+    let other = other.filter(|other| other.dir.parent() == dir.parent());
+    Ok(other.map(|other| format!("`{name}` already names {}", other.name)))
+}
+
+/// Makes problems/`name` from what `fill` writes in a draft. It appears whole and readable, or not
+/// at all.
+fn write_problem(
+    workspace: &Workspace,
+    name: &str,
+    fill: impl FnOnce(&Path) -> Result<()>,
+) -> Result<PathBuf> {
+    let problems = workspace.problems_dir();
+    files::create_dir(&problems)?;
+    let drafts = tempfile::Builder::new().prefix(".judge-copy-").tempdir_in(&problems);
+    let drafts = drafts.map_err(|error| files::failed("write in", &problems, error))?;
+    let draft = drafts.path().join(name);
+    fill(&draft)?;
+
+    problem::load(&ProblemFolder::at(draft.clone()), workspace, &Overrides::default())
+        .map_err(|error| error.without_place().context(format!("{name} cannot stand alone")))?;
+    let dir = problems.join(name);
+    std::fs::rename(&draft, &dir).map_err(|error| files::failed("create", &dir, error))?;
+    Ok(dir)
 }

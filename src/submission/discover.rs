@@ -43,6 +43,8 @@ pub struct SearchResult {
 pub struct SearchOptions<'a> {
     /// The names of the problems that a path names.
     pub problems_in: &'a dyn Fn(&Path) -> Vec<String>,
+    /// Whether a file that names no problem may still be graded, on examples beside it.
+    pub may_have_examples: &'a dyn Fn(&Path) -> bool,
     /// The names of the functions that problems ask for.
     pub functions: Vec<String>,
     /// The folder of `--problem`.
@@ -60,6 +62,7 @@ pub struct Search<'a> {
     pub(super) name_is_needed: bool,
     /// Whether a `test` folder beside a file can stand in for a name.
     takes_test_folders: bool,
+    may_have_examples: &'a dyn Fn(&Path) -> bool,
     libraries: Vec<PathBuf>,
     follow_any_link: bool,
     closed: ClosedFolders,
@@ -84,6 +87,7 @@ impl<'a> Search<'a> {
             name_is_needed: options.given_problem.is_none()
                 && (has_own_problems || !options.libraries.is_empty()),
             takes_test_folders: !has_own_problems,
+            may_have_examples: options.may_have_examples,
             libraries: options.libraries,
             follow_any_link: options.follow_any_link,
             closed: ClosedFolders {
@@ -302,6 +306,7 @@ impl<'a> Search<'a> {
         self.name_is_needed
             && self.problems_of(path).is_empty()
             && !(self.takes_test_folders && path.with_file_name("test").is_dir())
+            && !(self.may_have_examples)(path)
     }
 
     pub(super) fn problems_of(&self, path: &Path) -> Vec<String> {

@@ -1,5 +1,6 @@
 //! Finds the programs in files and folders as people keep them. Knows nothing of running.
 
+mod declarations;
 mod discover;
 mod download;
 mod hand_ins;
@@ -22,6 +23,7 @@ use std::path::Path;
 use crate::error::Result;
 use crate::model::units::MIB;
 use crate::{files, text};
+pub use declarations::{Declaration, Declarations, SOLUTION_CLASS, is_same_name};
 pub use discover::{Found, Search, SearchOptions, SearchResult};
 pub use jury::jury_source;
 pub use kind::{Shebang, interpreter_of};
@@ -29,6 +31,6 @@ pub use syntax::{Strings, blank, identifiers};
 
 pub const LARGEST_SOURCE: u64 = 16 * MIB;
 
-fn read_source(path: &Path) -> Result<String> {
+pub fn read_source(path: &Path) -> Result<String> {
     Ok(text::decode(&files::read(path, LARGEST_SOURCE)?))
 }

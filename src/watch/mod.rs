@@ -29,6 +29,7 @@ const REST: u32 = 10;
 pub struct Subject<'a> {
     pub paths: &'a [PathBuf],
     pub problem: Option<&'a str>,
+    pub examples: bool,
     pub checker: Option<&'a Path>,
     pub libraries: &'a [Library],
     /// Writing these must not start another run.

@@ -9,9 +9,11 @@ use super::Subject;
 use crate::config::{WORKSPACE_FILE, Workspace};
 use crate::error::Result;
 use crate::model::{Cancel, JuryProgram, Source, Stamp};
+use crate::plan::Scope;
 use crate::problem::{Catalog, ProblemFolder};
 use crate::process::Scratch;
-use crate::{files, plan, submission};
+use crate::submission::Found;
+use crate::{examples, files, plan, submission};
 
 pub struct WatchedFiles {
     /// The paths that are graded.
@@ -43,9 +45,8 @@ impl WatchedFiles {
         let search = plan::search(
             &workspace,
             &catalog,
-            given.as_ref(),
+            &Scope { given: given.as_ref(), examples: subject.examples, follow_any_link: false },
             &submitted,
-            false,
             &Cancel::default(),
         );
         let found = search.unwrap_or_default().found;
@@ -54,7 +55,16 @@ impl WatchedFiles {
         let mut problems = vec![
             given.as_ref().map_or_else(|| workspace.problems_dir(), |folder| folder.dir.clone()),
         ];
+        let may_use_examples =
+            |file: &&Found| given.is_none() && (subject.examples || file.on_command_line);
+        let solutions = found.iter().filter(may_use_examples);
+        let mut beside: Vec<_> =
+            solutions.flat_map(|it| examples::places_beside(&it.path)).collect();
+        beside.dedup();
+        // The files of cph start with a dot, which a look into their folder passes over.
+        singles.extend(beside.iter().flat_map(|place| examples::files_at(place)));
         problems.extend(submitted.iter().map(|path| path.with_file_name("test")));
+        problems.extend(beside.into_iter().filter(|place| !place.is_file()));
         // Of a library's thousands of problems, only those in use.
         let named = found.iter().flat_map(|found| catalog.named_in(&found.path)).flatten();
         problems.extend(named.filter(|folder| folder.library.is_some()).map(|folder| folder.dir));

@@ -90,8 +90,9 @@ fn a_ulimit_that_is_too_low_is_named_and_a_real_failure_still_is_one() {
         .submit("b/sum", "#!/bin/sh\nexit 1");
         under(limit, &workspace).gives(&["JE", "RE"]).says(&format!("ulimit {}", &limit[..2]));
     }
-    under("-s 8192", &doing(&["recurse 1000000"])).fails_with("JE");
-    under("-s 8192", &doing(&["crash 0"])).fails_with("RE");
+    // Well above the memory that a program inherits from a debug build of the judge.
+    under("-s 32768", &doing(&["recurse 1000000"])).fails_with("JE");
+    under("-s 32768", &doing(&["crash 0"])).fails_with("RE");
 }
 
 #[test]

@@ -17,8 +17,8 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::model::units::{GIB, MIB};
 use crate::model::{
-    Checker, Evidence, JuryProgram, KnownSolutions, Limits, Origin, Policy, Problem, Protocol,
-    StressInputs, Task,
+    Checker, Evidence, JuryProgram, KnownSolutions, Limits, NamedFiles, Origin, Policy, Problem,
+    Protocol, StressInputs, Task,
 };
 use metadata::{Metadata, Package};
 use test_data::TestDataReader;
@@ -93,6 +93,7 @@ pub fn load(
         dir: dir.clone(),
         origin: Origin::default(),
         task,
+        files: NamedFiles::default(),
         checkers,
         policy: policy(&package),
         limits,

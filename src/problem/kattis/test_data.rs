@@ -192,7 +192,7 @@ fn comparison(flags: &[String]) -> Result<Comparison> {
         spacing: Spacing::Tokens,
         ignore_case: true,
         strict_bom: true,
-        tolerance: None,
+        ..Comparison::default()
     };
     let mut flags = flags.iter().map(String::as_str);
     while let Some(flag) = flags.next() {

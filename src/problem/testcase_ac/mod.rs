@@ -14,8 +14,8 @@ use crate::error::{Error, Result};
 use crate::model::units::MIB;
 use crate::model::{
     Batch, BuildLimits, Case, CaseRules, Checker, Comparison, Data, Evidence, Expectation,
-    JuryProgram, KnownSolution, KnownSolutions, Limits, Origin, PlannedInput, Policy, Problem,
-    Protocol, Recipe, Spacing, StressInputs, Task, Tolerance, Verdict, is_sample,
+    JuryProgram, KnownSolution, KnownSolutions, Limits, NamedFiles, Origin, PlannedInput, Policy,
+    Problem, Protocol, Recipe, Spacing, StressInputs, Task, Tolerance, Verdict, is_sample,
 };
 use crate::{files, text};
 use metadata::Metadata;
@@ -95,6 +95,7 @@ pub fn load(
         dir: dir.clone(),
         origin: Origin { url: metadata.external_link.clone(), ..Origin::default() },
         task: Task::Batch,
+        files: NamedFiles::default(),
         checkers,
         policy: POLICY,
         limits: metadata.limits().apply(workspace.limits.apply(Limits::DEFAULT)),
