@@ -116,6 +116,9 @@ impl Importer<'_> {
             let cases = problem::load(&folder, self.workspace, &Overrides::default())?.cases.len();
             console.line(printable(&format!("wrote {dir}, with {}", count(cases, "case"))));
             import.examples.notes.iter().for_each(|note| console.note(note));
+            if let Some(name) = &import.examples.settings.files.output {
+                console.note(&format!("a solution must write its answer to the file {name}"));
+            }
             match import.examples.settings.compare.doubt {
                 _ if cases == 0 => console.note(&format!("it came with no examples; add a pair such as 1.in and 1.out in {dir}")),
                 Some(Doubt::All) => console.note("several answers are right: one that differs from the example's is a judge error until problem.toml names a checker"),

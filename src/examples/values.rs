@@ -17,9 +17,9 @@ pub fn take(text: &str) -> Option<(Value, &str)> {
     let value = values.next()?.ok()?;
     let taken = &line[..values.byte_offset()];
     // With both kinds of quote or such a word in a string, the mending may have changed its text.
-    let is_harmless =
-        !taken.contains('"') && !(taken.contains('\'') && contains_any(taken, &["True", "False"]));
-    is_harmless.then(|| (value, &text[taken.len()..]))
+    let is_doubtful =
+        taken.contains('"') || (taken.contains('\'') && contains_any(taken, &["True", "False"]));
+    (!is_doubtful).then(|| (value, &text[taken.len()..]))
 }
 
 fn whole(text: &str) -> Option<Value> {

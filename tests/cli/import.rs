@@ -113,6 +113,7 @@ fn one_problem_that_cannot_be_imported_stops_no_other() {
         .says("there are no examples in or beside notes.md")
         .says("cannot read missing.json")
         .says("`Talk` is interactive")
+        .says("must write its answer to the file cow.out")
         .says("`../x`, which is not a plain file name");
     assert_eq!(here.shell("ls -A problems").stdout, "cow\n");
     here.submit("cow.sh", "#!/bin/sh\nread a b < cow.in\necho $((a + b)) > cow.out")
