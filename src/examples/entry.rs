@@ -14,7 +14,8 @@ pub fn choose<'d>(
 ) -> Result<&'d Declaration> {
     let mut all = declared.callable();
     all.retain(|function| {
-        function.name != "main" && function.owner.as_ref() != Some(&function.name)
+        !["main", "__init__"].contains(&&*function.name)
+            && function.owner.as_ref() != Some(&function.name)
     });
     let serves = |helper: &Declaration, others: &[&Declaration]| {
         let is_user = |other: &&Declaration| {

@@ -71,7 +71,8 @@ fn reported_memory_leaves_out_the_judge_and_the_input() {
     needs!("gcc");
     let workspace = doing(&[]).case("1", "nothing 0 ".to_owned() + &"x".repeat(40 << 20), "done\n");
     let outcome = workspace.run().passes();
-    assert!(figure(&outcome, "memory_kib") < 8000.0, "{outcome}");
+    // A debug build of the judge takes about 20 MiB, and its supervisor about 8.
+    assert!(figure(&outcome, "memory_kib") < 14_000.0, "{outcome}");
 }
 
 #[test]
