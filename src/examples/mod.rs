@@ -9,6 +9,7 @@ mod labelled;
 mod leetcode;
 mod page;
 mod programmers;
+mod readmes;
 mod signature;
 mod statement;
 mod types;
@@ -26,10 +27,11 @@ use crate::model::{Example, Source};
 use crate::problem::{self, ProblemFolder};
 use crate::{files, text};
 pub use companion::{LARGEST_JSON, Task};
+pub use readmes::{Readmes, is_page};
 use statement::Statement;
 
 const LARGEST_README: u64 = 4 * MIB;
-const TEST_FOLDERS: [&str; 2] = ["test", "tests"];
+pub const TEST_FOLDERS: [&str; 2] = ["test", "tests"];
 const CPH_FOLDER: &str = ".cph";
 /// In characters. With four bytes for each, a file system still takes it.
 const LONGEST_NAME: usize = 50;
@@ -72,13 +74,17 @@ impl Examples {
     }
 
     /// Those of the first file beside a solution that has any, with that file.
-    pub fn beside(solution: &Source, languages: &Languages) -> Option<Result<(PathBuf, Self)>> {
+    pub fn beside(
+        solution: &Source,
+        readmes: &Readmes,
+        languages: &Languages,
+    ) -> Option<Result<(PathBuf, Self)>> {
         let main = solution.main_file();
         if let Some(path) = companion::cph_file_of(main, &main.with_file_name(CPH_FOLDER)) {
             let examples = Self::in_json(&path).and_then(|mut all| all.swap_remove(0));
             return Some(examples.map(|examples| (path, examples)));
         }
-        readmes_beside(main).into_iter().find_map(|path| {
+        readmes.beside(main).into_iter().find_map(|path| {
             Some(
                 Self::in_readme(&path, Some(solution), languages)?.map(|examples| (path, examples)),
             )
@@ -101,27 +107,11 @@ fn unusable(path: &Path, error: Error) -> Error {
     Error::new(format!("cannot use the examples in {}: {}", files::name_of(path), error.cause))
 }
 
-/// The one that is named for the solution comes first.
-fn readmes_beside(solution: &Path) -> Vec<PathBuf> {
-    let own = files::stem_of(solution);
-    let mut pages = files::list(solution.parent().unwrap_or(solution)).unwrap_or_default();
-    pages.retain(|path| {
-        let stem = files::stem_of(path);
-        is_page(path) && (stem == own || stem.to_lowercase().starts_with("readme"))
-    });
-    pages.sort_by_key(|path| files::stem_of(path) != own);
-    pages
-}
-
-pub fn is_page(path: &Path) -> bool {
-    files::has_extension_in("md markdown html htm", path)
-}
-
 /// The files and folders that a solution's examples may be in, whether or not they are there.
-pub fn places_beside(solution: &Path) -> Vec<PathBuf> {
+pub fn places_beside(solution: &Path, readmes: &Readmes) -> Vec<PathBuf> {
     let folders =
         TEST_FOLDERS.iter().chain([&CPH_FOLDER]).map(|name| solution.with_file_name(name));
-    folders.chain(readmes_beside(solution)).collect()
+    folders.chain(readmes.beside(solution)).collect()
 }
 
 /// The files that are read from one of those places, other than cases.
@@ -146,13 +136,17 @@ pub fn test_folder_beside(solution: &Path) -> Result<Option<PathBuf>> {
 }
 
 /// The problem that a solution's examples and its folder of cases make together.
-pub fn problem_beside(solution: &Source, languages: &Languages) -> Result<Option<ProblemFolder>> {
+pub fn problem_beside(
+    solution: &Source,
+    readmes: &Readmes,
+    languages: &Languages,
+) -> Result<Option<ProblemFolder>> {
     let main = solution.main_file();
     let beside = |dir: Option<PathBuf>| {
         let is_on_disk = dir.is_some();
         ProblemFolder::beside(main, dir.unwrap_or(main.with_file_name(TEST_FOLDERS[0])), is_on_disk)
     };
-    Ok(match (test_folder_beside(main)?, Examples::beside(solution, languages)) {
+    Ok(match (test_folder_beside(main)?, Examples::beside(solution, readmes, languages)) {
         (None, None) => None,
         (None, Some(Err(error))) => return Err(error),
         (dir, None) => Some(beside(dir)),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::config::Workspace;
 use crate::error::Result;
-use crate::examples::{self, Examples};
+use crate::examples::{self, Examples, Readmes, TEST_FOLDERS};
 use crate::files;
 use crate::problem::{self, ProblemFolder};
 use crate::submission::Found;
@@ -15,13 +15,14 @@ pub struct Beside<'a> {
     workspace: &'a Workspace,
     /// `--examples`.
     is_asked_for: bool,
+    readmes: Readmes,
     /// The first file with examples that were passed over.
     passed_over: Option<PathBuf>,
 }
 
 impl<'a> Beside<'a> {
     pub fn new(workspace: &'a Workspace, is_asked_for: bool) -> Self {
-        Self { workspace, is_asked_for, passed_over: None }
+        Self { workspace, is_asked_for, readmes: Readmes::default(), passed_over: None }
     }
 
     /// For a file whose path names no problem.
@@ -38,14 +39,15 @@ impl<'a> Beside<'a> {
         if let Ok(source) = &file.source {
             let languages = self.workspace.languages();
             if is_allowed && !stands_alone {
-                if let Some(folder) = examples::problem_beside(source, languages)? {
+                if let Some(folder) = examples::problem_beside(source, &self.readmes, languages)? {
                     return Ok(Some(folder));
                 }
             } else if self.passed_over.is_none() {
                 let has_folder = !stands_alone
                     && examples::test_folder_beside(&file.path).is_ok_and(|it| it.is_some());
-                let has_more =
-                    has_folder || Examples::beside(source, languages).is_some_and(|it| it.is_ok());
+                let has_more = has_folder
+                    || Examples::beside(source, &self.readmes, languages)
+                        .is_some_and(|it| it.is_ok());
                 self.passed_over = has_more.then(|| file.path.clone());
             }
         }
@@ -74,5 +76,5 @@ impl<'a> Beside<'a> {
 pub fn is_in_test_folder(file: &Found) -> bool {
     !file.on_command_line
         && problem::is_named_for_role(&file.path)
-        && file.path.parent().is_some_and(|dir| dir.ends_with("test") || dir.ends_with("tests"))
+        && file.path.parent().is_some_and(|dir| TEST_FOLDERS.iter().any(|it| dir.ends_with(it)))
 }

@@ -128,8 +128,10 @@ pub fn search(
     cancel: &Cancel,
 ) -> Result<SearchResult> {
     let &Scope { given, examples, follow_any_link } = scope;
-    let may_have_examples =
-        |path: &Path| examples && examples::places_beside(path).iter().any(|it| it.exists());
+    let readmes = examples::Readmes::default();
+    let may_have_examples = |path: &Path| {
+        examples && examples::places_beside(path, &readmes).iter().any(|it| it.exists())
+    };
     let problems = match given {
         Some(given) => std::slice::from_ref(given),
         None => catalog.own()?,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Import;
 use crate::config::{ProblemSettings, Workspace};
 use crate::error::{Error, Result};
-use crate::examples::{self, Examples};
+use crate::examples::{self, Examples, Readmes};
 use crate::model::{Cancel, Source};
 use crate::submission::{Search, SearchOptions};
 use crate::{files, problem};
@@ -75,12 +75,12 @@ fn in_readme(page: &Path, workspace: &Workspace, cancel: &Cancel) -> Option<Foun
 }
 
 fn beside_solutions(path: &Path, workspace: &Workspace, cancel: &Cancel) -> Result<Vec<Found>> {
-    let mut found = Vec::new();
+    let (mut found, readmes) = (Vec::new(), Readmes::default());
     for solution in programs_in(&[path.to_owned()], workspace, cancel)? {
         let main = solution.main_file();
         let import = match (
             examples::test_folder_beside(main),
-            Examples::beside(&solution, workspace.languages()),
+            Examples::beside(&solution, &readmes, workspace.languages()),
         ) {
             (Err(error), _) | (Ok(None), Some(Err(error))) => Err(error),
             (Ok(None), None) => continue,

@@ -57,9 +57,10 @@ impl WatchedFiles {
         ];
         let may_use_examples =
             |file: &&Found| given.is_none() && (subject.examples || file.on_command_line);
+        let readmes = examples::Readmes::default();
         let solutions = found.iter().filter(may_use_examples);
         let mut beside: Vec<_> =
-            solutions.flat_map(|it| examples::places_beside(&it.path)).collect();
+            solutions.flat_map(|it| examples::places_beside(&it.path, &readmes)).collect();
         beside.dedup();
         // The files of cph start with a dot, which a look into their folder passes over.
         singles.extend(beside.iter().flat_map(|place| examples::files_at(place)));
