@@ -1,6 +1,6 @@
 //! The input of a design problem: an array of the names that are called, and one of their arguments.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use struson::reader::JsonReader;
 
@@ -27,10 +27,6 @@ pub fn write_calls(signature: &Signature, case: &Case, to: &mut impl Write) -> R
         .help(format!(
             "{file} must hold an array of names that starts with \"{class}\", and an array with the arguments of each"
         )))
-}
-
-pub fn result_types(signature: &Signature, case: &Case) -> Result<Vec<Type>> {
-    write_calls(signature, case, &mut io::sink())
 }
 
 fn copy(

@@ -29,7 +29,7 @@ pub fn require_fit(signature: &Signature, case: &Case) -> Result<()> {
 
 pub fn shape_of(signature: &Signature, case: &Case) -> Result<Shape> {
     if signature.is_design() {
-        calls::result_types(signature, case).map(Shape::Results)
+        calls::write_calls(signature, case, &mut io::sink()).map(Shape::Results)
     } else {
         Ok(Shape::Value(signature.result()))
     }

@@ -1,5 +1,6 @@
 //! `judge import`: examples as an ordinary problem.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::{settings, write_problem};
@@ -63,10 +64,11 @@ impl Import {
         Ok(Imported { folder: ProblemFolder::at(dir), is_new: true })
     }
 
-    fn contents(&self) -> Result<Vec<(PathBuf, Data)>> {
-        let mut contents = Vec::new();
-        let mut add =
-            |path: String, text: &str| contents.push((path.into(), Data::of(text.as_bytes())));
+    fn contents(&self) -> Result<BTreeMap<PathBuf, Data>> {
+        let mut contents = BTreeMap::new();
+        let mut add = |path: String, text: &str| {
+            contents.insert(path.into(), Data::of(text.as_bytes()));
+        };
         add(SETTINGS.to_owned(), &settings::to_toml(&self.examples.settings)?);
         self.examples.statement.iter().for_each(|text| add(STATEMENT.to_owned(), text));
         for (number, example) in (1..).zip(&self.examples.cases) {
@@ -85,8 +87,7 @@ impl Import {
             } else {
                 Path::new("cases/test").join(inside)
             };
-            contents.retain(|(other, _)| *other != place);
-            contents.push((place, Data::file(path)));
+            contents.insert(place, Data::file(path));
         }
         Ok(contents)
     }
@@ -94,13 +95,13 @@ impl Import {
 
 /// Whether the problem in `dir` was made from the same cases, with the same statement or else the
 /// same settings. Two solutions to one statement may name its parameters differently.
-fn holds(dir: &Path, contents: &[(PathBuf, Data)]) -> bool {
-    let is_there = |(path, data): &(PathBuf, Data)| {
+fn holds(dir: &Path, contents: &BTreeMap<PathBuf, Data>) -> bool {
+    let is_there = |(path, data): (&PathBuf, &Data)| {
         let saved = Data::file(dir.join(path)).digest(true);
         saved.is_ok() && saved == data.digest(true)
     };
-    let has_statement = contents.iter().any(|(path, _)| path == Path::new(STATEMENT));
-    contents.iter().filter(|(path, _)| !has_statement || path != Path::new(SETTINGS)).all(is_there)
+    let has_statement = contents.contains_key(Path::new(STATEMENT));
+    contents.iter().filter(|(path, _)| !has_statement || *path != Path::new(SETTINGS)).all(is_there)
 }
 
 /// Returns its path, and whether it was written now.
