@@ -120,6 +120,20 @@ impl Carts {
     }
 }
 
+fn fewest_turns(maze: &Maze, start: Carts) -> Option<i32> {
+    let mut reached = vec![start];
+    let mut turns = 0;
+    // Every turn lengthens a trail, so the carts run out of moves.
+    while !reached.is_empty() {
+        if reached.iter().any(Carts::arrived) {
+            return Some(turns);
+        }
+        reached = reached.iter().flat_map(|carts| carts.legal_turns(maze)).collect();
+        turns += 1;
+    }
+    None
+}
+
 /// The fewest turns that bring both carts to their goals, or 0 if none do.
 ///
 /// # Panics
@@ -127,18 +141,89 @@ impl Carts {
 /// If the maze is malformed.
 pub fn solution(maze: Vec<Vec<i32>>) -> i32 {
     let maze = Maze::new(maze);
-    let mut reached = vec![Carts {
+    let start = Carts {
         red: Cart::new(maze.find(RED_START), maze.find(RED_GOAL)),
         blue: Cart::new(maze.find(BLUE_START), maze.find(BLUE_GOAL)),
-    }];
-    let mut turns = 0;
-    // Every turn lengthens a trail, so the carts run out of moves.
-    while !reached.is_empty() {
-        if reached.iter().any(Carts::arrived) {
-            return turns;
-        }
-        reached = reached.iter().flat_map(|carts| carts.legal_turns(&maze)).collect();
-        turns += 1;
+    };
+    if std::env::var_os("JUDGE_EXPLAIN").is_some() {
+        eprint!("{}", picture::of_quickest_routes(&maze, start));
     }
-    0
+    fewest_turns(&maze, start).unwrap_or(0)
+}
+
+/// What `judge explain` shows. No answer depends on it.
+mod picture {
+    use super::{Cart, Carts, Cell, Maze, WALL, fewest_turns};
+
+    const BOARDS_ACROSS: usize = 5;
+    const BOARD_WIDTH: usize = 15;
+    const LEGEND: &str = "R and B are the carts, r and b their goals, and # is a wall.\n";
+
+    pub fn of_quickest_routes(maze: &Maze, start: Carts) -> String {
+        let (route, ending) = match fewest_turns(maze, start) {
+            Some(turns) => (
+                quickest(maze, start),
+                format!("Both have arrived after turn {turns}, and no way is quicker."),
+            ),
+            None => (
+                longest(maze, start),
+                "Every attempt gets stuck. This one lasts longest, and has no legal turn left.\n\
+                 The carts cannot both arrive, so the answer is 0."
+                    .to_owned(),
+            ),
+        };
+        let mut boards = vec![board("start".to_owned(), maze, &start)];
+        for (turn, pair) in (1..).zip(route.windows(2)) {
+            let (red, blue) = (arrow(pair[0].red, pair[1].red), arrow(pair[0].blue, pair[1].blue));
+            boards.push(board(format!("{turn}: R{red} B{blue}"), maze, &pair[1]));
+        }
+        let mut text = LEGEND.to_owned();
+        for band in boards.chunks(BOARDS_ACROSS) {
+            for line in 0..=maze.0.len() {
+                text.push('\n');
+                text.extend(band.iter().map(|board| format!("{:BOARD_WIDTH$}", board[line])));
+            }
+            text.push('\n');
+        }
+        format!("{text}\n{ending}\n")
+    }
+
+    fn quickest(maze: &Maze, start: Carts) -> Vec<Carts> {
+        let best_turn = |now: &Carts| {
+            let turns = now.legal_turns(maze).into_iter().filter(|_| !now.arrived());
+            let rated = turns.filter_map(|next| Some((fewest_turns(maze, next)?, next)));
+            rated.min_by_key(|&(turns, _)| turns).map(|(_, next)| next)
+        };
+        std::iter::successors(Some(start), best_turn).collect()
+    }
+
+    fn longest(maze: &Maze, now: Carts) -> Vec<Carts> {
+        let attempts = now.legal_turns(maze).into_iter().map(|next| longest(maze, next));
+        [vec![now], attempts.max_by_key(Vec::len).unwrap_or_default()].concat()
+    }
+
+    fn arrow(before: Cart, after: Cart) -> char {
+        let ((row, column), (to_row, to_column)) = (before.cell, after.cell);
+        match (to_row as isize - row as isize, to_column as isize - column as isize) {
+            (-1, _) => '↑',
+            (1, _) => '↓',
+            (_, -1) => '←',
+            (_, 1) => '→',
+            _ => '-',
+        }
+    }
+
+    /// The title, and then the rows.
+    fn board(title: String, maze: &Maze, Carts { red, blue }: &Carts) -> Vec<String> {
+        let draw = |cell: Cell| match maze.0[cell.0][cell.1] {
+            WALL => "# ",
+            _ if cell == red.cell => "R ",
+            _ if cell == blue.cell => "B ",
+            _ if cell == red.goal => "r ",
+            _ if cell == blue.goal => "b ",
+            _ => "· ",
+        };
+        let row = |row: usize| (0..maze.0[row].len()).map(|column| draw((row, column))).collect();
+        [title].into_iter().chain((0..maze.0.len()).map(row)).collect()
+    }
 }

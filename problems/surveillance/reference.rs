@@ -116,6 +116,9 @@ fn parse(input: &str) -> Result<Office, String> {
 pub fn solve(input: &str) -> Result<u32, String> {
     let office = parse(input)?;
     let cameras: Vec<_> = office.cameras().map(|(cell, kind)| office.views(cell, kind)).collect();
+    if std::env::var_os("JUDGE_EXPLAIN").is_some() {
+        eprint!("{}", picture::of_best_directions(&office, &cameras));
+    }
     Ok(fewest_unseen(office.floor(), &cameras))
 }
 
@@ -130,5 +133,46 @@ fn main() -> ExitCode {
             eprintln!("malformed input: {problem}");
             ExitCode::FAILURE
         }
+    }
+}
+
+/// What `judge explain` shows. No answer depends on it.
+mod picture {
+    use super::{Cells, FLOOR, Office, WALL, fewest_unseen, lenses, only};
+
+    /// In the order of `STEPS`.
+    const ARROWS: [char; 4] = ['→', '↓', '←', '↑'];
+
+    pub fn of_best_directions(office: &Office, views: &[[Cells; 4]]) -> String {
+        let mut unseen = office.floor();
+        let mut cameras = Vec::new();
+        for (index, (cell, kind)) in office.cameras().enumerate() {
+            let outcome = |&facing: &usize| {
+                fewest_unseen(unseen & !views[index][facing], &views[index + 1..])
+            };
+            let facing = (0..4).min_by_key(outcome).expect("there are four ways to face");
+            unseen &= !views[index][facing];
+            let arrows: String =
+                lenses(kind).iter().map(|lens| ARROWS[(facing + lens) % 4]).collect();
+            cameras.push((cell, format!("{kind}{arrows}")));
+        }
+
+        let width = cameras.iter().map(|(_, camera)| camera.chars().count()).max().unwrap_or(1);
+        let mut text = String::from("The cameras look where their arrows point.\n");
+        text += "· is seen, X is blind, and # is a wall.\n";
+        for (cell, kind) in office.cells() {
+            let symbol = match cameras.iter().find(|(at, _)| *at == cell) {
+                Some((_, camera)) => camera,
+                None if kind == WALL => "#",
+                None if kind == FLOOR && unseen & only(cell) != 0 => "X",
+                None => "·",
+            };
+            let gap = if cell.1 == 0 { "\n" } else { "  " };
+            text += &format!("{gap}{symbol:width$}");
+        }
+        let (blind, floor) = (unseen.count_ones(), office.floor().count_ones());
+        format!(
+            "{text}\n\nBlind floor cells: {blind} of {floor}. No other directions leave fewer.\n"
+        )
     }
 }

@@ -111,7 +111,11 @@ fn parse(input: &str) -> Result<Sea, String> {
 }
 
 pub fn solve(input: &str) -> Result<usize, String> {
-    Ok(best_hunt(parse(input)?, Cell::TOP_LEFT).unwrap_or(0))
+    let sea = parse(input)?;
+    if std::env::var_os("JUDGE_EXPLAIN").is_some() {
+        eprint!("{}", picture::of_best_hunt(sea));
+    }
+    Ok(best_hunt(sea, Cell::TOP_LEFT).unwrap_or(0))
 }
 
 fn main() -> ExitCode {
@@ -125,5 +129,62 @@ fn main() -> ExitCode {
             eprintln!("malformed input: {problem}");
             ExitCode::FAILURE
         }
+    }
+}
+
+/// What `judge explain` shows. No answer depends on it.
+mod picture {
+    use super::{Cell, Direction, SIDE, Sea, best_hunt};
+
+    const ARROWS: [char; 8] = ['↑', '↖', '←', '↙', '↓', '↘', '→', '↗'];
+    const BOARDS_ACROSS: usize = 3;
+    const BOARD_WIDTH: usize = 25;
+
+    pub fn of_best_hunt(mut sea: Sea) -> String {
+        let mut boards = vec![board("start", sea, None, Some(Cell::TOP_LEFT))];
+        let (mut next, mut meals) = (Some(Cell::TOP_LEFT), Vec::new());
+        while let Some(shark) = next {
+            let eaten = sea.0[shark.0].take().expect("the shark stops only at a fish");
+            meals.push(eaten.number);
+            sea = sea.after_all_fish_move(shark);
+            let hunts = shark.ray(eaten.direction).filter_map(|to| Some((best_hunt(sea, to)?, to)));
+            next = hunts.max_by_key(|&(sum, _)| sum).map(|(_, to)| to);
+            let title = format!("ate {}, sum {}", eaten.number, meals.iter().sum::<usize>());
+            boards.push(board(&title, sea, Some((shark, eaten.direction)), next));
+        }
+
+        let mut text = String::from(
+            "Each board is the sea after a meal, once the fish have moved.\n\
+             S is the shark, and [ ] marks the fish that it eats next.\n",
+        );
+        for band in boards.chunks(BOARDS_ACROSS) {
+            for line in 0..=SIDE {
+                text.push('\n');
+                text.extend(band.iter().map(|board| format!("{:BOARD_WIDTH$}", board[line])));
+            }
+            text.push('\n');
+        }
+        let terms: Vec<_> = meals.iter().map(usize::to_string).collect();
+        let (terms, sum) = (terms.join(" + "), meals.iter().sum::<usize>());
+        format!("{text}\nNo fish lies ahead of the shark now. The best hunt is\n{terms} = {sum}.\n")
+    }
+
+    /// The title, and then the rows.
+    fn board(
+        title: &str,
+        sea: Sea,
+        shark: Option<(Cell, Direction)>,
+        prey: Option<Cell>,
+    ) -> Vec<String> {
+        let draw = |cell: Cell| match (sea.0[cell.0], shark) {
+            (Some(fish), _) if prey == Some(cell) => {
+                format!("[{:2}{}]", fish.number, ARROWS[fish.direction.0])
+            }
+            (Some(fish), _) => format!(" {:2}{} ", fish.number, ARROWS[fish.direction.0]),
+            (None, Some((at, facing))) if at == cell => format!("  S{} ", ARROWS[facing.0]),
+            (None, _) => "  ·  ".to_owned(),
+        };
+        let row = |row| (0..SIDE).map(|column| draw(Cell(row * SIDE + column))).collect();
+        [title.to_owned()].into_iter().chain((0..SIDE).map(row)).collect()
     }
 }
