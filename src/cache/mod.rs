@@ -6,6 +6,7 @@
 mod key;
 mod sweep;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -22,6 +23,7 @@ pub use key::{Key, Snapshot, digest_file};
 
 const MANIFEST: &str = ".judge-manifest";
 const DRAFT: &str = "judge-draft-";
+const DRAFT_LETTERS: usize = 12;
 
 /// One file in the manifest of a stored folder.
 #[derive(Serialize, Deserialize)]
@@ -54,6 +56,20 @@ pub fn disturbed(dir: &Path) -> Error {
     let root = dir.ancestors().nth(2).unwrap_or(dir);
     Error::new(format!("the cache {} was deleted or changed during the run", files::shown(root)))
         .help("run the command again")
+}
+
+/// A program's debug information names the draft that it was built in. This names `entry` instead.
+pub fn as_if_built_in<'t>(entry: &Path, text: &'t str) -> Cow<'t, str> {
+    let Some(root) = entry.ancestors().nth(2).filter(|_| text.contains(DRAFT)) else {
+        return text.into();
+    };
+    let draft = files::slashed(&files::real(root).join("drafts").join(DRAFT));
+    let mut pieces = text.split(&draft);
+    let mut renamed = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        renamed.extend([&files::slashed(entry), piece.get(DRAFT_LETTERS..).unwrap_or_default()]);
+    }
+    renamed.into()
 }
 
 #[derive(Clone)]
@@ -135,7 +151,7 @@ impl Cache {
     pub fn draft(&self) -> Result<TempDir> {
         let drafts = self.folder_for("drafts")?;
         let mut builder = tempfile::Builder::new();
-        builder.prefix(DRAFT).rand_bytes(12);
+        builder.prefix(DRAFT).rand_bytes(DRAFT_LETTERS);
         // A build holds a copy of someone's source, which other users have no business reading.
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));

@@ -16,8 +16,8 @@ use crate::report::terminal::{Verbosity, write_message};
 
 pub struct Console {
     pub verbosity: Verbosity,
-    /// Whether standard output is kept for JSON.
-    json: bool,
+    /// Whether standard output is kept for JSON, or for a program's output.
+    keeps_stdout: bool,
     is_screen: bool,
     bar: RefCell<Option<ProgressBar>>,
     /// The first write that failed.
@@ -26,10 +26,9 @@ pub struct Console {
 
 impl Console {
     pub fn new(cli: &Cli) -> Self {
-        let json = cli.command.prints_json();
-        let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        let keeps_stdout = cli.command.keeps_stdout();
         let is_terminal =
-            if json { io::stderr().is_terminal() } else { io::stdout().is_terminal() };
+            if keeps_stdout { io::stderr().is_terminal() } else { io::stdout().is_terminal() };
         let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
         colored::control::set_override(match cli.color {
             ColorChoice::Always => true,
@@ -42,12 +41,18 @@ impl Console {
             _ => Verbosity::Normal,
         };
         let is_screen = is_terminal && !is_dumb;
-        Self { verbosity, json, is_screen, bar: RefCell::default(), failure: RefCell::default() }
+        Self {
+            verbosity,
+            keeps_stdout,
+            is_screen,
+            bar: RefCell::default(),
+            failure: RefCell::default(),
+        }
     }
 
     /// Text for people.
     pub fn text(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
-        if self.json { self.write_to(io::stderr(), write) } else { self.data(write) }
+        if self.keeps_stdout { self.write_to(io::stderr(), write) } else { self.data(write) }
     }
 
     pub fn line(&self, line: impl std::fmt::Display) {
@@ -127,6 +132,11 @@ impl Console {
         }
     }
 
+    /// Whether a person is reading the details as they come. Some CI systems give a job a terminal.
+    pub fn is_watched(&self) -> bool {
+        self.is_screen && self.verbosity > Verbosity::Quiet && !is_set("CI")
+    }
+
     pub fn shows_progress(&self) -> bool {
         self.verbosity > Verbosity::Quiet && io::stderr().is_terminal()
     }
@@ -153,6 +163,10 @@ impl Console {
             .take()
             .map_or(Ok(()), |error| Err(files::failed("write", "the output".as_ref(), error)))
     }
+}
+
+fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty())
 }
 
 /// A reader that has gone, as `head` does, changes neither the reports nor the exit code.

@@ -1,17 +1,17 @@
 //! `judge import`.
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use super::Context;
 use super::args::ImportArgs;
+use super::{Context, stream};
 use crate::config::{Language, Workspace};
 use crate::error::{Error, Result};
 use crate::examples::{LARGEST_JSON, Task};
 use crate::files;
 use crate::listen::Listener;
-use crate::model::units::{count, show_size};
-use crate::model::{Doubt, Status};
+use crate::model::units::count;
+use crate::model::{Cancel, Doubt, Status};
 use crate::problem::{self, Catalog, Overrides, ProblemFolder};
 use crate::scaffold::sources::{self, Found};
 use crate::scaffold::{self, Imported};
@@ -34,11 +34,11 @@ pub fn import(context: &Context, args: &ImportArgs) -> Result<Status> {
         return importer.listen(args.port);
     }
     if args.paths.is_empty() {
-        importer.take_all(Ok(of_tasks(read_standard_input()?)))?;
+        importer.take_all(Ok(of_tasks(read_standard_input(&context.cancel)?)))?;
     }
     for path in &args.paths {
         importer.take_all(if path == Path::new("-") {
-            read_standard_input().map(of_tasks)
+            read_standard_input(&context.cancel).map(of_tasks)
         } else {
             sources::find(&files::absolute(path), workspace, &context.cancel)
         })?;
@@ -46,20 +46,14 @@ pub fn import(context: &Context, args: &ImportArgs) -> Result<Status> {
     Ok(importer.status)
 }
 
-fn read_standard_input() -> Result<Vec<Task>> {
+fn read_standard_input(cancel: &Cancel) -> Result<Vec<Task>> {
     let nothing = || {
         Error::new("there is nothing to import").help("name a file or a folder, or pass --listen")
     };
     if io::stdin().is_terminal() {
         return Err(nothing());
     }
-    let mut bytes = Vec::new();
-    if io::stdin().take(LARGEST_JSON + 1).read_to_end(&mut bytes)? as u64 > LARGEST_JSON {
-        return Err(Error::new(format!(
-            "standard input is larger than {}",
-            show_size(LARGEST_JSON)
-        )));
-    }
+    let bytes = stream::read_all(|| Ok(io::stdin()), "standard input", LARGEST_JSON, cancel)?;
     if bytes.is_empty() {
         return Err(nothing());
     }

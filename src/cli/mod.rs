@@ -3,14 +3,19 @@
 mod args;
 mod console;
 mod doctor;
+mod explain;
 mod import;
+mod judging;
 mod libraries;
 mod output;
 mod problems;
 mod refused;
 mod run;
 mod scaffold;
+mod show;
+mod stream;
 mod stress;
+mod trial;
 
 use std::cell::Cell;
 use std::path::PathBuf;
@@ -127,6 +132,9 @@ fn dispatch(command: Command, context: &Context) -> Result<Status> {
     match command {
         Command::Run(args) if args.watch => run::watch(context, &args),
         Command::Run(args) => Ok(run::run(context, &args, &[], &context.cancel)?.status()),
+        Command::Try(args) => trial::try_solution(context, &args),
+        Command::Explain(args) => explain::explain(context, &args),
+        Command::Show(args) => show::show(context, &args),
         Command::Regen { problems, check } => problems::regen(context, &problems, check),
         Command::Check(problems) => problems::check(context, &problems),
         Command::Stress(args) => stress::stress(context, &args),

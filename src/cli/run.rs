@@ -2,18 +2,14 @@
 
 use std::time::Instant;
 
-use colored::Colorize;
-
 use super::Context;
 use super::args::RunArgs;
 use super::output::Output;
-use crate::config::Workspace;
 use crate::error::Result;
 use crate::model::units::millis;
 use crate::model::{Cancel, Event, Report, Status, Summary};
 use crate::plan::{self, LastFailure, PlanRequest, Selection};
-use crate::watch::{Saves, Subject};
-use crate::{files, problem, report, watch};
+use crate::{report, watch};
 
 /// Even a run that cannot start writes its reports, so that none is left looking like a pass.
 pub fn run(
@@ -47,16 +43,10 @@ fn grade(
     cancel: &Cancel,
     emit: &mut dyn FnMut(Event),
 ) -> Result<()> {
-    let mut session = context.open_session(&args.machine, args.judging.language.as_deref())?;
-    session.libraries = context.open_libraries(&session.workspace, &args.judging.libraries)?;
+    let session = context.open_judging(&args.machine, &args.judging)?;
+    let paths = session.workspace.paths_or_submissions(&args.paths);
+    let flags = args.judging.repeated(&args.machine);
     let request = PlanRequest {
-        paths: session.workspace.paths_or_submissions(&args.paths),
-        problem: args.judging.problem.as_deref(),
-        examples: args.judging.examples,
-        overrides: args.judging.overrides()?,
-        requirement: problem::require_sound_cases,
-        needs_cases: true,
-        again: context.command_line("run", args.judging.repeated(&args.machine)),
         selection: Selection {
             cases: &args.case,
             stop: args.stop(),
@@ -64,6 +54,7 @@ fn grade(
             skip_unmatched: args.skip_unmatched,
             last_failures,
         },
+        ..context.request("run", flags, paths, &args.judging)?
     };
     let plan = plan::plan(&session, &request, cancel, emit)?;
     plan.record_in(summary);
@@ -76,26 +67,10 @@ fn grade(
 /// Ends only when it is interrupted.
 pub fn watch(context: &Context, args: &RunArgs) -> Result<Status> {
     report::void(&args.output.report)?;
-    let workspace = Workspace::find(files::current_dir())?;
-    let subject = Subject {
-        libraries: &context.open_libraries(&workspace, &args.judging.libraries)?,
-        paths: &args.paths,
-        problem: args.judging.problem.as_deref(),
-        examples: args.judging.examples,
-        checker: args.judging.checker.as_deref(),
-        reports: &args.output.report,
-    };
-    let mut saves = Saves::watch(subject, &context.cancel)?;
     let mut last_failures = Vec::new();
-    loop {
-        let cancel = saves.until_next();
-        let report = run(context, args, &last_failures, &cancel)?;
+    context.on_every_save(&args.paths, &args.judging, None, &args.output.report, |cancel| {
+        let report = run(context, args, &last_failures, cancel)?;
         watch::remember_failures(&mut last_failures, &report);
-        if !cancel.is_requested() {
-            context.console.line("watching for changes; Ctrl-C stops".dimmed());
-        }
-        saves.wait()?;
-        context.console.clear();
-        context.console.line(format!("\n{}", "── changed; grading again ──".dimmed()));
-    }
+        Ok(())
+    })
 }

@@ -6,7 +6,7 @@ use toml::Value;
 
 use crate::error::Error;
 
-const PLACEHOLDERS: [&str; 12] = [
+const PLACEHOLDERS: [&str; 13] = [
     "source",
     "sources",
     "exe",
@@ -19,11 +19,18 @@ const PLACEHOLDERS: [&str; 12] = [
     "stack_kib",
     "driver",
     "site",
+    "debug",
 ];
 
 /// Words with placeholders, written as a list or as one line. No shell is involved.
 #[derive(Debug, Default)]
 pub struct CommandTemplate(pub Vec<String>);
+
+impl CommandTemplate {
+    pub fn has_word(&self, word: &str) -> bool {
+        self.0.iter().any(|own| own == word)
+    }
+}
 
 impl<'de> Deserialize<'de> for CommandTemplate {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

@@ -51,6 +51,7 @@ pub struct Language {
     /// For each text that a failed build may print, the fix.
     pub build_help: BTreeMap<String, String>,
     pub run: CommandTemplate,
+    debug: Option<DebugBuild>,
 
     #[serde(deserialize_with = "factor")]
     pub time_factor: Option<f64>,
@@ -108,6 +109,35 @@ pub struct Variant {
     pub precompile: CommandTemplate,
 }
 
+/// What `--debug` adds to a language.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct DebugBuild {
+    /// They follow the language's own.
+    pub flags: CommandTemplate,
+    /// The words of `{debug}`.
+    pub run_flags: CommandTemplate,
+    pub env: BTreeMap<String, String>,
+    #[serde(deserialize_with = "factor")]
+    time_factor: Option<f64>,
+    #[serde(deserialize_with = "extra_time")]
+    extra_time: Duration,
+    #[serde(deserialize_with = "factor")]
+    memory_factor: Option<f64>,
+    #[serde(deserialize_with = "extra_memory")]
+    extra_memory: u64,
+    /// Whether only this build can tell the line of a crash, and so is worth making unasked.
+    pub locates_crashes: bool,
+}
+
+impl DebugBuild {
+    pub fn allow(&self, limits: Limits) -> Limits {
+        limits
+            .with_more_time(self.time_factor.unwrap_or(1.0), self.extra_time)
+            .with_more_memory(self.memory_factor.unwrap_or(1.0), self.extra_memory)
+    }
+}
+
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct FunctionSupport {
@@ -141,12 +171,17 @@ impl Language {
     }
 
     pub fn allow(&self, limits: Limits) -> Limits {
-        Limits {
-            time: limits.time.mul_f64(self.time_factor.unwrap_or(1.0)) + self.extra_time,
-            memory: (limits.memory as f64 * self.memory_factor.unwrap_or(1.0)) as u64
-                + self.extra_memory,
-            ..limits
-        }
+        limits
+            .with_more_time(self.time_factor.unwrap_or(1.0), self.extra_time)
+            .with_more_memory(self.memory_factor.unwrap_or(1.0), self.extra_memory)
+    }
+
+    /// `None` also where a workspace's own commands have no place for its flags.
+    pub fn debug_build(&self) -> Option<&DebugBuild> {
+        self.debug.as_ref().filter(|debug| {
+            (debug.flags.0.is_empty() || self.build.has_word("{flags}"))
+                && (debug.run_flags.0.is_empty() || self.run.has_word("{debug}"))
+        })
     }
 
     /// Matches a definition of the function `name`, up to its parameters.

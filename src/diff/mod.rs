@@ -14,7 +14,7 @@ use line::{Shown, emphasised, plain, without_blanks};
 const CONTEXT: usize = 2;
 /// Lines of each side that are aligned with each other.
 const WINDOW: usize = 60;
-const MOST_ROWS: usize = 14;
+const MOST_ROWS: usize = 12;
 const DEADLINE: Duration = Duration::from_millis(100);
 
 pub fn render(rules: &Comparison, mismatch: &Mismatch) -> Vec<DiffLine> {

@@ -27,6 +27,7 @@ use crate::model::{Example, Source};
 use crate::problem::{self, ProblemFolder};
 use crate::{files, text};
 pub use companion::{LARGEST_JSON, Task};
+pub use page::{markdown_to_html, require_few_tags};
 pub use readmes::{Readmes, is_page};
 use statement::Statement;
 

@@ -39,10 +39,8 @@ pub fn text_of(blocks: &[Block]) -> String {
 
 impl Page {
     pub fn read(source: &str, is_markdown: bool) -> Result<Self> {
-        let html = if is_markdown { markdown_to_html(source) } else { source.to_owned() };
-        if html.matches('<').count() > MOST_TAGS {
-            return Err(Error::new(format!("it has more than {MOST_TAGS} tags")));
-        }
+        let html = if is_markdown { markdown_to_html(source, None) } else { source.to_owned() };
+        require_few_tags(&html)?;
         let document = Html::parse_document(&html);
         let (mut page, mut line) = (Self::default(), String::new());
         // `None` stands for the end of an element that ends a line.
@@ -123,11 +121,20 @@ fn plain(text: &str) -> String {
     text.replace('\u{a0}', " ").replace(['\u{200b}', '\u{feff}'], "")
 }
 
+pub fn require_few_tags(html: &str) -> Result<()> {
+    if html.matches('<').count() > MOST_TAGS {
+        return Err(Error::new(format!("it has more than {MOST_TAGS} tags")));
+    }
+    Ok(())
+}
+
 /// Inside a quoted string, as in `p = "c*a*b"`, what looks like markup is the example's own text.
-fn markdown_to_html(source: &str) -> String {
+/// `spell_math` gives the text for a formula between dollar signs, which otherwise mean nothing.
+pub fn markdown_to_html(source: &str, spell_math: Option<fn(&str) -> String>) -> String {
     let source = with_preformatted_on_one_line(source);
     let mut is_quoted = false;
-    let options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
+    let mut options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
+    options.set(Options::ENABLE_MATH, spell_math.is_some());
     let events = Parser::new_ext(&source, options).into_offset_iter();
     let events = events.map(|(event, range)| {
         let marks = |length| Event::Text(source[range.start..][..length].into());
@@ -137,6 +144,9 @@ fn markdown_to_html(source: &str) -> String {
             Event::Text(ref text) => {
                 is_quoted ^= text.matches('"').count() % 2 == 1;
                 event
+            }
+            Event::InlineMath(tex) | Event::DisplayMath(tex) => {
+                Event::Text(spell_math.map(|spell| spell(&tex)).unwrap_or_default().into())
             }
             Event::InlineHtml(_) | Event::Code(_) | Event::Start(Tag::Link { .. }) => event,
             _ => {

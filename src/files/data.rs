@@ -73,7 +73,7 @@ impl Data {
     pub fn describe(&self, role: &str) -> String {
         match self {
             Self::File(file) => super::shown(&file.path),
-            Self::Bytes(_) => format!("the generated {role}"),
+            Self::Bytes(_) => format!("the {role}"),
         }
     }
 

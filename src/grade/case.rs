@@ -118,7 +118,7 @@ impl Worker<'_> {
                 }
                 (Err(failure), _) => Err(failure),
             };
-            return Ok((Execution { outcome, printed: printed.shown }, consumed));
+            return Ok((Execution::new(outcome, printed.shown), consumed));
         }
         let (consumed, printed) = if program.calling == Calling::Whole {
             (consume(&mut running)?, String::new())
@@ -126,7 +126,7 @@ impl Worker<'_> {
             let mut output = returned::read_driver_output(&mut running)?;
             (consume(&mut output.value)?, output.printed)
         };
-        Ok((Execution { outcome: running.finish()?, printed }, Ok(consumed)))
+        Ok((Execution::new(running.finish()?, printed), Ok(consumed)))
     }
 
     /// Judges an output that is already at hand, as if a submission had printed it.
@@ -138,20 +138,30 @@ impl Worker<'_> {
         cancel: &Cancel,
     ) -> Result<Option<(Message, Detail)>> {
         let _sharing = self.grader.machine.read();
+        let failure = self.reject_output(prepared, case, output, cancel)?;
+        Ok(failure.map(|failure| {
+            (failure.message, Detail { input: case.input.preview(), ..failure.detail })
+        }))
+    }
+
+    pub(super) fn reject_output(
+        &mut self,
+        prepared: &PreparedProblem,
+        case: &Case,
+        output: &Data,
+        cancel: &Cancel,
+    ) -> Result<Option<Failure>> {
         let answer = required_answer(&prepared.problem, case)?;
         let checker_dir = self.dir_for_checkers(prepared)?;
         let mut output = output.open(false)?;
         let mismatch =
             take_output(&prepared.problem, case, answer, checker_dir.as_deref(), &mut output)?;
-        let failure = match &checker_dir {
-            Some(dir) => self
-                .run_checkers(prepared, case, dir, cancel)
-                .map_err(|error| case.conceal(error))?,
-            None => mismatch,
-        };
-        Ok(failure.map(|failure| {
-            (failure.message, Detail { input: case.input.preview(), ..failure.detail })
-        }))
+        match &checker_dir {
+            Some(dir) => {
+                self.run_checkers(prepared, case, dir, cancel).map_err(|error| case.conceal(error))
+            }
+            None => Ok(mismatch),
+        }
     }
 
     fn dir_for_checkers(&mut self, prepared: &PreparedProblem) -> Result<Option<PathBuf>> {

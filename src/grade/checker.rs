@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::failure::{Failure, stderr_to_show};
+use super::crash::stderr_to_show;
+use super::failure::Failure;
 use super::hint::Hint;
 use super::{PreparedProblem, Worker};
 use crate::error::{Error, Result};

@@ -1,8 +1,7 @@
 //! From how a program ended to a verdict, and from a verdict to what the user is shown.
 
-use std::collections::HashSet;
-
 use super::case::Attempt;
+use super::crash::{STDERR_LINES, Stderr, stderr_to_show};
 use super::diagnose::Evidence;
 use super::hint::Hint;
 use crate::error::{Error, Result};
@@ -11,18 +10,6 @@ use crate::model::units::{KIB, millis, show_size};
 use crate::model::{CaseResult, Detail, Doubt, Message, Verdict};
 use crate::process::{self, Ending, Exceeded, Outcome};
 use crate::{files, text};
-
-const STDERR_LINES: usize = 12;
-
-/// Frames that belong to a driver or to a runtime's loader.
-const NOISE: [&str; 6] = [
-    "judge_driver",
-    "main.judge",
-    "reflect.Value.",
-    "/reflect/value.go",
-    "node:internal/",
-    "note: run with `RUST_BACKTRACE",
-];
 
 const LIKELY_DENIED: &str = "the sandbox probably denied it something: it has no network, and no \
                              files but its own (`--sandbox off` to compare)";
@@ -63,9 +50,15 @@ pub struct Execution {
     pub outcome: Outcome,
     /// What a function printed, which is not its answer.
     pub printed: String,
+    /// The end of its talk with an interactor.
+    pub conversation: String,
 }
 
 impl Execution {
+    pub fn new(outcome: Outcome, printed: String) -> Self {
+        Self { outcome, printed, conversation: String::new() }
+    }
+
     /// `None` when it ended well, whatever it printed.
     pub fn failure(&self, program: &Program) -> Result<Option<Failure>> {
         let usage = &self.outcome.usage;
@@ -118,7 +111,9 @@ impl Execution {
             memory_kib: usage.memory / KIB,
             ..CaseResult::unmeasured(case, Verdict::Accepted)
         };
-        let Some(mut failure) = failure else { return Ok(accepted) };
+        let Some(mut failure) = failure else {
+            return Ok(CaseResult { chatter: self.chatter(), ..accepted });
+        };
         self.require_fair(program)?;
 
         let stderr = self.outcome.stderr.text();
@@ -134,9 +129,18 @@ impl Execution {
         } else {
             (failure.message.clone(), evidence.hint())
         };
+        let Stderr { shown, crash } = Stderr::read(program, &stderr);
+        // A program that prints the report of an exception that it caught has not crashed.
+        let has_crashed = matches!(failure.verdict, Verdict::RuntimeError | Verdict::MemoryLimit)
+            || hint == Some(Hint::ThreadCrashed);
+        let crash = crash.filter(|_| has_crashed);
         let detail = Detail {
             input: case.input.preview(),
-            stderr: stderr_to_show(program, &stderr),
+            stderr: shown,
+            crash_without_line: has_crashed && crash.is_none() && self.was_abrupt(),
+            crash,
+            warnings: program.warnings(),
+            conversation: self.conversation.clone(),
             debug: text::last_lines(&self.printed, STDERR_LINES),
             ..failure.detail
         };
@@ -148,6 +152,21 @@ impl Execution {
             detail: Some(Box::new(detail)),
             ..accepted
         })
+    }
+
+    fn was_abrupt(&self) -> bool {
+        let usage = &self.outcome.usage;
+        usage.deep_stack
+            || (usage.exceeded.is_none() && matches!(usage.ending, Ending::Signaled(_)))
+    }
+
+    fn chatter(&self) -> Option<Box<str>> {
+        let (printed, stderr) = (&self.printed, &self.outcome.stderr);
+        if printed.is_empty() && stderr.total() == 0 {
+            return None;
+        }
+        let both = format!("{}\n{}", printed.trim_end(), stderr.text());
+        Some(text::last_lines(&both, STDERR_LINES).into())
     }
 
     /// Every failure passes through here before it becomes a verdict.
@@ -167,19 +186,4 @@ impl Execution {
             && self.outcome.usage.exceeded != Some(Exceeded::Processes)
             && program.out_of_memory.iter().any(|sign| stderr.contains(sign))
     }
-}
-
-/// The end of standard error, in terms of the user's own files.
-pub fn stderr_to_show(program: &Program, stderr: &str) -> String {
-    let mut frames = HashSet::new();
-    let mut lines = Vec::new();
-    for line in stderr.lines() {
-        // A runaway recursion repeats its frames, which would push the error itself off the screen.
-        let is_repeated_frame = line.trim_start().starts_with("at ") && !frames.insert(line);
-        if !is_repeated_frame && !text::contains_any(line, &NOISE) {
-            lines.push(line);
-        }
-    }
-    let end = lines[lines.len().saturating_sub(2 * STDERR_LINES)..].join("\n");
-    text::last_lines(&program.names.restore(&end), STDERR_LINES)
 }

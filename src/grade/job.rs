@@ -14,8 +14,19 @@ pub struct Job {
     /// An error here becomes the submission's JE.
     pub prepared: Result<Arc<PreparedProblem>>,
     pub stop: Stop,
-    /// Whether it is one of the problem's known solutions.
-    pub from_jury: bool,
+    pub build: Build,
+    /// Whether a crash is run once more, as a debug build, to find its line.
+    pub locates_crash: bool,
+}
+
+/// How a solution is built.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Build {
+    #[default]
+    Ordinary,
+    Debug,
+    /// As one of the problem's own, with its data files and constants.
+    Jury,
 }
 
 impl Job {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::checker::Role;
-use super::{Grader, Job, PreparedProblem, Stop, Worker, source_digest};
+use super::{Build, Grader, Job, PreparedProblem, Stop, Worker, source_digest};
 use crate::cache::Key;
 use crate::error::Result;
 use crate::files;
@@ -22,20 +22,20 @@ impl Grader<'_> {
         stop: Stop,
     ) -> Result<Job> {
         let source = jury_source(&solution.program, self.workspace.languages())?;
-        self.require_buildable(&prepared.build_request(&source, true))?;
+        self.require_buildable(&prepared.build_request(&source, Build::Jury))?;
         Ok(Job {
             submission: Submission {
                 path: solution.name.clone(),
                 source,
                 person: None,
-                command: String::new(),
-                shrink_command: None,
+                commands: None,
             },
             problem_name: prepared.problem.name.clone(),
             evidence: prepared.problem.evidence,
             prepared: Ok(Arc::clone(prepared)),
             stop,
-            from_jury: true,
+            build: Build::Jury,
+            locates_crash: false,
         })
     }
 
@@ -73,7 +73,17 @@ impl Worker<'_> {
         cancel: &Cancel,
     ) -> Result<Program> {
         let source = jury_source(reference, self.grader.workspace.languages())?;
-        self.build_jury_program("reference", &prepared.build_request(&source, true), cancel)
+        self.build_jury_program("reference", &prepared.build_request(&source, Build::Jury), cancel)
+    }
+
+    pub fn build_known_solution(
+        &mut self,
+        prepared: &PreparedProblem,
+        solution: &KnownSolution,
+        cancel: &Cancel,
+    ) -> Result<Program> {
+        let source = jury_source(&solution.program, self.grader.workspace.languages())?;
+        self.build_jury_program("solution", &prepared.build_request(&source, Build::Jury), cancel)
     }
 
     pub(super) fn build_checker(
@@ -133,6 +143,7 @@ fn tool_request<'a>(problem: &'a Problem, source: &'a Source, limits: Limits) ->
         site: problem.origin.site.as_deref(),
         site_macro: problem.origin.site_macro,
         is_foreign: problem.origin.holds(source.main_file()),
+        is_debug: false,
         constants: Some(&problem.constants),
     }
 }

@@ -1,6 +1,6 @@
 //! Gathers the results of one job's cases, which come in any order.
 
-use super::Job;
+use super::{Build, Job};
 use crate::error::Error;
 use crate::model::units::{KIB, millis};
 use crate::model::{Cancel, Case, CaseResult, Limits, ReportedLimits, SubmissionResult, Verdict};
@@ -72,7 +72,6 @@ impl<'a> PendingResult<'a> {
         if let Some(first) = result.cases.iter().find(|case| case.verdict.is_failure()) {
             result.verdict = first.verdict;
             result.message = Some(first.message_text());
-            result.shrink_command.clone_from(&self.job.submission.shrink_command);
         }
         result.limits =
             Some(ReportedLimits { time_ms: millis(limits.time), memory_kib: limits.memory / KIB });
@@ -102,8 +101,10 @@ fn all_skipped(job: &Job, verdict: Verdict) -> SubmissionResult {
         message: None,
         limits: None,
         reused: false,
-        command: submission.command.clone(),
+        debug: job.build == Build::Debug,
+        command: String::new(),
         shrink_command: None,
+        next_command: None,
         cases: job.cases().iter().map(skipped).collect(),
     }
 }

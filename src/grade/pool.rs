@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::pending::{PendingResult, StartedCase, never_ran};
 use super::reuse::{KeptResults, Ticket};
-use super::{Grader, Job, PreparedProblem, Reuse, Worker};
+use super::{Grader, Job, PreparedProblem, Reuse, Worker, second_look};
 use crate::error::Cancelled;
 use crate::language::{BuildError, Program};
 use crate::model::{Cancel, Event, PlannedJob, SubmissionResult, Verdict};
@@ -107,6 +107,7 @@ struct CaseWork<'a> {
 
 enum FromWorker {
     Graded { position: usize, result: Box<SubmissionResult> },
+    Note(String),
     Left,
 }
 
@@ -172,7 +173,7 @@ impl<'a> Pool<'a> {
             Ok(prepared) => prepared,
             Err(error) => return self.not_built(job, &BuildError::Judge(error.clone()), None),
         };
-        let request = prepared.build_request(&job.submission.source, job.from_jury);
+        let request = prepared.build_request(&job.submission.source, job.build);
         let spec = match self.grader.builder.specify(&request) {
             Ok(spec) => spec,
             Err(error) => return self.not_built(job, &error, None),
@@ -220,9 +221,22 @@ impl<'a> Pool<'a> {
         {
             drop(queue);
             self.cases_done.fetch_add(job.pending.never_started(), Ordering::Relaxed);
-            let result = Box::new(job.pending.finish(program.limits));
+            let mut result = Box::new(job.pending.finish(program.limits));
             self.kept.remember(job.ticket.as_ref(), &result);
+            self.locate_crash(worker, &self.jobs[position], &mut result);
             self.send(FromWorker::Graded { position, result });
+        }
+    }
+
+    /// Adds to the failure that is shown, and to no verdict.
+    fn locate_crash(&self, worker: &mut Worker, job: &Job, result: &mut SubmissionResult) {
+        let shown = result.featured_failure().map(|case| Arc::clone(&case.name));
+        let position = job.cases().iter().position(|case| Some(&case.name) == shown.as_ref());
+        if let Some(index) = position
+            && self.grader.wants_second_look(job, &result.cases[index])
+        {
+            self.send(FromWorker::Note(second_look::note(job)));
+            worker.second_look(job, &job.cases()[index], &mut result.cases[index], self.cancel);
         }
     }
 
@@ -237,9 +251,11 @@ impl<'a> Pool<'a> {
         let mut next = 0;
         while workers > 0 {
             match receiver.recv_timeout(PROGRESS_EVERY) {
-                Ok(FromWorker::Graded { position, result }) => {
+                Ok(FromWorker::Graded { position, mut result }) => {
+                    self.grader.add_commands(&self.jobs[position], &mut result);
                     early.insert(position, *result);
                 }
+                Ok(FromWorker::Note(note)) => emit(Event::ConsoleNote(note)),
                 Ok(FromWorker::Left) => workers -= 1,
                 Err(_) => {}
             }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::checker::{BuiltChecker, Role};
-use super::{Grader, problem_digest};
+use super::{Build, Grader, problem_digest};
 use crate::cache::Key;
 use crate::config::Workspace;
 use crate::error::Result;
@@ -62,9 +62,9 @@ impl PreparedProblem {
     pub(super) fn build_request<'a>(
         &'a self,
         source: &'a Source,
-        from_jury: bool,
+        build: Build,
     ) -> BuildRequest<'a> {
-        let problem = &self.problem;
+        let (problem, from_jury) = (&self.problem, build == Build::Jury);
         BuildRequest {
             source,
             limits: problem.limits,
@@ -75,6 +75,7 @@ impl PreparedProblem {
             site: problem.origin.site.as_deref(),
             site_macro: problem.origin.site_macro,
             is_foreign: problem.origin.holds(source.main_file()),
+            is_debug: build == Build::Debug,
             constants: from_jury.then_some(&problem.constants),
         }
     }

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::case::Attempt;
-use super::failure::stderr_to_show;
+use super::crash::stderr_to_show;
 use super::worker::Judged;
 use super::{PreparedProblem, Worker, function};
 use crate::error::{Error, Result};

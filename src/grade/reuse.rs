@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::{Grader, Job, PreparedProblem, Reuse};
 use crate::cache::{Key, Snapshot, digest_file};
 use crate::language::{BuildSpec, Footing, SYSTEM_HEADERS};
-use crate::model::{Protection, Status, Submission, SubmissionResult};
+use crate::model::{Protection, Status, SubmissionResult};
 use crate::process::{SYSTEM_PATH, Ulimit};
 
 const SYSTEM_LIBRARIES: &str = "/etc/ld.so.cache";
@@ -87,7 +87,7 @@ impl<'a> KeptResults<'a> {
         let key = (self.machine.get_or_init(|| self.machine_key()).clone())
             .bytes(prepared.digest(self.grader.workspace)?.to_string())
             .bytes(spec.run_key().ok()?.to_string())
-            .value((&job.submission.path, job.stop))
+            .value((&job.submission.path, job.stop, job.build))
             .value(folders.iter().map(|folder| &folder.digest).collect::<Vec<_>>());
         Some(Ticket { key, prepared, footing: spec.footing.clone(), folders })
     }
@@ -97,9 +97,7 @@ impl<'a> KeptResults<'a> {
             return None;
         }
         let kept: SubmissionResult = self.grader.cache.load("results", &ticket?.key)?;
-        let Submission { person, command, shrink_command, .. } = job.submission.clone();
-        let shrink_command = shrink_command.filter(|_| kept.shrink_command.is_some());
-        Some(SubmissionResult { reused: true, person, command, shrink_command, ..kept })
+        Some(SubmissionResult { reused: true, person: job.submission.person.clone(), ..kept })
     }
 
     pub fn remember(&self, ticket: Option<&Ticket>, result: &SubmissionResult) {

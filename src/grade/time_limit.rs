@@ -67,7 +67,8 @@ impl Grader<'_> {
         // The time depends on all that the solutions' results do.
         let kept = KeptResults::new(self, Reuse::Yes);
         let ticket = |job: &Job| {
-            let spec = self.builder.specify(&generous.build_request(&job.submission.source, true));
+            let spec =
+                self.builder.specify(&generous.build_request(&job.submission.source, job.build));
             kept.ticket(job, &generous, &spec.ok()?)
         };
         let tickets: Vec<_> = jobs.iter().map(ticket).collect();

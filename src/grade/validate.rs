@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::Worker;
-use super::failure::stderr_to_show;
+use super::crash::stderr_to_show;
 use super::produce::read_all;
 use crate::error::Result;
 use crate::language::Program;
@@ -52,6 +52,15 @@ impl Worker<'_> {
             reads_as_saved: problem.policy.validates_as_saved,
             folder: validator.path.is_dir().then(|| validator.path.clone()),
         })
+    }
+
+    pub fn build_validators(
+        &mut self,
+        problem: &Problem,
+        cancel: &Cancel,
+    ) -> Result<Vec<Validator>> {
+        let validators = problem.validators.iter();
+        validators.map(|validator| self.build_validator(problem, validator, cancel)).collect()
     }
 
     /// Why the input is not valid, if it is not.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::case::Attempt;
-use super::{Grader, PreparedProblem};
+use super::{Build, Grader, PreparedProblem};
 use crate::error::Result;
 use crate::language::{BuildError, BuildSpec, Program};
 use crate::model::{Cancel, CaseResult, Limits, Source, Verdict};
@@ -74,9 +74,10 @@ impl Worker<'_> {
         &mut self,
         prepared: &PreparedProblem,
         source: &Source,
+        build: Build,
         cancel: &Cancel,
     ) -> Result<Program, BuildError> {
-        self.build(self.grader.builder.specify(&prepared.build_request(source, false))?, cancel)
+        self.build(self.grader.builder.specify(&prepared.build_request(source, build))?, cancel)
     }
 
     pub(super) fn build(

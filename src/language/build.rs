@@ -72,7 +72,10 @@ impl<'a> Builder<'a> {
         let has_heap = words != roomy_words;
         let mut launch = self.launch(&spec, words)?;
         launch.links = links(&spec, &location);
-        let names = Names::of(&spec.staged, &location);
+        launch.stack_limit = spec.stack_limit;
+        let of_debug = spec.debug.iter().flat_map(|debug| &debug.env);
+        launch.env.extend(of_debug.map(|(name, value)| (name.clone(), value.into())));
+        let names = Names::of(&spec, &location);
         launch.readable.push(location);
         Ok(Program {
             roomy_launch: has_heap

@@ -48,6 +48,9 @@ impl<'a> Placeholders<'a> {
             match word.as_str() {
                 "{flags}" => words.extend(self.flags().cloned()),
                 "{site}" => words.extend(self.site_flag()),
+                "{debug}" => {
+                    words.extend(self.spec.debug.iter().flat_map(|it| &it.run_flags.0).cloned())
+                }
                 "{sources}" => words.extend(self.units.iter().map(|name| self.path_of(name))),
                 _ if !word.contains('{') => words.push(word.clone()),
                 _ => words.push(
@@ -62,7 +65,8 @@ impl<'a> Placeholders<'a> {
 
     fn flags(&self) -> impl Iterator<Item = &String> {
         let of_variants = self.spec.variants.iter().flat_map(|variant| &variant.flags.0);
-        self.language.flags.0.iter().chain(of_variants).chain(self.more_flags)
+        let of_debug = self.spec.debug.iter().flat_map(|debug| &debug.flags.0);
+        self.language.flags.0.iter().chain(of_variants).chain(of_debug).chain(self.more_flags)
     }
 
     fn site_flag(&self) -> Option<String> {

@@ -38,8 +38,21 @@ const BROKEN_TOOLCHAIN: [&str; 12] = [
     "can't find crate for `std`",
 ];
 
+/// The sanitizers' libraries are a package of their own on many systems.
+const NO_SANITIZERS: [&str; 4] = [
+    "cannot find -lasan",
+    "cannot find -lubsan",
+    "cannot find libasan",
+    "cannot find /usr/lib64/libasan",
+];
+
 /// Fails if what a build printed shows that no program could have been built.
 pub fn require_working_toolchain(printed: &str, language: Option<&Language>) -> Result<()> {
+    if let Some(line) = printed.lines().find(|line| text::contains_any(line, &NO_SANITIZERS)) {
+        return Err(Error::new("the compiler's sanitizers are not installed")
+            .quoting(line)
+            .help("install them (Fedora: dnf install libasan libubsan), or leave --debug out"));
+    }
     let is_telling = |line: &&str| text::contains_any(line, &BROKEN_TOOLCHAIN);
     let (Some(line), Some(language)) = (printed.lines().find(is_telling), language) else {
         return Ok(());

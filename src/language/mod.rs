@@ -21,6 +21,7 @@ mod step;
 mod template;
 mod toolchain;
 mod toolchains;
+mod warnings;
 
 use std::path::PathBuf;
 
@@ -53,6 +54,8 @@ pub struct BuildRequest<'a> {
     pub site_macro: Option<&'static str>,
     /// Whether it is a library's, and so is sandboxed even when the user's own programs are not.
     pub is_foreign: bool,
+    /// Whether it gets its language's debug build.
+    pub is_debug: bool,
     /// Only the jury's programs have constants filled in.
     pub constants: Option<&'a Constants>,
 }

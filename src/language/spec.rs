@@ -10,7 +10,9 @@ use super::stage::{self, Staged};
 use super::toolchain::Toolchain;
 use super::{BuildError, BuildRequest, Builder, Calling, Footing, SYSTEM_HEADERS, headers, script};
 use crate::cache::Key;
-use crate::config::{CommandTemplate, FunctionSupport, Language, Variant, fill_constants};
+use crate::config::{
+    CommandTemplate, DebugBuild, FunctionSupport, Language, Variant, fill_constants,
+};
 use crate::error::Result;
 use crate::model::{Data, Limits, Protection, Source, SourceFile, TrackedFile};
 use crate::submission::LARGEST_SOURCE;
@@ -30,6 +32,9 @@ pub struct BuildSpec<'a> {
     pub(super) staged: Staged,
     pub(super) main_file: PathBuf,
     pub(super) variants: Vec<&'a Variant>,
+    pub(super) debug: Option<&'a DebugBuild>,
+    /// Set where it is less than the memory limit.
+    pub(super) stack_limit: Option<u64>,
     pub(super) site_macro: Option<&'static str>,
     pub(super) is_foreign: bool,
 }
@@ -55,6 +60,8 @@ impl<'a> Builder<'a> {
             staged: Staged::default(),
             main_file: request.source.main_file().to_owned(),
             variants: Vec::new(),
+            debug: None,
+            stack_limit: None,
             site_macro: request.site_macro,
             is_foreign: request.is_foreign,
         };
@@ -64,6 +71,7 @@ impl<'a> Builder<'a> {
                 spec.method = Method::Code(language);
                 spec.language = Some(language);
                 spec.variants.extend(code.variants.iter().flat_map(|it| language.variants.get(it)));
+                spec.debug = language.debug_build().filter(|_| request.is_debug);
                 spec.footing.toolchain = self.toolchains.of(language)?;
                 spec.staged = stage::stage(request, code, language, &self.workspace.root)?;
             }
@@ -85,6 +93,12 @@ impl<'a> Builder<'a> {
             }
             spec.limits = language.allow(spec.limits);
         }
+        if let Some(debug) = spec.debug {
+            let usual = spec.limits.memory;
+            spec.limits = debug.allow(spec.limits);
+            // A runaway recursion must meet the end of its stack first, for that to be reported.
+            spec.stack_limit = Some(usual.max(spec.limits.memory / 2));
+        }
         spec.key = self.key_of(&spec);
         Ok(spec)
     }
@@ -92,7 +106,7 @@ impl<'a> Builder<'a> {
     fn key_of(&self, spec: &BuildSpec) -> Key {
         let staged = &spec.staged;
         let mut key = Key::new()
-            .value((spec.language, &spec.variants, spec.site_macro, spec.is_foreign))
+            .value((spec.language, &spec.variants, spec.debug, spec.site_macro, spec.is_foreign))
             .bytes(spec.toolchain().identity())
             .value((&self.protections, spec.build_limits, &staged.flags))
             .value((&staged.build_dir, &staged.main, &staged.compiled, &staged.include_dirs));

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::spec::Method;
-use super::{BuildError, BuildSpec, Builder, Names, help};
+use super::{BuildError, BuildSpec, Builder, Names, help, warnings};
 use crate::cache::{self, Entry};
 use crate::error::{Error, Result};
 use crate::model::{Cancel, Limits};
@@ -59,6 +59,9 @@ impl Step<'_> {
         let (outcome, stdout) = runner.start(&request, Input::empty()?)?.capture()?;
         let mut usage = outcome.usage;
         if usage.succeeded() {
+            if is_code {
+                warnings::keep(&outcome.stderr.text(), self.root)?;
+            }
             return Ok(None);
         }
         if let Ending::NotStarted(_) = usage.ending {
@@ -97,7 +100,7 @@ impl Step<'_> {
         let BuildSpec { staged, language, main_file, .. } = self.spec;
         let blamed = staged.blame.as_ref().and_then(|blame| blame.explain(&failure.message));
         let printed = blamed.unwrap_or(failure.message);
-        let message = Names::of(staged, self.root).restore(&printed);
+        let message = Names::of(self.spec, self.root).restore(&printed);
         let error = Error::new(text::first_lines(&message, SHOWN_LINES));
         BuildError::Compile(match help::for_build(&printed, *language, main_file) {
             Some(fix) => error.help(fix),

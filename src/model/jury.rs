@@ -79,6 +79,17 @@ pub struct KnownSolution {
     pub bounds_time: bool,
 }
 
+impl KnownSolution {
+    /// Whether it is declared to give a wrong answer, or to crash.
+    pub fn is_mistaken(&self) -> bool {
+        self.expectations.iter().any(|expectation| {
+            let (Expectation::Overall(verdicts) | Expectation::InGroup { required: verdicts, .. }) =
+                expectation;
+            verdicts.contains(&Verdict::WrongAnswer) || verdicts.contains(&Verdict::RuntimeError)
+        })
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Expectation {
     /// The verdict of the whole submission is one of these.

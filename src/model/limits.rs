@@ -66,6 +66,14 @@ impl Limits {
         ..Self::DEFAULT
     };
 
+    pub fn with_more_time(self, factor: f64, extra: Duration) -> Self {
+        Self { time: self.time.mul_f64(factor) + extra, ..self }
+    }
+
+    pub fn with_more_memory(self, factor: f64, extra: u64) -> Self {
+        Self { memory: (self.memory as f64 * factor) as u64 + extra, ..self }
+    }
+
     pub fn wall(&self) -> Duration {
         self.time * 2 + Duration::from_secs(1)
     }

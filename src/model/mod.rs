@@ -2,6 +2,7 @@
 
 mod cancel;
 mod case;
+mod detail;
 mod event;
 mod finding;
 mod isolation;
@@ -22,6 +23,7 @@ pub use cancel::Cancel;
 pub use case::{
     Case, CaseRules, Comparison, Data, Doubt, Example, Group, Order, Spacing, Tolerance, is_sample,
 };
+pub use detail::{Change, Detail, Diagnostic, DiffLine, Preview};
 pub use event::{Event, PlannedJob, Report, Shard, ShardStamp, Summary};
 pub use finding::{Finding, Level};
 pub use isolation::{Isolation, Protection, RunnerChoice, RunnerKind, SandboxMode};
@@ -34,12 +36,9 @@ pub use problem::{
     GeneratedGroup, NamedFiles, Origin, Policy, Problem, StressInputs, Task, TimeRule,
 };
 pub use recipe::{Batch, Dropped, Flaw, FlawKind, PlannedInput, Recipe, describe_dropped};
-pub use result::{
-    CaseResult, Change, Detail, DiffLine, Evidence, Message, Preview, ReportedLimits,
-    SubmissionResult,
-};
+pub use result::{CaseResult, Evidence, Message, ReportedLimits, SubmissionResult};
 pub use signature::{Base, Method, Param, Shape, Signature, Type, is_identifier};
 pub use skip::{LeftOut, SkipReason, Skipped};
-pub use source::{Code, Source, SourceFile, Submission};
+pub use source::{Code, Commands, Source, SourceFile, Submission};
 pub use stamp::{Stamp, TrackedFile};
 pub use verdict::{Status, Verdict};

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    BuildLimits, Case, CaseRules, Checker, Dropped, Evidence, Group, JuryProgram, KnownSolutions,
-    Limits, Recipe, Signature,
+    BuildLimits, Case, CaseRules, Checker, Dropped, Evidence, Group, JuryProgram, KnownSolution,
+    KnownSolutions, Limits, Recipe, Signature,
 };
 use crate::error::{Error, Result};
 
@@ -213,6 +213,12 @@ impl Default for StressInputs {
 impl Problem {
     pub fn is_reference(&self, main_file: &Path) -> bool {
         self.references.iter().any(|reference| main_file.starts_with(&reference.path))
+    }
+
+    /// The known solutions that have a mistake, and are not just slow. Their outputs can be compared.
+    pub fn wrong_solutions(&self) -> impl Iterator<Item = &KnownSolution> {
+        let all = self.known_solutions.iter().flat_map(|known| &known.solutions);
+        all.filter(|solution| solution.is_mistaken() && !self.task.is_interactive())
     }
 
     /// Of the cases that it has, and of those that its recipe will make.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Status, Verdict};
+use super::{Case, Detail, Diagnostic, Status, Verdict};
 use crate::error::Error;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,12 +27,18 @@ pub struct SubmissionResult {
     pub limits: Option<ReportedLimits>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub reused: bool,
+    /// Whether it ran under `--debug`, so that its verdict is not a judge's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub debug: bool,
     /// The command that grades it again.
     #[serde(default)]
     pub command: String,
     /// The command that shrinks a failed case, given that with `--case`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shrink_command: Option<String>,
+    /// The command that is most likely to lead from its failure to the cause.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next_command: Option<String>,
     pub cases: Vec<CaseResult>,
 }
 
@@ -90,6 +96,9 @@ pub struct CaseResult {
     pub reference: Option<Arc<str>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
+    /// On a pass, the end of what it printed besides its answer. Only the terminal shows it.
+    #[serde(skip)]
+    pub chatter: Option<Box<str>>,
 }
 
 /// Why a case failed. The JSON report holds it in words.
@@ -130,60 +139,7 @@ impl From<String> for Message {
     }
 }
 
-/// What a person needs to see to fix a failed case. Every part is bounded.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Detail {
-    pub input: Preview,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub diff: Vec<DiffLine>,
-    /// The start of the output, when a checker judged it and there is no diff.
-    #[serde(skip_serializing_if = "is_default")]
-    pub output: Preview,
-    /// The end of standard error.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub stderr: String,
-    /// The end of what a function printed.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub debug: String,
-    /// The end of an interactive run: `>` from the program, `<` from the interactor.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub conversation: String,
-}
-
-/// The start of a text that is `bytes` long.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Preview {
-    pub text: String,
-    pub bytes: u64,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub cut: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct DiffLine {
-    pub change: Change,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub expected_line: Option<u64>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub got_line: Option<u64>,
-    pub text: String,
-    /// The byte range of `text` that differs.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub emphasis: Option<(usize, usize)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Change {
-    Same,
-    Expected,
-    Got,
-    /// A remark about the diff, such as that more differences follow.
-    Note,
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
@@ -199,8 +155,15 @@ impl SubmissionResult {
         }
     }
 
+    /// What sets its verdict apart from a judge's, in words.
+    pub fn remark(&self) -> Option<String> {
+        let debug = self.debug.then_some("debug run");
+        let remarks: Vec<_> = self.unusual_evidence().into_iter().chain(debug).collect();
+        (!remarks.is_empty()).then(|| remarks.join(", "))
+    }
+
     /// What its verdict rests on, in words, if it ran on other cases than a problem's own.
-    pub fn remark(&self) -> Option<&'static str> {
+    pub fn unusual_evidence(&self) -> Option<&'static str> {
         match self.evidence {
             _ if self.limits.is_none() => None,
             Evidence::Cases => None,
@@ -229,6 +192,10 @@ impl SubmissionResult {
         self.failures().filter(|case| case.verdict == self.verdict).min_by_key(size)
     }
 
+    pub fn featured_crash(&self) -> Option<&Diagnostic> {
+        self.featured_failure()?.detail.as_ref()?.crash.as_ref()
+    }
+
     pub fn slowest_ms(&self) -> f64 {
         self.cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max)
     }
@@ -253,6 +220,7 @@ impl CaseResult {
             hint: None,
             reference: None,
             detail: None,
+            chatter: None,
         }
     }
 
@@ -275,6 +243,7 @@ impl CaseResult {
         self.hidden = true;
         self.hint = None;
         self.detail = None;
+        self.chatter = None;
         if self.message.is_some() {
             self.message = Some(Message::Text(match self.verdict {
                 // The first line of a judge error is the judge's own; program output follows it.
@@ -282,25 +251,5 @@ impl CaseResult {
                 verdict => format!("{} on a hidden case", verdict.in_words()),
             }));
         }
-    }
-}
-
-impl Detail {
-    /// Roughly the memory that it takes.
-    pub fn weight(&self) -> usize {
-        let texts = [&self.input.text, &self.output.text, &self.stderr, &self.debug];
-        let diff = self.diff.iter().map(|line| size_of::<DiffLine>() + line.text.len());
-        let texts = texts.into_iter().chain([&self.conversation]);
-        size_of::<Self>() + texts.map(String::len).chain(diff).sum::<usize>()
-    }
-}
-
-impl DiffLine {
-    /// The text before, in and after the emphasis.
-    pub fn parts(&self) -> [&str; 3] {
-        let split = |(start, end)| {
-            Some([self.text.get(..start)?, self.text.get(start..end)?, self.text.get(end..)?])
-        };
-        self.emphasis.and_then(split).unwrap_or([&self.text, "", ""])
     }
 }

@@ -68,8 +68,32 @@ pub struct Submission {
     pub source: Source,
     /// The top-level folder in submissions/ that it lies in.
     pub person: Option<String>,
+    /// `None` for one that no user named.
+    pub commands: Option<Commands>,
+}
+
+/// What to type to work on one submission, from the folder that the user is in.
+#[derive(Clone, Debug)]
+pub struct Commands {
+    /// `judge`, with any `-C`.
+    pub program: String,
+    /// The command that is being run, such as `run`.
+    pub current: &'static str,
+    /// Its path, and the flags.
+    pub arguments: String,
+    /// Whether its cases are generated, so that a failed one is worth shrinking.
+    pub offers_shrinking: bool,
+}
+
+impl Commands {
+    pub fn typed(&self, command: &str) -> String {
+        format!("{} {command} {}", self.program, self.arguments)
+    }
+}
+
+impl Submission {
     /// The command that grades it again.
-    pub command: String,
-    /// The command that shrinks a case that it fails, where the cases are generated.
-    pub shrink_command: Option<String>,
+    pub fn command(&self) -> String {
+        self.commands.as_ref().map(|commands| commands.typed(commands.current)).unwrap_or_default()
+    }
 }

@@ -3,7 +3,7 @@
 use super::guess::{guess, with_choices};
 use super::matching::{Candidate, Target};
 use super::{Assignment, CommandLine, Plan};
-use crate::model::{Cancel, Event, SkipReason, Skipped, Submission};
+use crate::model::{Cancel, Commands, Event, SkipReason, Skipped, Submission};
 use crate::text::shell_word;
 
 /// Gives each candidate its problem. One whose problem cannot be guessed joins `plan.skipped`.
@@ -17,10 +17,17 @@ pub fn assign(
 ) -> Vec<Assignment> {
     let mut assignments = Vec::new();
     for Candidate { path, source, person, target } in candidates {
-        let mut submission =
-            Submission { path, source, person, command: String::new(), shrink_command: None };
+        let mut submission = Submission { path, source, person, commands: None };
         let (problem, why) = match target {
             Target::Named(problem) => (problem, None),
+            Target::Nothing(stand_in) => {
+                let path = &submission.path;
+                let note = format!(
+                    "{path} names no problem, so nothing is compared; --problem gives it one"
+                );
+                emit(Event::ConsoleNote(note));
+                (stand_in, None)
+            }
             Target::OnlyProblem(problem) => (problem, Some("the only problem".to_owned())),
             Target::OneOf(problems) => match guess(&plan.grader, &submission, &problems, cancel) {
                 Ok((problem, passed)) => {
@@ -41,11 +48,14 @@ pub fn assign(
             )));
         }
         let arguments = arguments_for(path, why.is_some().then_some(name)) + &again.flags;
-        submission.command = format!("{} {} {arguments}", again.program, again.command);
-        if problem.problem.as_ref().is_ok_and(|it| it.recipe.is_some() && !it.references.is_empty())
-        {
-            submission.shrink_command = Some(format!("{} stress {arguments}", again.program));
-        }
+        let loaded = problem.problem.as_ref();
+        submission.commands = Some(Commands {
+            program: again.program.clone(),
+            current: again.command,
+            arguments,
+            offers_shrinking: loaded
+                .is_ok_and(|it| it.recipe.is_some() && !it.references.is_empty()),
+        });
         assignments.push(Assignment { submission, problem });
     }
     assignments

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::problems::LoadedProblem;
 use crate::error::{Error, Result};
-use crate::grade::{Grader, Job, Stop};
+use crate::grade::{Build, Grader, Job, Stop};
 use crate::model::{Cancel, Problem, SkipReason, Submission, SubmissionResult, Verdict};
 
 const SHORT_TIME: Duration = Duration::from_millis(500);
@@ -33,7 +33,8 @@ pub fn guess(
                 evidence: problem.evidence,
                 prepared: grader.prepare(samples_only(problem), cancel).map(Arc::new),
                 stop: Stop::AtTimeout,
-                from_jury: false,
+                build: Build::Ordinary,
+                locates_crash: false,
             });
         }
     }

@@ -46,6 +46,8 @@ pub enum Target {
     OnlyProblem(Rc<LoadedProblem>),
     /// It names none, and must be tried on the samples of these.
     OneOf(Vec<Rc<LoadedProblem>>),
+    /// It names none and needs none, and gets this empty one.
+    Nothing(Rc<LoadedProblem>),
 }
 
 enum Match {
@@ -70,7 +72,9 @@ pub fn match_paths(session: &Session, request: &PlanRequest, cancel: &Cancel) ->
     )?;
     let (loader, beside) =
         (Loader::new(workspace, request), Beside::new(workspace, request.examples));
-    let mut matcher = Matcher { workspace, catalog: &catalog, given, loader, beside };
+    let needs_problem = request.needs_problem;
+    let mut matcher =
+        Matcher { workspace, catalog: &catalog, given, needs_problem, loader, beside };
     let mut matches = Matches { errors, left_out, ..Matches::default() };
     // A checker that lies among the submissions is not one of them.
     let checker = request.overrides.compare.checker.as_ref();
@@ -152,6 +156,7 @@ struct Matcher<'a> {
     workspace: &'a Workspace,
     catalog: &'a Catalog<'a>,
     given: Option<ProblemFolder>,
+    needs_problem: bool,
     loader: Loader<'a>,
     beside: Beside<'a>,
 }
@@ -174,8 +179,10 @@ impl Matcher<'_> {
     fn match_named(&mut self, folder: &ProblemFolder) -> Match {
         let loaded = self.loader.load(folder);
         match loaded.problem.as_ref().ok().and_then(|problem| problem.obstacle.clone()) {
-            Some(obstacle) => Match::Skipped(SkipReason::ProblemNotGradable(obstacle)),
-            None => Match::Graded(Target::Named(loaded)),
+            Some(obstacle) if self.needs_problem => {
+                Match::Skipped(SkipReason::ProblemNotGradable(obstacle))
+            }
+            _ => Match::Graded(Target::Named(loaded)),
         }
     }
 
@@ -204,6 +211,9 @@ impl Matcher<'_> {
         let is_alone = self.catalog.libraries().is_empty() && self.catalog.own()?.len() == 1;
         Ok(match &self.catalog.possible_for(&file.path)?[..] {
             [only] if is_alone => Match::Graded(Target::OnlyProblem(self.loader.load(only))),
+            _ if !self.needs_problem => Match::Graded(Target::Nothing(
+                self.loader.load(&ProblemFolder::empty_for(&file.path)),
+            )),
             all if (1..=MOST_TO_TRY).contains(&all.len()) => Match::Graded(Target::OneOf(
                 all.iter().map(|folder| self.loader.load(folder)).collect(),
             )),

@@ -10,16 +10,17 @@ mod problems;
 mod select;
 mod shard;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::grade::{Grader, Job, Reuse, Stop};
+use crate::grade::{Build, Grader, Job, Reuse, Stop};
 use crate::model::units::count;
 use crate::model::{
-    Cancel, Event, LeftOut, Problem, Protection, Shard, ShardStamp, Skipped, Submission, Summary,
+    Cancel, Event, LeftOut, Problem, Protection, Shard, ShardStamp, Skipped, Source, Submission,
+    Summary,
 };
 use crate::problem::{self, CaseFilter, Overrides};
 use crate::session::Session;
@@ -30,6 +31,12 @@ use problems::LoadedProblem;
 pub use select::LastFailure;
 
 const UNCONFINED_REUSE: &str = "with no sandbox a program can read any file, and --reuse notices changes only in its own folder";
+
+/// A run of more submissions is a class's, which must not wait for debug builds.
+const FEW: usize = 10;
+
+const DEBUG_RUN: &str =
+    "--debug builds with checks and widens the limits, so these are not a judge's verdicts";
 
 /// What a command asks to have graded.
 pub struct PlanRequest<'a> {
@@ -42,8 +49,13 @@ pub struct PlanRequest<'a> {
     pub overrides: Overrides,
     /// What the command needs of a problem. Jobs for one that lacks it hold the error.
     pub requirement: fn(&Problem) -> Result<()>,
+    /// If not, a program whose path names none runs on an empty one, and nothing is guessed.
+    pub needs_problem: bool,
     /// Whether the command uses the cases that a recipe makes.
     pub needs_cases: bool,
+    pub build: Build,
+    /// Whether someone is waiting to be told the line of a crash.
+    pub locates_crashes: bool,
     pub again: CommandLine,
     pub selection: Selection<'a>,
 }
@@ -146,7 +158,7 @@ impl Plan<'_> {
             select::keep_those_with_cases(&mut assignments, &filter, emit)?;
         }
         if let Some(shard) = selection.shard {
-            self.shard = Some(shard::take(shard, &mut assignments, self, selection));
+            self.shard = Some(shard::take(shard, &mut assignments, self, request));
         }
 
         if request.needs_cases {
@@ -158,6 +170,7 @@ impl Plan<'_> {
 
         let mut prepared_by_key = HashMap::new();
         let mut jobs = Vec::new();
+        let locates_crash = request.locates_crashes && assignments.len() <= FEW;
         for Assignment { submission, problem } in assignments {
             let prepared =
                 prepared_by_key.entry(problem.folder.key().to_owned()).or_insert_with(|| {
@@ -172,12 +185,27 @@ impl Plan<'_> {
                 evidence: prepared.as_ref().map_or(problem.evidence(), |it| it.problem.evidence),
                 prepared: prepared.clone(),
                 stop: selection.stop,
-                from_jury: false,
+                build: request.build,
+                locates_crash,
             });
         }
         select::put_last_failures_first(&mut jobs, selection.last_failures);
         self.jobs = jobs;
+        if request.build == Build::Debug {
+            self.tell_of_debug_builds(emit);
+        }
         Ok(())
+    }
+
+    fn tell_of_debug_builds(&self, emit: &mut dyn FnMut(Event)) {
+        emit(Event::Note(DEBUG_RUN.to_owned()));
+        let sources = self.jobs.iter().map(|job| &job.submission.source);
+        let unchanged = sources.filter(|source| self.grader.debug_build_of(source).is_none());
+        let languages: BTreeSet<_> = unchanged.map(Source::language).collect();
+        if !languages.is_empty() {
+            let names = Vec::from_iter(languages).join(", ");
+            emit(Event::ConsoleNote(format!("no debug build is set up for: {names}")));
+        }
     }
 
     /// The result of a lone job is not worth recording unasked: there is no run to resume.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use super::problems::LoadedProblem;
-use super::{Assignment, Plan, Selection};
+use super::{Assignment, Plan, PlanRequest};
 use crate::cache::Key;
 use crate::error::Result;
 use crate::grade::{cases_digest, problem_digest, source_digest};
@@ -16,13 +16,13 @@ pub fn take(
     shard: Shard,
     assignments: &mut Vec<Assignment>,
     plan: &Plan,
-    selection: &Selection,
+    request: &PlanRequest,
 ) -> ShardStamp {
     let stamp = ShardStamp {
         shard,
         submissions: assignments.len(),
         positions: positions_of(shard, assignments),
-        inputs: digest_of_run(assignments, plan, selection).to_string(),
+        inputs: digest_of_run(assignments, plan, request).to_string(),
         made_cases: BTreeMap::new(),
     };
     for (position, assignment) in std::mem::take(assignments).into_iter().enumerate() {
@@ -58,11 +58,13 @@ fn positions_of(shard: Shard, assignments: &[Assignment]) -> Vec<usize> {
 }
 
 /// Everything that all shards must agree on.
-fn digest_of_run(assignments: &[Assignment], plan: &Plan, selection: &Selection) -> Key {
+fn digest_of_run(assignments: &[Assignment], plan: &Plan, request: &PlanRequest) -> Key {
+    let selection = &request.selection;
     let (workspace, isolation) = (plan.grader.workspace, &plan.grader.isolation);
     let mut key = Key::new()
         .value((selection.cases, selection.stop, selection.skip_unmatched, &plan.skipped))
         .value((isolation.mode == SandboxMode::Off, isolation.runner, workspace.build_limits))
+        .value(request.build)
         .value(workspace.languages().iter().collect::<Vec<_>>());
     // What cannot be read fails every shard alike, so it only has to be told from what can.
     let text_of = |digest: Result<Key>| digest.map(|key| key.to_string()).unwrap_or_default();

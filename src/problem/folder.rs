@@ -68,6 +68,11 @@ impl ProblemFolder {
         Self { beside: Some(beside), ..Self::at(dir) }
     }
 
+    /// Has the workspace's settings, and nothing else.
+    pub fn empty_for(solution: &Path) -> Self {
+        Self::beside(solution, solution.to_owned(), false)
+    }
+
     pub fn with_examples(
         self,
         name: String,

@@ -16,6 +16,7 @@ mod native;
 mod numbers;
 mod pairs;
 mod people;
+pub mod save;
 mod search;
 mod sites;
 mod solutions;

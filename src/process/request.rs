@@ -25,6 +25,8 @@ pub struct Launch {
     pub workdir: Option<PathBuf>,
     /// What it finds in its scratch folder.
     pub links: Vec<Link>,
+    /// By default, the memory limit.
+    pub stack_limit: Option<u64>,
     /// Whether it gets the best sandbox that there is, whatever was chosen for other programs.
     pub is_foreign: bool,
 }
@@ -63,6 +65,8 @@ impl Launch {
             path.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
         } else {
             variables.extend([("HOME".into(), scratch.into()), ("USER".into(), "judge".into())]);
+            // LeakSanitizer traces its own process, which the sandbox forbids.
+            variables.push(("ASAN_OPTIONS".into(), "detect_leaks=0".into()));
             path.extend(SYSTEM_PATH.map(PathBuf::from));
         }
         let mut set = |name: &str, value: OsString| {

@@ -27,9 +27,10 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         .quote_style(csv::QuoteStyle::NonNumeric)
         .terminator(csv::Terminator::CRLF)
         .from_writer(out);
-    writer.write_record(HEADINGS)?;
+    let is_debug = report.submissions.iter().any(|result| result.debug);
+    writer.write_record(HEADINGS.into_iter().chain(is_debug.then_some("debug")))?;
     for result in &report.submissions {
-        writer.write_record([
+        let cells = [
             text_cell(result.person.as_deref().unwrap_or_default()),
             text_cell(&result.problem),
             result.verdict.code().to_owned(),
@@ -40,7 +41,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             text_cell(&result.language),
             text_cell(&result.path),
             result.evidence.code().to_owned(),
-        ])?;
+        ];
+        writer.write_record(cells.into_iter().chain(is_debug.then(|| result.debug.to_string())))?;
     }
     writer.flush()
 }

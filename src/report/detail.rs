@@ -4,7 +4,7 @@ use colored::{ColoredString, Colorize};
 
 use crate::model::units::show_size;
 use crate::model::{
-    CaseResult, Change, Detail, DiffLine, Message, Preview, SubmissionResult, Verdict,
+    CaseResult, Change, Detail, Diagnostic, DiffLine, Message, Preview, SubmissionResult, Verdict,
 };
 use crate::text::{printable, shell_word, width};
 
@@ -69,28 +69,50 @@ pub fn commands(result: &SubmissionResult, case: &CaseResult, style: Style) -> V
     [("again:", again), ("shrink:", shrink)].into_iter().filter_map(line).collect()
 }
 
+/// For the failure that is featured.
+pub fn next_command(result: &SubmissionResult, style: Style) -> Option<String> {
+    let command = printable(result.next_command.as_ref()?);
+    Some(format!("{} {command}", style.paint("next:", |text| text.dimmed())))
+}
+
+/// The line of a crash, and the warnings that could be about it.
+fn diagnostic_lines(detail: &Detail, style: Style) -> Vec<String> {
+    let crash = if detail.crash_from_debug_build { "crash, in a debug build:" } else { "crash:" };
+    let crash = style.paint(crash, |text| text.red().bold());
+    let warning = style.paint("warning:", |text| text.yellow().bold());
+    let lines = |label: &str, Diagnostic { message, file, line, code }: &Diagnostic| {
+        let place = style.paint(&format!("{}:{line} |", printable(file)), |text| text.cyan());
+        [format!("{label} {}", printable(message)), format!("  {place} {}", printable(code))]
+    };
+    let warnings = detail.warnings.iter().flat_map(|it| lines(&warning, it));
+    detail.crash.iter().flat_map(|it| lines(&crash, it)).chain(warnings).collect()
+}
+
+/// Nothing if there is no text.
+pub fn section(title: &str, text: &str, style: Style) -> Vec<String> {
+    if text.is_empty() {
+        return Vec::new();
+    }
+    let lines = safe_lines(text).map(|line| format!("  {line}"));
+    [style.paint(title, |text| text.dimmed())].into_iter().chain(lines).collect()
+}
+
+pub fn preview_section(title: &str, preview: &Preview, style: Style) -> Vec<String> {
+    let rest = format!(" (the start of {})", show_size(preview.bytes));
+    section(&format!("{title}{}", if preview.cut { &rest } else { "" }), &preview.text, style)
+}
+
 pub fn detail_lines(detail: &Detail, style: Style) -> Vec<String> {
-    let mut lines = Vec::new();
-    let section = |lines: &mut Vec<String>, title: &str, text: &str| {
-        if !text.is_empty() {
-            lines.push(style.paint(title, |text| text.dimmed()));
-            lines.extend(safe_lines(text).map(|line| format!("  {line}")));
-        }
-    };
-    let titled = |title: &str, preview: &Preview| {
-        if preview.cut {
-            format!("{title} (the start of {})", show_size(preview.bytes))
-        } else {
-            title.to_owned()
-        }
-    };
-    section(&mut lines, &titled("input", &detail.input), &detail.input.text);
-    section(&mut lines, &titled("output", &detail.output), &detail.output.text);
-    section(&mut lines, "conversation (> program, < interactor)", &detail.conversation);
-    lines.extend(diff_lines(&detail.diff, style));
-    section(&mut lines, "debug output", &detail.debug);
-    section(&mut lines, "standard error", &detail.stderr);
-    lines
+    [
+        preview_section("input", &detail.input, style),
+        preview_section("output", &detail.output, style),
+        section("conversation (> program, < interactor)", &detail.conversation, style),
+        diff_lines(&detail.diff, style),
+        section("debug output", &detail.debug, style),
+        section("standard error", &detail.stderr, style),
+        diagnostic_lines(detail, style),
+    ]
+    .concat()
 }
 
 fn diff_lines(diff: &[DiffLine], style: Style) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! Why a submission did not pass, as plain lines for Markdown and for annotations.
 
-use super::detail::{Style, case_lines, commands, safe_lines};
+use super::detail::{Style, case_lines, commands, next_command, safe_lines};
 use crate::model::{CaseResult, SubmissionResult};
 use crate::text::printable;
 
@@ -16,5 +16,6 @@ pub fn explanation(result: &SubmissionResult) -> Vec<String> {
             .chain(case_lines(case, Style::Plain))
             .chain(commands(result, case, Style::Plain))
     };
-    [featured].into_iter().chain(broken).flat_map(lines).collect()
+    let next = next_command(result, Style::Plain);
+    lines(featured).chain(next).chain(broken.into_iter().flat_map(lines)).collect()
 }

@@ -32,7 +32,7 @@ impl Annotations {
                 let title = format!("{}: {}", result.problem, result.verdict.in_words());
                 self.add(
                     &result.path,
-                    blamed_line(result, &lines).unwrap_or(1),
+                    crashed_line(result).or_else(|| blamed_line(result, &lines)).unwrap_or(1),
                     &title,
                     &lines,
                     out,
@@ -95,6 +95,10 @@ fn blamed_line(result: &SubmissionResult, lines: &[String]) -> Option<usize> {
         let rest = rest.strip_prefix(':').or(rest.strip_prefix("\", line "))?;
         rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
     })
+}
+
+fn crashed_line(result: &SubmissionResult) -> Option<usize> {
+    result.featured_crash().filter(|crash| crash.file == result.path).map(|crash| crash.line)
 }
 
 fn data(text: &str) -> String {

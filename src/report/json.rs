@@ -107,7 +107,9 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::{CaseResult, Change, Detail, DiffLine, Evidence, Message, Verdict};
+    use crate::model::{
+        CaseResult, Change, Detail, Diagnostic, DiffLine, Evidence, Message, Verdict,
+    };
 
     fn report(text: &str, cpu_ms: f64, emphasis: (usize, usize)) -> Report {
         let line = DiffLine {
@@ -117,8 +119,15 @@ mod tests {
             text: text.into(),
             emphasis: Some(emphasis),
         };
-        let detail =
-            Some(Box::new(Detail { diff: vec![line], stderr: text.into(), ..Detail::default() }));
+        let crash =
+            Diagnostic { message: text.into(), file: text.into(), line: 1, code: text.into() };
+        let detail = Some(Box::new(Detail {
+            diff: vec![line],
+            stderr: text.into(),
+            warnings: vec![crash.clone()],
+            crash: Some(crash),
+            ..Detail::default()
+        }));
         let case = CaseResult {
             name: text.into(),
             verdict: Verdict::WrongAnswer,
@@ -131,6 +140,7 @@ mod tests {
             hint: None,
             reference: Some(text.into()),
             detail,
+            chatter: None,
         };
         let submission = SubmissionResult {
             path: text.into(),
@@ -143,6 +153,8 @@ mod tests {
             message: None,
             limits: None,
             reused: false,
+            debug: true,
+            next_command: Some(text.into()),
             command: text.into(),
             cases: vec![case],
         };

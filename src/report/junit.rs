@@ -54,7 +54,10 @@ fn suite_of(result: &SubmissionResult) -> TestSuite {
     }
     tests.extend(result.cases.iter().map(|case| test_of(case, result)));
     let mut suite = suite(&result.path, &result.problem, tests);
-    if result.remark().is_some() {
+    if result.debug {
+        suite.add_property(("debug", "true"));
+    }
+    if result.unusual_evidence().is_some() {
         suite.add_property(("evidence", result.evidence.code()));
     }
     suite

@@ -41,6 +41,11 @@ pub fn merge(paths: &[PathBuf]) -> Report {
         summary.errors.push(missing.to_string());
         summary.complete = false;
     }
+    if placed.iter().any(|(_, result)| result.debug != placed[0].1.debug) {
+        let error =
+            Error::new("some of these results are from a run with --debug, and some are not");
+        summary.errors.push(error.help("merge the reports of one kind alone").to_string());
+    }
     placed.sort_by_key(|(position, _)| *position);
     Report { submissions: placed.into_iter().map(|(_, result)| result).collect(), summary }
 }

@@ -3,6 +3,7 @@
 mod csv;
 mod detail;
 pub mod doctor;
+pub mod explain;
 mod explanation;
 pub mod findings;
 pub mod github;
@@ -14,8 +15,10 @@ pub mod list;
 mod markdown;
 mod merge;
 mod standings;
+pub mod statement;
 pub mod stress;
 pub mod terminal;
+pub mod trial;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -98,7 +101,11 @@ pub fn collect(report: &mut Report, event: Event) {
         | Event::Preparing { .. }
         | Event::Planned { .. }
         | Event::Progress(_) => {}
-        Event::Graded(result) => report.submissions.push(result),
+        Event::Graded(mut result) => {
+            // No file shows it, and a whole class's would not fit.
+            result.cases.iter_mut().for_each(|case| case.chatter = None);
+            report.submissions.push(result);
+        }
         Event::Note(note) => report.summary.notes.push(note),
         Event::Finished(summary) => {
             report.summary = Summary { notes: std::mem::take(&mut report.summary.notes), ..summary }

@@ -5,8 +5,10 @@ use std::io::{self, Write};
 use colored::Colorize;
 use serde_json::json;
 
-use super::detail::{Style, case_lines, safe_lines};
+use super::detail::{Style, case_lines};
 use super::json;
+use super::terminal::write_compile_error;
+use crate::grade::{Build, Job};
 use crate::model::units::{count, show_size};
 use crate::stress::{Catch, HuntOptions, HuntResult, Unfinished};
 use crate::text::{escape_invalid, printable};
@@ -19,11 +21,15 @@ pub struct StressReport<'a> {
     pub interrupted: bool,
     /// Whether the counterexample is being added to the cases.
     pub saving: bool,
+    /// `--debug`.
+    pub is_debug: bool,
 }
 
-pub fn starting(path: &str, problem: &str, options: &HuntOptions) -> String {
+pub fn starting(job: &Job, options: &HuntOptions) -> String {
     let inputs = if options.from_cases { "cases of" } else { "generated inputs for" };
-    format!("trying {path} on {inputs} {problem}, with seed {}", options.seed)
+    let (path, problem) = (&job.submission.path, &job.problem_name);
+    let build = if job.build == Build::Debug { " under --debug" } else { "" };
+    format!("trying {path}{build} on {inputs} {problem}, with seed {}", options.seed)
 }
 
 pub fn shrinking(runs: usize) -> String {
@@ -50,10 +56,7 @@ impl StressReport<'_> {
                 }
                 writeln!(out)
             }
-            HuntResult::DoesNotCompile(error) => {
-                writeln!(out, "{}  compile error\n", "FAIL".red().bold())?;
-                safe_lines(&error.to_string()).try_for_each(|line| writeln!(out, "  {line}"))
-            }
+            HuntResult::DoesNotCompile(error) => write_compile_error(error, out),
             HuntResult::Found(catch) => self.write_catch(catch, out),
         }
     }
@@ -98,6 +101,9 @@ impl StressReport<'_> {
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut report =
             json!({ "version": json::VERSION, "passed": false, "runs": 0, "seed": self.seed });
+        if self.is_debug {
+            report["debug"] = json!(true);
+        }
         match self.result {
             HuntResult::NoneFound { runs, dropped, .. } => {
                 if *dropped > 0 {
@@ -116,6 +122,10 @@ impl StressReport<'_> {
                     "verdict": catch.smallest.result.verdict,
                     "message": catch.smallest.result.message,
                 });
+                let detail = catch.smallest.result.detail.as_ref();
+                if let Some(crash) = detail.and_then(|detail| detail.crash.as_ref()) {
+                    report["counterexample"]["crash"] = json!(crash);
+                }
                 if let Some(reference) = &catch.smallest.result.reference {
                     report["counterexample"]["reference"] = json!(reference);
                 }

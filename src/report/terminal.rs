@@ -5,8 +5,9 @@ use std::io::{self, Write};
 
 use colored::Colorize;
 
-use super::detail::{Style, case_lines, commands, safe_lines};
+use super::detail::{Style, case_lines, commands, next_command, safe_lines};
 use super::standings::Standings;
+use crate::error::Error;
 use crate::model::units::{KIB, count, show_millis, show_size};
 use crate::model::{
     CaseResult, Event, LeftOut, PlannedJob, SkipReason, Skipped, Status, SubmissionResult, Summary,
@@ -47,6 +48,12 @@ pub fn write_message(
     message: &str,
 ) -> io::Result<()> {
     writeln!(out, "{} {}", label.bold(), safe_lines(message).collect::<Vec<_>>().join("\n"))
+}
+
+/// For a command that works on one program.
+pub fn write_compile_error(error: &Error, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{}  compile error\n", "FAIL".red().bold())?;
+    safe_lines(&error.to_string()).try_for_each(|line| writeln!(out, "  {line}"))
 }
 
 impl Terminal {
@@ -124,7 +131,7 @@ impl Terminal {
             self.path_width,
         );
         let score = format!("{}/{}", result.cases_passed(), result.cases.len());
-        let remarks = result.remark().into_iter().chain(result.reused.then_some("reused"));
+        let remarks = result.remark().into_iter().chain(result.reused.then(|| "reused".to_owned()));
         let remarks: String = remarks.map(|remark| format!("  {}", remark.dimmed())).collect();
         writeln!(out, "{}  {problem}  {path} {score:>7} {outcome}{remarks}", label.bold())?;
         self.spaced = false;
@@ -289,7 +296,10 @@ fn case_row(case: &CaseResult, column: usize, out: &mut dyn Write) -> io::Result
         out,
         "{}",
         format!("      {code}  {} {usage}", pad(&printable(&case.name), column)).trim_end()
-    )
+    )?;
+    let of_failure = case.detail.iter().flat_map(|detail| [&*detail.debug, &detail.stderr]);
+    let mut lines = case.chatter.as_deref().into_iter().chain(of_failure).flat_map(safe_lines);
+    lines.try_for_each(|line| writeln!(out, "            {} {line}", "│".dimmed()))
 }
 
 fn case_block(result: &SubmissionResult, case: &CaseResult) -> Vec<String> {
@@ -308,5 +318,8 @@ fn case_block(result: &SubmissionResult, case: &CaseResult) -> Vec<String> {
     let mut lines = vec![format!("{}{rank}", printable(&case.name).bold())];
     lines.extend(case_lines(case, Style::Terminal));
     lines.extend(commands(result, case, Style::Terminal));
+    if case.verdict != Verdict::JudgeError {
+        lines.extend(next_command(result, Style::Terminal));
+    }
     lines
 }

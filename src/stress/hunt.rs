@@ -58,10 +58,7 @@ impl<'a> Hunt<'a> {
         for generator in &problem.generators {
             generators.push(worker.build_tool(problem, "generator", generator, cancel)?);
         }
-        let mut validators = Vec::new();
-        for validator in &problem.validators {
-            validators.push(worker.build_validator(problem, validator, cancel)?);
-        }
+        let validators = worker.build_validators(problem, cancel)?;
         let is_answered = !problem.task.is_interactive();
         let references =
             is_answered.then(|| worker.build_references(prepared, cancel)).transpose()?;

@@ -3,20 +3,20 @@
 mod cuts;
 mod hunt;
 mod numbers;
-mod save;
 mod shrink;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
-use crate::grade::{Grader, PreparedProblem};
+use crate::grade::{Grader, Job, PreparedProblem};
 use crate::language::BuildError;
-use crate::model::{Cancel, CaseResult, Problem, Source};
+use crate::model::{Cancel, CaseResult, Problem};
+use crate::problem::save::{NewCase, Saved};
 use crate::{files, problem};
 use hunt::{Hunt, Tried};
-pub use save::{require_writable, save};
 pub use shrink::Unfinished;
 
 pub struct HuntOptions {
@@ -33,6 +33,18 @@ pub struct Counterexample {
     pub input: Vec<u8>,
     pub expected: Vec<u8>,
     pub result: CaseResult,
+}
+
+impl Counterexample {
+    /// Returns the path of its input, which may be that of a case that the problem has already.
+    pub fn save(&self, problem: &Problem, seed: u64) -> Result<PathBuf> {
+        let answer = (!problem.task.is_interactive()).then_some(&self.expected[..]);
+        let later = (2..).map(|attempt| format!("stress/{seed}-{attempt}"));
+        let names = [format!("stress/{seed}")].into_iter().chain(later);
+        let saved = NewCase { input: &self.input, answer }.save(problem, names)?;
+        let (Saved::New(path) | Saved::Existing(path)) = saved.expect("the names never run out");
+        Ok(path)
+    }
 }
 
 pub enum HuntResult {
@@ -109,16 +121,18 @@ fn lacking_in_library(problem: &Problem, role: &str) -> Error {
 pub fn stress(
     grader: &Grader,
     prepared: &PreparedProblem,
-    source: &Source,
+    job: &Job,
     options: &HuntOptions,
     cancel: &Cancel,
     on_found: impl FnOnce(usize),
 ) -> Result<HuntResult> {
-    let submission = match grader.worker().build_submission(prepared, source, cancel) {
-        Ok(program) => program,
-        Err(BuildError::Compile(error)) => return Ok(HuntResult::DoesNotCompile(error)),
-        Err(BuildError::Judge(error)) => return Err(error),
-    };
+    let submission =
+        match grader.worker().build_submission(prepared, &job.submission.source, job.build, cancel)
+        {
+            Ok(program) => program,
+            Err(BuildError::Compile(error)) => return Ok(HuntResult::DoesNotCompile(error)),
+            Err(BuildError::Judge(error)) => return Err(error),
+        };
     let hunt = Hunt::new(grader, prepared, submission, options, cancel)?;
     hunt.try_reference_on_samples(cancel)?;
 
@@ -136,7 +150,11 @@ pub fn stress(
     let first_bytes = first.input.len();
     let case = options.from_cases.then(|| Arc::clone(&prepared.problem.cases[run].name));
     let size = if options.from_cases { u64::MAX } else { hunt.size_of(run) };
-    let (smallest, shrinking) = shrink::shrink(&hunt, first, size, options.shrink_time, cancel);
+    let (mut smallest, shrinking) = shrink::shrink(&hunt, first, size, options.shrink_time, cancel);
+    if grader.wants_second_look(job, &smallest.result) {
+        let case = hunt.case_of(&smallest.input);
+        grader.worker().second_look(job, &case, &mut smallest.result, cancel);
+    }
     let got = hunt.output_on(&smallest, cancel);
     Ok(HuntResult::Found(Box::new(Catch {
         runs: run + 1,

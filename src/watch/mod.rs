@@ -31,6 +31,8 @@ pub struct Subject<'a> {
     pub problem: Option<&'a str>,
     pub examples: bool,
     pub checker: Option<&'a Path>,
+    /// The file that `judge try` reads.
+    pub input: Option<&'a Path>,
     pub libraries: &'a [Library],
     /// Writing these must not start another run.
     pub reports: &'a [PathBuf],

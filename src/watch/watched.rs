@@ -41,6 +41,7 @@ impl WatchedFiles {
         let submitted = workspace.paths_or_submissions(subject.paths);
 
         let mut singles = vec![workspace.root.join(WORKSPACE_FILE)];
+        singles.extend(subject.input.map(files::absolute));
         // What is wrong with them is for the run to say.
         let search = plan::search(
             &workspace,

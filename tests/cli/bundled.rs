@@ -88,6 +88,9 @@ fn every_help_has_an_example() {
     for command in [
         "",
         "run",
+        "try",
+        "explain",
+        "show",
         "regen",
         "check",
         "stress",

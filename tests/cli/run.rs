@@ -20,6 +20,7 @@ fn a_failure_shows_the_smallest_input_a_diff_and_a_command_that_works() {
     1   - 3
       1 + 4
   again: judge run 'submissions/my sum' --case 'edge/b c'
+  next: judge try 'submissions/my sum' --case 'edge/b c'
 
 0 of 1 submission passed in ";
     workspace.judge("run").exits(1).says(shown);
@@ -252,4 +253,13 @@ fn a_failure_is_called_the_only_one_only_if_every_case_ran() {
     let workspace = sum().case("2", "2 2", "4").submit("sum", "#!/bin/sh\necho 4");
     workspace.run().says("1, the only failed case");
     workspace.run_with("--fail-fast").says("1, the first failed case");
+}
+
+#[test]
+fn verbose_shows_standard_error_on_a_pass_but_not_on_a_hidden_case() {
+    let chatty = "#!/bin/sh\nread a b\nprintf 'read %s\\033[2J\\n' $a >&2\necho $((a + b))\n";
+    let workspace = sum().case("secret/1", "777 1\n", "778\n").settings("hidden = ['secret']");
+    let workspace = workspace.submit("sum", chatty);
+    workspace.judge("run -v").passes().says("│ read 1\\x1b[2J").never_says("read 777");
+    workspace.run().passes().never_says("read 1");
 }

@@ -194,3 +194,26 @@ fn a_terminal_is_cleared_for_each_new_run() {
     watching.sees("FAIL");
     assert!(workspace.read(".log").contains("\x1b[2J"));
 }
+
+#[test]
+fn try_runs_again_when_the_solution_or_its_input_file_is_saved() {
+    let workspace = sum().submit("sum.sh", SUM).file("inputs/a.txt", "20 1\n");
+    let command = workspace.command("try submissions/sum.sh --input inputs/a.txt --watch");
+    let watching = Watching::spawn(&workspace, command);
+    watching.sees("21\n");
+    watching.save("inputs/a.txt", "40 2\n");
+    watching.sees("42\n");
+    watching.save("submissions/sum.sh", "#!/bin/sh\nexit 9\n");
+    watching.sees("exit code 9");
+}
+
+#[test]
+fn try_keeps_piped_input_for_the_next_save() {
+    let workspace = sum().submit("sum.sh", SUM).file(".input", "20 1\n");
+    let mut command = workspace.command("try submissions/sum.sh --watch");
+    command.stdin(File::open(workspace.path(".input")).unwrap());
+    let watching = Watching::spawn(&workspace, command);
+    watching.sees("21\n");
+    watching.save("submissions/sum.sh", "#!/bin/sh\nread a b\necho $((a - b))\n");
+    watching.sees("19\n");
+}

@@ -101,7 +101,10 @@ impl Worker<'_> {
     ) -> Result<(Execution, Option<Failure>)> {
         let Conversation { program, interactor, rejection, transcript } = conversation;
         let interactor_was_first = interactor.ended < program.ended;
-        let execution = Execution { outcome: program.outcome, printed: String::new() };
+        let execution = Execution {
+            conversation: transcript.end(),
+            ..Execution::new(program.outcome, String::new())
+        };
         let own_failure = execution.failure(attempt.program)?;
         let mut failure = match rejection {
             Err(error) => Some(Failure::new(Verdict::JudgeError, error.to_string())),
@@ -114,7 +117,6 @@ impl Worker<'_> {
         }
 
         if let Some(failure) = &mut failure {
-            failure.detail.conversation = transcript.end();
             let was_waiting = execution.outcome.usage.exceeded == Some(Exceeded::Wall);
             if failure.verdict == Verdict::TimeLimit && was_waiting {
                 failure.hint = Some(if interactor_was_first {

@@ -142,6 +142,7 @@ impl Backend for LinuxBackend {
             readable: wire::join_paths(&launch.readable),
             workdir: launch.workdir.as_ref().map(c_string).transpose()?,
             budget: request.budget,
+            stack_limit: launch.stack_limit.unwrap_or(request.budget.limits.memory),
             processor: self.home,
         };
         let stdin = match &input {

@@ -57,7 +57,7 @@ impl Spawner {
         let limits = &order.budget.limits;
         // The kernel's own limits are a backstop, in the order of `ceilings`.
         let wanted = [
-            self.stack_for(limits.memory),
+            self.stack_for(order.stack_limit),
             limits.open_files,
             // One byte over, so that a file which hits it is seen to break the limit.
             limits.scratch + 1,
@@ -88,7 +88,7 @@ impl Spawner {
 
     /// The C library gives each new thread a stack as large as this limit, and a small one if there
     /// is no limit. So it must be an amount that the machine will promise many times over.
-    fn stack_for(&self, memory_limit: u64) -> u64 {
-        self.largest_mapping.map_or(u64::MAX, |largest| memory_limit.min(largest))
+    fn stack_for(&self, limit: u64) -> u64 {
+        self.largest_mapping.map_or(u64::MAX, |largest| limit.min(largest))
     }
 }

@@ -48,6 +48,7 @@ pub struct RunOrder {
     pub readable: Vec<u8>,
     pub workdir: Option<CString>,
     pub budget: Budget,
+    pub stack_limit: u64,
     /// The one that the worker waits on.
     pub processor: usize,
 }

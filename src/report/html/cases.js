@@ -142,9 +142,20 @@ function failure({ name, verdict, hidden, message, hint, reference, detail }, re
     block("Conversation (> program, < interactor)", detail?.conversation),
     block("Debug output", detail?.debug),
     block("Standard error", detail?.stderr),
+    detail?.crash &&
+      diagnostic(detail.crash_from_debug_build ? "Crash, in a debug build" : "Crash", detail.crash),
+    ...(detail?.warnings ?? []).map((warning) => diagnostic("Warning", warning)),
     block("Run it again", result.command && result.command + onCase, "command"),
     block("Shrink it", shrink ? shrink + onCase : undefined, "command"),
   ];
+}
+
+/**
+ * @param {string} title
+ * @param {Diagnostic} it
+ */
+function diagnostic(title, { message, file, line, code }) {
+  return block(title, `${message}\n${file}:${line} | ${code}`);
 }
 
 /** @param {string} word */

@@ -72,6 +72,11 @@
  * @property {string} [stderr]
  * @property {string} [debug]
  * @property {string} [conversation]
+ * @property {Diagnostic} [crash]
+ * @property {boolean} [crash_from_debug_build]
+ * @property {Diagnostic[]} [warnings]
+ *
+ * @typedef {{message: string, file: string, line: number, code: string}} Diagnostic
  *
  * @typedef {{text: string, bytes: number, cut?: boolean}} Preview
  *

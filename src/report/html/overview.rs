@@ -40,7 +40,7 @@ struct SubmissionRow<'a> {
     memory_kib: u64,
     reused: bool,
     /// What its verdict rests on, if that is not a problem's own cases.
-    remark: Option<&'static str>,
+    remark: Option<String>,
     /// The judge's own failure, even behind another verdict.
     fault: Option<String>,
     /// The case to open first.

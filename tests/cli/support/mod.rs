@@ -166,6 +166,14 @@ impl Workspace {
         self.run_with("")
     }
 
+    /// `judge` on a terminal of 80 columns, as a person runs it. Needs `script`.
+    pub fn on_terminal(&self, arguments: &str) -> Outcome {
+        let typed = format!("stty cols 80 rows 24; '{JUDGE}' {arguments} --color never");
+        let mut command = self.start("script");
+        command.args(["-qec", &typed, "/dev/null"]).env("TERM", "xterm").env_remove("CI");
+        Outcome::from(command.envs(self.env.iter().cloned()).output().unwrap())
+    }
+
     /// A shell command in which `judge` is the program under test.
     pub fn shell(&self, script: &str) -> Outcome {
         let script = format!("judge() {{ '{JUDGE}' \"$@\"; }}\n{script}");

@@ -1,5 +1,7 @@
 //! The command line.
 
+mod shared;
+
 use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -7,13 +9,14 @@ use std::time::Duration;
 
 use clap::{Args, ColorChoice, Parser, Subcommand};
 
-use crate::config::{CompareSettings, FileSettings, LimitSettings};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::grade::{Reuse, Stop};
-use crate::model::{NamedFiles, Protocol, SandboxMode, Shard, units};
-use crate::problem::Overrides;
+use crate::model::Shard;
+use crate::problem::save;
 use crate::stress::HuntOptions;
-use crate::{files, library, text};
+use crate::text;
+use shared::for_clap;
+pub use shared::{JudgingArgs, LibraryArgs, LimitArgs, MachineArgs};
 
 const USUAL_HUNT: Duration = Duration::from_secs(10);
 
@@ -45,7 +48,7 @@ pub struct Cli {
         help_heading = "Everywhere"
     )]
     pub color: ColorChoice,
-    /// List every case, and every program that was passed over
+    /// List every case with its standard error, and every program that was passed over
     #[arg(short, long, global = true, overrides_with = "quiet", help_heading = "Everywhere")]
     pub verbose: bool,
     /// Show only failures, without their details, and the summary
@@ -65,6 +68,20 @@ Examples:
   judge run ~/algorithms --library https://github.com/testcase-ac/testcase-ac --skip-unmatched
   judge run --sandbox require --report results.xml")]
     Run(RunArgs),
+    /// Run a solution on an input of your own, beside the reference if there is one
+    #[command(after_help = "\
+Examples:
+  judge try main.cpp
+  echo '1 2' | judge try sum.py --save edge/small
+  judge try shark.cpp --problem teen-shark --case sample/2 --debug
+  judge try main.cpp --input input.txt --watch")]
+    Try(TryArgs),
+    /// Name the mistake of a solution that fails, and show how the right answer comes about
+    #[command(after_help = "Example:\n  judge explain submissions/mistakes/teen-shark.rs")]
+    Explain(ExplainArgs),
+    /// Print a problem's statement, limits, samples and link
+    #[command(after_help = "Examples:\n  judge show teen-shark\n  judge show 15683 --lang ko")]
+    Show(ShowArgs),
     /// Rebuild generated inputs and expected outputs
     #[command(after_help = "Examples:\n  judge regen surveillance\n  judge regen --check")]
     Regen {
@@ -178,13 +195,6 @@ pub struct ImportArgs {
 }
 
 #[derive(Args)]
-pub struct LibraryArgs {
-    /// Take problems from this folder or git URL too; URL#REV pins it; repeatable
-    #[arg(long, value_name = "PATH_OR_URL")]
-    pub library: Vec<String>,
-}
-
-#[derive(Args)]
 pub struct RunArgs {
     /// Source files, executables or folders [default: the workspace's submissions]
     #[arg(value_name = "PATH")]
@@ -216,6 +226,55 @@ pub struct RunArgs {
     pub machine: MachineArgs,
     #[command(flatten)]
     pub output: OutputArgs,
+}
+
+#[derive(Args)]
+pub struct TryArgs {
+    /// The solution
+    pub file: PathBuf,
+    /// Read the input from this file [default: standard input]
+    #[arg(short, long, value_name = "FILE", conflicts_with = "case")]
+    pub input: Option<PathBuf>,
+    /// Take the input and the answer of this case of the problem
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true, conflicts_with = "save")]
+    pub case: Option<String>,
+    /// Keep the input, with the reference's answer, as a case of this name
+    #[arg(long, value_name = "NAME", value_parser = case_name)]
+    pub save: Option<String>,
+    /// Run again whenever a file is saved
+    #[arg(long)]
+    pub watch: bool,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+    #[command(flatten)]
+    pub machine: MachineArgs,
+}
+
+#[derive(Args)]
+pub struct ExplainArgs {
+    /// The solution
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+    /// Use only these cases: a name, a folder of cases or a glob; repeatable
+    #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]
+    pub case: Vec<String>,
+    /// Print JSON, and move the text for people to standard error
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub machine: MachineArgs,
+}
+
+#[derive(Args)]
+pub struct ShowArgs {
+    /// A problem's name, alias or folder
+    pub problem: String,
+    /// The statement's language, such as ko or en [default: that of the locale, if it has one]
+    #[arg(long, value_name = "CODE")]
+    pub lang: Option<String>,
+    #[command(flatten)]
+    pub libraries: LibraryArgs,
 }
 
 #[derive(Args)]
@@ -266,58 +325,6 @@ pub struct ProblemsArgs {
 }
 
 #[derive(Args)]
-pub struct JudgingArgs {
-    /// A problem's name, alias or folder [default: the one that each path names]
-    #[arg(short, long)]
-    pub problem: Option<String>,
-    /// Grade a program that names no problem on the examples beside it, even in a folder or in submissions/
-    #[arg(long)]
-    pub examples: bool,
-    #[command(flatten)]
-    pub libraries: LibraryArgs,
-    /// Prefer this language where several could apply, such as pypy
-    #[arg(short, long)]
-    pub language: Option<String>,
-    #[command(flatten)]
-    pub limits: LimitArgs,
-    /// Judge outputs with this program
-    #[arg(long, value_name = "FILE", conflicts_with = "tolerance")]
-    pub checker: Option<PathBuf>,
-    /// How the checker is called [default: testlib]
-    #[arg(long, requires = "checker")]
-    pub protocol: Option<Protocol>,
-    /// Accept numbers within this absolute or relative error
-    #[arg(long, value_name = "E", value_parser = tolerance)]
-    pub tolerance: Option<f64>,
-    /// Put each input in this file too, for a solution that opens it
-    #[arg(long, value_name = "NAME", value_parser = file_name)]
-    pub input_file: Option<String>,
-    /// Judge this file, and not standard output
-    #[arg(long, value_name = "NAME", value_parser = file_name)]
-    pub output_file: Option<String>,
-}
-
-#[derive(Args)]
-pub struct LimitArgs {
-    /// CPU time for each case, such as 2s or 500ms, before allowances
-    #[arg(long, value_name = "TIME", value_parser = time_limit)]
-    pub time_limit: Option<Duration>,
-    /// Peak memory, such as 256MiB, before allowances
-    #[arg(long, value_name = "SIZE", value_parser = memory_limit)]
-    pub memory_limit: Option<u64>,
-}
-
-#[derive(Args, Default)]
-pub struct MachineArgs {
-    /// How many programs run at once [default: the number of cores]
-    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub jobs: Option<u16>,
-    /// How programs are isolated
-    #[arg(long, value_name = "MODE", default_value = "auto")]
-    pub sandbox: SandboxMode,
-}
-
-#[derive(Args)]
 pub struct OutputArgs {
     /// Print JSON, and move the text for people to standard error
     #[arg(long)]
@@ -328,11 +335,13 @@ pub struct OutputArgs {
 }
 
 impl Command {
-    /// Whether standard output is kept for JSON.
-    pub fn prints_json(&self) -> bool {
+    /// Whether standard output is kept for JSON, or for a program's output.
+    pub fn keeps_stdout(&self) -> bool {
         match self {
             Self::Run(RunArgs { output, .. }) | Self::Report { output, .. } => output.json,
             Self::Stress(stress) => stress.json,
+            Self::Explain(explain) => explain.json,
+            Self::Try(_) => true,
             _ => false,
         }
     }
@@ -391,88 +400,11 @@ impl StressArgs {
     }
 }
 
-impl LimitArgs {
-    pub fn overrides(&self) -> Overrides {
-        let limits = LimitSettings {
-            time: self.time_limit,
-            memory: self.memory_limit,
-            ..LimitSettings::default()
-        };
-        Overrides { limits, ..Overrides::default() }
-    }
-}
-
-impl JudgingArgs {
-    pub fn overrides(&self) -> Result<Overrides> {
-        let checker = self.checker.as_deref().map(files::absolute);
-        if let Some(path) = checker.as_deref().filter(|path| !path.exists()) {
-            return Err(Error::new(format!("the checker {} does not exist", files::shown(path)))
-                .help("check the path"));
-        }
-        let compare = CompareSettings {
-            checker,
-            protocol: self.protocol,
-            tolerance: self.tolerance,
-            ..CompareSettings::default()
-        };
-        let files =
-            FileSettings { input: self.input_file.clone(), output: self.output_file.clone() };
-        Ok(Overrides { compare, files, ..self.limits.overrides() })
-    }
-
-    /// The flags that can change a verdict, as they would be typed again.
-    pub fn repeated(&self, machine: &MachineArgs) -> String {
-        let flags = [
-            ("problem", self.problem.clone()),
-            ("language", self.language.clone()),
-            ("time-limit", self.limits.time_limit.map(|time| format!("{}ms", units::millis(time)))),
-            (
-                "memory-limit",
-                self.limits
-                    .memory_limit
-                    .map(|bytes| format!("{}MiB", bytes as f64 / units::MIB as f64)),
-            ),
-            ("checker", self.checker.as_deref().map(files::slashed)),
-            ("protocol", self.protocol.map(|protocol| format!("{protocol:?}").to_lowercase())),
-            ("tolerance", self.tolerance.map(|bound| format!("{bound:e}"))),
-            ("input-file", self.input_file.clone()),
-            ("output-file", self.output_file.clone()),
-            ("sandbox", (machine.sandbox == SandboxMode::Off).then(|| "off".to_owned())),
-        ];
-        let mut typed = String::from(if self.examples { " --examples" } else { "" });
-        let libraries = self.libraries.library.iter();
-        let libraries = libraries.map(|place| ("library", Some(library::without_password(place))));
-        for (name, value) in flags.into_iter().chain(libraries) {
-            if let Some(value) = value {
-                typed += &format!(" --{name} {}", text::shell_word(&value));
-            }
-        }
-        typed
-    }
-}
-
-fn time_limit(text: &str) -> Result<Duration, String> {
-    units::parse_time_limit(text).map_err(for_clap)
-}
-
-fn memory_limit(text: &str) -> Result<u64, String> {
-    units::parse_memory_limit(text).map_err(for_clap)
-}
-
-fn tolerance(text: &str) -> Result<f64, String> {
-    units::check_tolerance(text.parse().unwrap_or(f64::NAN)).map_err(for_clap)
-}
-
-fn file_name(text: &str) -> Result<String, String> {
-    NamedFiles::plain_name(text).map_err(for_clap)
+fn case_name(text: &str) -> Result<String, String> {
+    save::case_name(text).map_err(for_clap)
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let number = text.trim_end_matches('s').parse().unwrap_or(f64::NAN);
     Duration::try_from_secs_f64(number).map_err(|_| "write a number of seconds, such as 30")
-}
-
-/// clap names the flag and the value just before these words.
-fn for_clap(error: Error) -> String {
-    error.about("it").to_string()
 }

@@ -1,0 +1,156 @@
+//! The flags that several commands take.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+
+use crate::config::{CompareSettings, FileSettings, LimitSettings};
+use crate::error::{Error, Result};
+use crate::model::{NamedFiles, Protocol, SandboxMode, units};
+use crate::problem::Overrides;
+use crate::{files, library, text};
+
+#[derive(Args)]
+pub struct LibraryArgs {
+    /// Take problems from this folder or git URL too; URL#REV pins it; repeatable
+    #[arg(long, value_name = "PATH_OR_URL")]
+    pub library: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct JudgingArgs {
+    /// A problem's name, alias or folder [default: the one that each path names]
+    #[arg(short, long)]
+    pub problem: Option<String>,
+    /// Grade a program that names no problem on the examples beside it, even in a folder or in submissions/
+    #[arg(long)]
+    pub examples: bool,
+    #[command(flatten)]
+    pub libraries: LibraryArgs,
+    /// Prefer this language where several could apply, such as pypy
+    #[arg(short, long)]
+    pub language: Option<String>,
+    /// Build with sanitizers, checks and warnings, under wider limits
+    #[arg(long)]
+    pub debug: bool,
+    #[command(flatten)]
+    pub limits: LimitArgs,
+    /// Judge outputs with this program
+    #[arg(long, value_name = "FILE", conflicts_with = "tolerance")]
+    pub checker: Option<PathBuf>,
+    /// How the checker is called [default: testlib]
+    #[arg(long, requires = "checker")]
+    pub protocol: Option<Protocol>,
+    /// Accept numbers within this absolute or relative error
+    #[arg(long, value_name = "E", value_parser = tolerance)]
+    pub tolerance: Option<f64>,
+    /// Put each input in this file too, for a solution that opens it
+    #[arg(long, value_name = "NAME", value_parser = file_name)]
+    pub input_file: Option<String>,
+    /// Judge this file, and not standard output
+    #[arg(long, value_name = "NAME", value_parser = file_name)]
+    pub output_file: Option<String>,
+}
+
+#[derive(Args)]
+pub struct LimitArgs {
+    /// CPU time for each case, such as 2s or 500ms, before allowances
+    #[arg(long, value_name = "TIME", value_parser = time_limit)]
+    pub time_limit: Option<Duration>,
+    /// Peak memory, such as 256MiB, before allowances
+    #[arg(long, value_name = "SIZE", value_parser = memory_limit)]
+    pub memory_limit: Option<u64>,
+}
+
+#[derive(Args, Default)]
+pub struct MachineArgs {
+    /// How many programs run at once [default: the number of cores]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    /// How programs are isolated
+    #[arg(long, value_name = "MODE", default_value = "auto")]
+    pub sandbox: SandboxMode,
+}
+
+impl LimitArgs {
+    pub fn overrides(&self) -> Overrides {
+        let limits = LimitSettings {
+            time: self.time_limit,
+            memory: self.memory_limit,
+            ..LimitSettings::default()
+        };
+        Overrides { limits, ..Overrides::default() }
+    }
+}
+
+impl JudgingArgs {
+    pub fn overrides(&self) -> Result<Overrides> {
+        let checker = self.checker.as_deref().map(files::absolute);
+        if let Some(path) = checker.as_deref().filter(|path| !path.exists()) {
+            return Err(Error::new(format!("the checker {} does not exist", files::shown(path)))
+                .help("check the path"));
+        }
+        let compare = CompareSettings {
+            checker,
+            protocol: self.protocol,
+            tolerance: self.tolerance,
+            ..CompareSettings::default()
+        };
+        let files =
+            FileSettings { input: self.input_file.clone(), output: self.output_file.clone() };
+        Ok(Overrides { compare, files, ..self.limits.overrides() })
+    }
+
+    /// The flags that can change a verdict, as they would be typed again.
+    pub fn repeated(&self, machine: &MachineArgs) -> String {
+        let flags = [
+            ("problem", self.problem.clone()),
+            ("language", self.language.clone()),
+            ("time-limit", self.limits.time_limit.map(|time| format!("{}ms", units::millis(time)))),
+            (
+                "memory-limit",
+                self.limits
+                    .memory_limit
+                    .map(|bytes| format!("{}MiB", bytes as f64 / units::MIB as f64)),
+            ),
+            ("checker", self.checker.as_deref().map(files::slashed)),
+            ("protocol", self.protocol.map(|protocol| format!("{protocol:?}").to_lowercase())),
+            ("tolerance", self.tolerance.map(|bound| format!("{bound:e}"))),
+            ("input-file", self.input_file.clone()),
+            ("output-file", self.output_file.clone()),
+            ("sandbox", (machine.sandbox == SandboxMode::Off).then(|| "off".to_owned())),
+        ];
+        let mut typed = String::from(if self.examples { " --examples" } else { "" });
+        typed += if self.debug { " --debug" } else { "" };
+        let libraries = self.libraries.library.iter();
+        let libraries = libraries.map(|place| ("library", Some(library::without_password(place))));
+        for (name, value) in flags.into_iter().chain(libraries) {
+            if let Some(value) = value {
+                typed += &format!(" --{name} {}", text::shell_word(&value));
+            }
+        }
+        typed
+    }
+}
+
+fn time_limit(text: &str) -> Result<Duration, String> {
+    units::parse_time_limit(text).map_err(for_clap)
+}
+
+fn memory_limit(text: &str) -> Result<u64, String> {
+    units::parse_memory_limit(text).map_err(for_clap)
+}
+
+fn tolerance(text: &str) -> Result<f64, String> {
+    units::check_tolerance(text.parse().unwrap_or(f64::NAN)).map_err(for_clap)
+}
+
+fn file_name(text: &str) -> Result<String, String> {
+    NamedFiles::plain_name(text).map_err(for_clap)
+}
+
+/// clap names the flag and the value just before these words.
+pub(super) fn for_clap(error: Error) -> String {
+    error.about("it").to_string()
+}

@@ -1,0 +1,163 @@
+//! `judge try`, once or on every save.
+
+use std::cell::OnceCell;
+use std::fs::File;
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+use super::args::TryArgs;
+use super::{Context, stream};
+use crate::error::{Error, Result};
+use crate::grade::{Build, Job};
+use crate::language::BuildError;
+use crate::model::units::MIB;
+use crate::model::{Cancel, Case, Data, Problem, Status};
+use crate::plan::{PlanRequest, Selection};
+use crate::problem::save::{self, Saved};
+use crate::report::terminal::write_compile_error;
+use crate::report::trial as report;
+use crate::text::printable;
+use crate::trial::{self, Trial, Unanswered};
+use crate::{files, problem};
+
+const LARGEST_PIPED: u64 = 256 * MIB;
+
+pub fn try_solution(context: &Context, args: &TryArgs) -> Result<Status> {
+    let trier = Trier { context, args, typed: OnceCell::new() };
+    if !args.watch {
+        return trier.try_once(&context.cancel);
+    }
+    let (paths, input) = (std::slice::from_ref(&args.file), args.input.as_deref());
+    context.on_every_save(paths, &args.judging, input, &[], |cancel| {
+        match trier.try_once(cancel) {
+            Err(error) if !error.is_cancelled() => context.console.error(&error),
+            _ => {}
+        }
+        Ok(())
+    })
+}
+
+struct Trier<'a> {
+    context: &'a Context,
+    args: &'a TryArgs,
+    /// Standard input, which can be read only once.
+    typed: OnceCell<Result<Data>>,
+}
+
+impl Trier<'_> {
+    fn try_once(&self, cancel: &Cancel) -> Result<Status> {
+        let Self { context, args, .. } = self;
+        let console = &context.console;
+        let session = context.open_judging(&args.machine, &args.judging)?;
+        let flags = args.judging.repeated(&args.machine);
+        let request = PlanRequest {
+            requirement: if args.case.is_some() {
+                problem::require_sound_cases
+            } else {
+                |_| Ok(())
+            },
+            needs_problem: args.case.is_some() || args.save.is_some(),
+            needs_cases: args.case.is_some(),
+            selection: Selection { cases: args.case.as_slice(), ..Selection::default() },
+            ..context.request("try", flags, vec![files::absolute(&args.file)], &args.judging)?
+        };
+        let plan = context.plan_one(&session, &request, cancel)?;
+        let job = plan.only_job(&request)?;
+        let prepared = job.prepared.clone()?;
+        if args.save.is_some() {
+            save::require_writable(&prepared.problem)?;
+        }
+
+        // Nobody should type an input for a program that does not compile.
+        let source = &job.submission.source;
+        let program =
+            match plan.grader.worker().build_submission(&prepared, source, job.build, cancel) {
+                Ok(program) => program,
+                Err(BuildError::Judge(error)) => return Err(error),
+                Err(BuildError::Compile(error)) => {
+                    console.text(|out| write_compile_error(&error, out));
+                    return Ok(Status::Failed);
+                }
+            };
+        let case = self.case(&prepared.problem)?;
+        let trial =
+            Trial::run(&plan.grader, job, &program, case, cancel, |note| console.note(note))?;
+        self.show(&trial, job, &prepared.problem);
+        if let Some(name) = &args.save {
+            self.save(&trial, &prepared.problem, name)?;
+        }
+        Ok(trial.status())
+    }
+
+    fn case(&self, problem: &Problem) -> Result<Case> {
+        let input = match (&self.args.case, &self.args.input) {
+            (Some(name), _) => return trial::chosen_case(problem, name),
+            (None, Some(path)) if path.is_file() => Data::file(files::absolute(path)),
+            (None, Some(path)) => self.typed.get_or_init(|| self.read_stream(path)).clone()?,
+            (None, None) => self.typed.get_or_init(|| self.read_stdin(problem)).clone()?,
+        };
+        trial::case_of(problem, input)
+    }
+
+    fn read_stdin(&self, problem: &Problem) -> Result<Data> {
+        if io::stdin().is_terminal() {
+            let what = match problem.task.signature() {
+                Some(signature) => format!("a JSON value for each parameter of `{signature}`"),
+                None => "the input".to_owned(),
+            };
+            let end = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
+            self.context
+                .console
+                .line(printable(&format!("type {what}, then {end} on an empty line")));
+        }
+        let (open, cancel) = (|| Ok(io::stdin()), &self.context.cancel);
+        Ok(Data::of(&stream::read_all(open, "standard input", LARGEST_PIPED, cancel)?))
+    }
+
+    /// Such as a shell's `<(command)`.
+    fn read_stream(&self, path: &Path) -> Result<Data> {
+        let (name, path, cancel) = (files::shown(path), path.to_owned(), &self.context.cancel);
+        Ok(Data::of(&stream::read_all(|| File::open(path), &name, LARGEST_PIPED, cancel)?))
+    }
+
+    fn show(&self, trial: &Trial, job: &Job, problem: &Problem) {
+        let (console, output) = (&self.context.console, &trial.tryout.output);
+        let mut is_whole = true;
+        if io::stdout().is_terminal() {
+            console.data(|out| report::write_output(output, out).map(|all| is_whole = all));
+        } else {
+            console.data(|out| out.write_all(output));
+        }
+        if !is_whole {
+            console.note(&report::cut_short(output));
+        }
+        let is_judged = trial.case.answer.is_some() || problem.task.is_interactive();
+        console.text(|out| report::write(trial, is_judged, job.build == Build::Debug, out));
+        match &trial.unanswered {
+            Some(Unanswered::Broken(error)) => console.error(error),
+            Some(why) => console.warning(&report::why_not_compared(why)),
+            None => {}
+        }
+    }
+
+    fn save(&self, trial: &Trial, problem: &Problem, name: &str) -> Result<()> {
+        let console = &self.context.console;
+        match trial.save(problem, name)? {
+            Saved::Existing(path) => {
+                console
+                    .line(printable(&format!("it is saved already, as {}", files::shown(&path))));
+            }
+            Saved::New(path) => {
+                console.line(printable(&format!("saved as {}", files::shown(&path))));
+                if trial.case.answer.is_none() && !problem.task.is_interactive() {
+                    let answer = files::shown(&path.with_extension("out"));
+                    let warning = Error::new("there is no reference to answer it").help(format!(
+                        "write {answer}; until then, `judge run` cannot grade this case"
+                    ));
+                    console.warning(&warning.to_string());
+                }
+            }
+        }
+        Ok(())
+    }
+}

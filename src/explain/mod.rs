@@ -1,0 +1,45 @@
+//! Why a solution fails: the known mistake that it matches, and how the right answer comes about.
+//!
+//! Hidden cases take no part in either.
+
+mod agreement;
+mod description;
+mod mistake;
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::error::Result;
+use crate::grade::{Grader, PreparedProblem, walkthrough};
+use crate::model::{Cancel, CaseResult, SubmissionResult, Verdict};
+pub use mistake::{Mistake, find_mistake};
+
+/// A reference's account of one case.
+#[derive(Serialize)]
+pub struct Walkthrough {
+    pub case: Arc<str>,
+    pub text: String,
+}
+
+/// The one that `run` shows, unless that is hidden.
+pub fn smallest_failure(result: &SubmissionResult) -> Option<&CaseResult> {
+    let is_telling = |case: &&CaseResult| !case.hidden && case.verdict != Verdict::JudgeError;
+    let size = |case: &&CaseResult| case.detail.as_ref().map_or(u64::MAX, |it| it.input.bytes);
+    let others = || result.failures().filter(is_telling).min_by_key(size);
+    result.featured_failure().filter(is_telling).or_else(others)
+}
+
+/// `None` if no reference offers one.
+pub fn walk_through(
+    grader: &Grader,
+    prepared: &PreparedProblem,
+    failed: &CaseResult,
+    cancel: &Cancel,
+) -> Result<Option<Walkthrough>> {
+    let problem = &prepared.problem;
+    let case = problem.cases.iter().find(|case| case.name == failed.name);
+    let Some((reference, case)) = walkthrough::author(problem).zip(case) else { return Ok(None) };
+    let text = grader.worker().walk_through(prepared, reference, case, cancel)?;
+    Ok((!text.trim().is_empty()).then(|| Walkthrough { case: Arc::clone(&case.name), text }))
+}

@@ -1,0 +1,50 @@
+//! Runs a case that crashed once more, as a debug build, to find the line.
+
+use super::{Build, Grader, Job, Worker};
+use crate::config::DebugBuild;
+use crate::model::{Cancel, Case, CaseResult, Source};
+
+impl Grader<'_> {
+    /// `None` if `--debug` changes nothing for it.
+    pub fn debug_build_of(&self, source: &Source) -> Option<&DebugBuild> {
+        let Source::Code(code) = source else { return None };
+        self.workspace.languages().named(&code.language).ok()?.debug_build()
+    }
+
+    pub fn wants_second_look(&self, job: &Job, result: &CaseResult) -> bool {
+        job.locates_crash && self.could_locate(job, result)
+    }
+
+    /// Whether a debug build is likely to tell the line that this result lacks.
+    pub(super) fn could_locate(&self, job: &Job, result: &CaseResult) -> bool {
+        job.build == Build::Ordinary
+            && result.detail.as_ref().is_some_and(|detail| detail.crash_without_line)
+            && self.debug_build_of(&job.submission.source).is_some_and(|it| it.locates_crashes)
+    }
+}
+
+pub fn note(job: &Job) -> String {
+    format!("{} crashed; looking for the line with a debug build", job.submission.path)
+}
+
+impl Worker<'_> {
+    /// Nobody asked for it, so if it fails in any way, `result` stays as it is.
+    pub fn second_look(
+        &mut self,
+        job: &Job,
+        case: &Case,
+        result: &mut CaseResult,
+        cancel: &Cancel,
+    ) {
+        let (Ok(prepared), Some(detail)) = (&job.prepared, &mut result.detail) else { return };
+        let built = self.build_submission(prepared, &job.submission.source, Build::Debug, cancel);
+        let Ok(program) = built else { return };
+        detail.warnings = program.warnings();
+        let again = self.try_out(prepared, &program, case, cancel).ok();
+        if let Some(crash) = again.and_then(|again| again.result.detail?.crash) {
+            detail.crash = Some(crash);
+            detail.crash_from_debug_build = true;
+            detail.crash_without_line = false;
+        }
+    }
+}

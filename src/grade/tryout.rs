@@ -1,0 +1,64 @@
+//! Runs one program on one input, and keeps all that it printed.
+
+use super::case::Attempt;
+use super::produce::read_all;
+use super::worker::Judged;
+use super::{PreparedProblem, Worker};
+use crate::error::Result;
+use crate::language::Program;
+use crate::model::{Cancel, Case, CaseResult, Data};
+
+pub struct Tryout {
+    /// On a case with no answer, any output is accepted.
+    pub result: CaseResult,
+    /// Its output, or its function's value, as far as it got.
+    pub output: Vec<u8>,
+    /// The start and the end of what it printed that is not judged, in terms of the user's files.
+    pub printed: String,
+    pub stderr: String,
+    pub conversation: String,
+}
+
+impl Worker<'_> {
+    pub fn try_out(
+        &mut self,
+        prepared: &PreparedProblem,
+        program: &Program,
+        case: &Case,
+        cancel: &Cancel,
+    ) -> Result<Tryout> {
+        self.try_attempt(Attempt::new(prepared, program, case, cancel))
+    }
+
+    pub(super) fn try_attempt(&mut self, attempt: Attempt) -> Result<Tryout> {
+        let Attempt { prepared, program, case, cancel, .. } = attempt;
+        assert!(!case.hidden, "what a program prints could give a hidden case away");
+        let judged = self.run_fairly(attempt, |worker, attempt, budget| {
+            let mut output = Vec::new();
+            let (execution, failure) = if let Some(interactor) = &prepared.interactor {
+                worker.interact(attempt, interactor, budget)?
+            } else {
+                let (execution, taken) = worker.execute(attempt, budget, read_all)?;
+                let mut failure = execution.failure(program)?;
+                match taken {
+                    Ok(bytes) => output = bytes,
+                    Err(untaken) => failure = failure.or(Some(untaken)),
+                }
+                if failure.is_none() && case.answer.is_some() {
+                    failure = worker.reject_output(prepared, case, &Data::of(&output), cancel)?;
+                }
+                (execution, failure)
+            };
+            let result = execution.result(attempt, failure, worker.grader.is_sandboxed())?;
+            Ok(Judged { result, usage: execution.outcome.usage, output: (execution, output) })
+        })?;
+        let Judged { result, output: (execution, output), .. } = judged;
+        Ok(Tryout {
+            result,
+            output,
+            printed: execution.printed,
+            stderr: super::crash::whole_stderr(program, &execution.outcome.stderr.text()),
+            conversation: execution.conversation,
+        })
+    }
+}
