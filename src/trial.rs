@@ -34,15 +34,32 @@ pub fn chosen_case(problem: &Problem, wanted: &str) -> Result<Case> {
             return Err(Error::new(cause).help("name one; `judge run` takes several"));
         }
     };
+    require_visible(case)?;
+    Ok(case.clone())
+}
+
+fn require_visible(case: &Case) -> Result<()> {
     if case.hidden {
         let error = Error::new(format!("{} is hidden, and trying it would show it", case.name));
         return Err(error.help("name another case, or give an input of your own"));
     }
-    Ok(case.clone())
+    Ok(())
 }
 
+pub fn name_is_taken(problem: &Problem, name: &str) -> Error {
+    let cause = format!("{} has a case {name} already", files::shown(&problem.cases_dir));
+    Error::new(cause).help("choose another name")
+}
+
+/// A case with no name, for an input of the user's own.
 pub fn case_of(problem: &Problem, input: Data) -> Result<Case> {
-    let case = Case::new("typed", input, &problem.rules);
+    if let Some(path) = input.path().map(files::real) {
+        let is_same = |case: &&Case| {
+            case.hidden && case.input.path().map(files::real).as_ref() == Some(&path)
+        };
+        problem.cases.iter().filter(is_same).try_for_each(require_visible)?;
+    }
+    let case = Case::new("", input, &problem.rules);
     problem.task.signature().iter().try_for_each(|signature| require_fit(signature, &case))?;
     Ok(case)
 }
@@ -88,10 +105,7 @@ impl Trial {
         let input = self.case.input.read(self.case.rules.clean)?;
         let answer = self.case.answer.as_ref().map(|answer| answer.read(false)).transpose()?;
         let new = NewCase { input: &input, answer: answer.as_deref() };
-        new.save(problem, [name.to_owned()])?.ok_or_else(|| {
-            let cause = format!("{} has a case {name} already", files::shown(&problem.cases_dir));
-            Error::new(cause).help("choose another name")
-        })
+        new.save(problem, [name.to_owned()])?.ok_or_else(|| name_is_taken(problem, name))
     }
 }
 

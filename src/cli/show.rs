@@ -8,7 +8,7 @@ use crate::config::Workspace;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::model::Status;
-use crate::problem::{self, Catalog, Overrides};
+use crate::problem::{self, Catalog, Overrides, ProblemFolder};
 use crate::report::statement::{self as report, Body};
 use crate::statement::Statement;
 use crate::text::shell_word;
@@ -19,7 +19,7 @@ const LOCALE: [&str; 4] = ["LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"];
 pub fn show(context: &Context, args: &ShowArgs) -> Result<Status> {
     let workspace = Workspace::find(files::current_dir())?;
     let libraries = context.open_libraries(&workspace, &args.libraries)?;
-    let folder = Catalog::new(&workspace, &libraries)?.find(&args.problem)?;
+    let folder = find(&Catalog::new(&workspace, &libraries)?, &args.problem)?;
     let problem = problem::load(&folder, &workspace, &Overrides::default())?;
 
     let statements = Statement::all_in(&problem.dir)?;
@@ -48,6 +48,17 @@ pub fn show(context: &Context, args: &ShowArgs) -> Result<Status> {
         console.note(&format!("it comes in other languages too: {}", flags.join(", ")));
     }
     Ok(Status::Passed)
+}
+
+/// A solution's path will do, if that names one problem.
+fn find(catalog: &Catalog, wanted: &str) -> Result<ProblemFolder> {
+    let path = files::absolute(wanted.as_ref());
+    if path.is_file()
+        && let [only] = &catalog.named_in(&path)?[..]
+    {
+        return Ok(only.clone());
+    }
+    catalog.find(wanted)
 }
 
 fn choose<'s>(statements: &'s [Statement], wanted: Option<&str>) -> Result<Option<&'s Statement>> {

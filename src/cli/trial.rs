@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::grade::{Build, Job};
 use crate::language::BuildError;
 use crate::model::units::MIB;
-use crate::model::{Cancel, Case, Data, Problem, Status};
+use crate::model::{Cancel, Case, Data, Problem, Status, Task};
 use crate::plan::{PlanRequest, Selection};
 use crate::problem::save::{self, Saved};
 use crate::report::terminal::write_compile_error;
@@ -90,7 +90,8 @@ impl Trier<'_> {
     }
 
     fn case(&self, problem: &Problem) -> Result<Case> {
-        let input = match (&self.args.case, &self.args.input) {
+        let file = self.args.input.as_deref().filter(|path| *path != Path::new("-"));
+        let input = match (&self.args.case, file) {
             (Some(name), _) => return trial::chosen_case(problem, name),
             (None, Some(path)) if path.is_file() => Data::file(files::absolute(path)),
             (None, Some(path)) => self.typed.get_or_init(|| self.read_stream(path)).clone()?,
@@ -101,9 +102,16 @@ impl Trier<'_> {
 
     fn read_stdin(&self, problem: &Problem) -> Result<Data> {
         if io::stdin().is_terminal() {
-            let what = match problem.task.signature() {
-                Some(signature) => format!("a JSON value for each parameter of `{signature}`"),
-                None => "the input".to_owned(),
+            // Nobody should type an input that cannot be saved.
+            if let Some(name) = self.args.save.as_ref().filter(|name| problem.has_case(name)) {
+                return Err(trial::name_is_taken(problem, name));
+            }
+            let what = match &problem.task {
+                Task::Batch => "the input".to_owned(),
+                Task::Function(signature) => {
+                    format!("a JSON value for each parameter of `{signature}`")
+                }
+                Task::Interactive(_) => "the interactor's input".to_owned(),
             };
             let end = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
             self.context

@@ -63,9 +63,16 @@ pub fn write_arguments(signature: &Signature, case: &Case, to: &mut impl Write) 
         (Ok(_), None) => return Ok(()),
     };
     let file = case.input.describe("input");
-    Err(Error::new(cause)
-        .context(format!("the input of case {} does not fit `{signature}`", case.name))
-        .help(format!("{file} must hold one JSON value for each parameter")))
+    Err(Error::new(cause).context(does_not_fit(case, signature)).help(format!(
+        "{file} must hold one JSON value for each parameter, each on a line, with no names"
+    )))
+}
+
+pub fn does_not_fit(case: &Case, signature: &Signature) -> String {
+    match &*case.name {
+        "" => format!("the input does not fit `{signature}`"),
+        name => format!("the input of case {name} does not fit `{signature}`"),
+    }
 }
 
 /// The length of the expected array, or of each of its rows.

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use struson::reader::JsonReader;
 
+use super::arguments::does_not_fit;
 use crate::compare::json::{self, Flaw, Reader};
 use crate::error::{Error, Result};
 use crate::model::{Case, Param, Signature, Type};
@@ -23,7 +24,7 @@ pub fn write_calls(signature: &Signature, case: &Case, to: &mut impl Write) -> R
     };
     let (file, class) = (case.input.describe("input"), &signature.name);
     Err(Error::new(cause)
-        .context(format!("the input of case {} does not fit `{signature}`", case.name))
+        .context(does_not_fit(case, signature))
         .help(format!(
             "{file} must hold an array of names that starts with \"{class}\", and an array with the arguments of each"
         )))

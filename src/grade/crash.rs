@@ -12,9 +12,10 @@ use crate::text;
 pub const STDERR_LINES: usize = 12;
 /// Of the program's own lines before the report.
 const LINES_BEFORE: usize = 4;
+const MOST_STRAY_INDICES: usize = 3;
 
 /// How a report starts, and what it means. The first that occurs counts.
-const CAUSES: [(&str, &str); 25] = [
+const CAUSES: [(&str, &str); 26] = [
     // The C++ library's checks, which end in an abort.
     (r"Assertion '__(?:n|pos) <=? (?:this->)?size\(\)' failed", "an index is out of range"),
     (r"Assertion '!(?:this->)?empty\(\)' failed", "it takes an item from an empty container"),
@@ -22,6 +23,7 @@ const CAUSES: [(&str, &str); 25] = [
     (r"terminate called after throwing an instance of '(.*)'\s+what\(\): +(.*)", "uncaught $1: $2"),
     (r"terminate called after throwing an instance of '(.*)'", "uncaught $1"),
     // The sanitizers.
+    (r"runtime error: \w+ \w+ address \w+ with insufficient space", "it reaches outside an array"),
     (r":\d+: runtime error: (.*)", "$1"),
     (r"Sanitizer: heap-buffer-overflow", "it reaches outside an allocated array"),
     (r"Sanitizer: (?:dynamic-)?stack-buffer-\w+flow", "it reaches outside a local array"),
@@ -63,6 +65,9 @@ const SIGNS: [&str; 7] =
 /// Python's, which alone has the innermost call last.
 const TRACEBACK: &str = "Traceback (most recent call last)";
 
+/// After this report, a debug build goes on.
+const STRAY_INDEX: &str = " out of bounds for type ";
+
 /// Frames that belong to a driver or to a runtime's loader, and a sanitizer's decoration.
 const NOISE: [&str; 12] = [
     "judge_driver",
@@ -93,7 +98,10 @@ impl<'t> Report<'t> {
         });
         // Of several tracebacks, the last is the fatal one.
         let first_sign = SIGNS.iter().filter_map(|sign| stderr.find(sign)).min()?;
-        let from = start_of_line(stderr, stderr.rfind(TRACEBACK).unwrap_or(first_sign));
+        let mut from = start_of_line(stderr, stderr.rfind(TRACEBACK).unwrap_or(first_sign));
+        if let Some(survived) = stderr.rfind(STRAY_INDEX) {
+            from = survived + STRAY_INDEX.len();
+        }
         PATTERNS.iter().zip(CAUSES).find_map(|(pattern, (_, words))| {
             let found = pattern.captures_at(stderr, from)?;
             let (before, text) = stderr.split_at(start_of_line(stderr, found.get(0)?.start()));
@@ -124,30 +132,44 @@ fn start_of_line(text: &str, at: usize) -> usize {
 }
 
 /// A failed program's standard error, in terms of the user's own files.
+#[derive(Default)]
 pub struct Stderr {
     /// The start of a crash's report, or else the end of all.
     pub shown: String,
     /// At the innermost call that is in those files.
     pub crash: Option<Diagnostic>,
+    /// Whether a sanitizer ended the program, so that the exit code is not its own.
+    pub is_sanitizers: bool,
 }
 
 impl Stderr {
     pub fn read(program: &Program, stderr: &str) -> Self {
         let names = &program.names;
         let Some(report) = Report::find(stderr) else {
-            return Self { shown: end_of(program, stderr, STDERR_LINES), crash: None };
+            return Self { shown: end_of(program, stderr, STDERR_LINES), ..Self::default() };
         };
         if report.has_innermost_last() {
             let crash = names.diagnostic(&report.cause, report.text.lines().rev());
-            return Self { shown: end_of(program, stderr, STDERR_LINES), crash };
+            return Self { shown: end_of(program, stderr, STDERR_LINES), crash, ..Self::default() };
         }
         let before = end_of(program, report.before, LINES_BEFORE);
         let start = text::first_lines(&report.gist(program), STDERR_LINES);
         Self {
             shown: format!("{before}\n{start}").trim_start_matches('\n').to_owned(),
             crash: names.diagnostic(&report.cause, report.text.lines()),
+            is_sanitizers: report.text.contains("  #0 0x"),
         }
     }
+}
+
+/// The first few indices that a debug build found out of bounds, and went on with.
+pub fn stray_indices(program: &Program, stderr: &str) -> impl Iterator<Item = Diagnostic> {
+    let reports = stderr.lines().filter(|line| line.contains(STRAY_INDEX));
+    let located = reports.filter_map(|line| {
+        let (place, words) = line.split_once(": runtime error: ")?;
+        program.names.diagnostic(words, [place])
+    });
+    located.take(MOST_STRAY_INDICES)
 }
 
 pub fn stderr_to_show(program: &Program, stderr: &str) -> String {
@@ -156,15 +178,22 @@ pub fn stderr_to_show(program: &Program, stderr: &str) -> String {
 
 /// All that the program printed itself, and the gist of a crash's report.
 pub fn whole_stderr(program: &Program, stderr: &str) -> String {
-    let Some(report) = Report::find(stderr) else { return program.names.restore(stderr) };
-    let own: String = without_noise(report.before).flat_map(|line| [line, "\n"]).collect();
-    program.names.restore(&own) + &report.gist(program)
+    let report = Report::find(stderr);
+    let before = own_lines(report.as_ref().map_or(stderr, |report| report.before));
+    let own: String = before.flat_map(|line| [line, "\n"]).collect();
+    program.names.restore(&own) + &report.map(|report| report.gist(program)).unwrap_or_default()
 }
 
 fn end_of(program: &Program, stderr: &str, most: usize) -> String {
-    let lines = without_repeated_frames(without_noise(stderr).map(str::to_owned));
+    let lines = without_repeated_frames(own_lines(stderr).map(str::to_owned));
     let end = lines[lines.len().saturating_sub(2 * most)..].join("\n");
     text::last_lines(&program.names.restore(&end), most)
+}
+
+/// Outside the report of a crash, a sanitizer's frames are those of a stray index.
+fn own_lines(stderr: &str) -> impl Iterator<Item = &str> {
+    without_noise(stderr)
+        .filter(|line| !(line.starts_with("    #") && native_frame(line).is_some()))
 }
 
 fn without_noise(stderr: &str) -> impl Iterator<Item = &str> {

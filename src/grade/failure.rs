@@ -1,7 +1,7 @@
 //! From how a program ended to a verdict, and from a verdict to what the user is shown.
 
 use super::case::Attempt;
-use super::crash::{STDERR_LINES, Stderr, stderr_to_show};
+use super::crash::{STDERR_LINES, Stderr, stderr_to_show, stray_indices};
 use super::diagnose::Evidence;
 use super::hint::Hint;
 use crate::error::{Error, Result};
@@ -123,13 +123,16 @@ impl Execution {
             failure =
                 Failure { detail: failure.detail, ..Failure::new(Verdict::MemoryLimit, message) };
         }
+        let Stderr { shown, crash, is_sanitizers } = Stderr::read(program, &stderr);
+        if is_sanitizers && failure.verdict == Verdict::RuntimeError {
+            failure.message = Message::Text("it was stopped by a sanitizer".to_owned());
+        }
         let evidence = Evidence::new(&failure, program, &prepared.problem.files, usage, &stderr);
         let (message, hint) = if is_sandboxed && evidence.was_likely_denied() {
             (Message::Text(format!("{}; {LIKELY_DENIED}", failure.message)), None)
         } else {
             (failure.message.clone(), evidence.hint())
         };
-        let Stderr { shown, crash } = Stderr::read(program, &stderr);
         // A program that prints the report of an exception that it caught has not crashed.
         let has_crashed = matches!(failure.verdict, Verdict::RuntimeError | Verdict::MemoryLimit)
             || hint == Some(Hint::ThreadCrashed);
@@ -139,7 +142,7 @@ impl Execution {
             stderr: shown,
             crash_without_line: has_crashed && crash.is_none() && self.was_abrupt(),
             crash,
-            warnings: program.warnings(),
+            warnings: stray_indices(program, &stderr).chain(program.warnings()).collect(),
             conversation: self.conversation.clone(),
             debug: text::last_lines(&self.printed, STDERR_LINES),
             ..failure.detail

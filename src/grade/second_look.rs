@@ -39,9 +39,13 @@ impl Worker<'_> {
         let (Ok(prepared), Some(detail)) = (&job.prepared, &mut result.detail) else { return };
         let built = self.build_submission(prepared, &job.submission.source, Build::Debug, cancel);
         let Ok(program) = built else { return };
-        detail.warnings = program.warnings();
         let again = self.try_out(prepared, &program, case, cancel).ok();
-        if let Some(crash) = again.and_then(|again| again.result.detail?.crash) {
+        let Some(again) = again.and_then(|again| again.result.detail) else {
+            detail.warnings = program.warnings();
+            return;
+        };
+        detail.warnings = again.warnings;
+        if let Some(crash) = again.crash {
             detail.crash = Some(crash);
             detail.crash_from_debug_build = true;
             detail.crash_without_line = false;

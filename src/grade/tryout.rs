@@ -1,12 +1,15 @@
 //! Runs one program on one input, and keeps all that it printed.
 
 use super::case::Attempt;
+use super::crash::whole_stderr;
+use super::failure::Failure;
+use super::hint::Hint;
 use super::produce::read_all;
 use super::worker::Judged;
 use super::{PreparedProblem, Worker};
 use crate::error::Result;
 use crate::language::Program;
-use crate::model::{Cancel, Case, CaseResult, Data};
+use crate::model::{Cancel, Case, CaseResult, Data, Verdict};
 
 pub struct Tryout {
     /// On a case with no answer, any output is accepted.
@@ -49,7 +52,15 @@ impl Worker<'_> {
                 }
                 (execution, failure)
             };
-            let result = execution.result(attempt, failure, worker.grader.is_sandboxed())?;
+            let is_sandboxed = worker.grader.is_sandboxed();
+            let mut result = execution.result(attempt, failure, is_sandboxed)?;
+            let is_judged = case.answer.is_some() || prepared.interactor.is_some();
+            // With no answer that is no failure, but it has the same causes.
+            if !is_judged && result.verdict == Verdict::Accepted && output.is_empty() {
+                let silence =
+                    Failure { hint: Some(Hint::NoOutput), ..Failure::wrong(String::new()) };
+                result.hint = execution.result(attempt, Some(silence), is_sandboxed)?.hint;
+            }
             Ok(Judged { result, usage: execution.outcome.usage, output: (execution, output) })
         })?;
         let Judged { result, output: (execution, output), .. } = judged;
@@ -57,7 +68,7 @@ impl Worker<'_> {
             result,
             output,
             printed: execution.printed,
-            stderr: super::crash::whole_stderr(program, &execution.outcome.stderr.text()),
+            stderr: whole_stderr(program, &execution.outcome.stderr.text()),
             conversation: execution.conversation,
         })
     }

@@ -31,7 +31,7 @@ pub struct Detail {
     /// Whether a signal or a full stack ended it, and nothing says where.
     #[serde(skip_serializing_if = "is_default")]
     pub crash_without_line: bool,
-    /// The compiler's, where they predict a failure.
+    /// The compiler's that predict a failure, and the stray indices that a debug build went on with.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Diagnostic>,
 }

@@ -227,6 +227,10 @@ impl Problem {
         self.cases.iter().map(|case| &*case.name).chain(planned)
     }
 
+    pub fn has_case(&self, name: &str) -> bool {
+        self.case_names().any(|own| own == name)
+    }
+
     /// The names of the cases whose own name `matches`, or the name of a group that they are in.
     pub fn cases_matching(&self, matches: impl Fn(&str) -> bool) -> HashSet<Arc<str>> {
         let by_name = self.case_names().filter(|name| matches(name)).map(Arc::from);

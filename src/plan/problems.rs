@@ -52,7 +52,7 @@ impl LoadedProblem {
                 "--case selects only inputs of {} that were dropped, or repeat others",
                 problem.name
             );
-            return Err(Error::new(cause).help("`-v` lists its cases"));
+            return Err(Error::new(cause).help("`judge run -v` lists its cases"));
         }
         Ok(prepared)
     }

@@ -38,7 +38,7 @@ pub fn keep_those_with_cases(
     if !is_any_broken && let Some(pattern) = filter.first_unused(&problems) {
         let example = problems.iter().find_map(|it| it.case_names().next()).unwrap_or_default();
         return Err(Error::new(format!("--case {pattern} selects no case"))
-            .help(format!("cases have names such as {example}; `-v` lists them")));
+            .help(format!("cases have names such as {example}; `judge run -v` lists them")));
     }
 
     problems.retain(|problem| filter.select(problem).is_empty());

@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::files;
-use crate::model::{Data, Problem, is_sample};
+use crate::model::{Data, Evidence, Problem, is_sample};
 
 pub struct NewCase<'a> {
     pub input: &'a [u8],
@@ -25,6 +25,11 @@ pub fn require_writable(problem: &Problem) -> Result<()> {
                 .help(format!("`judge new NAME --from {}` makes a copy of your own", problem.name)))
         }
         Some(what) => Err(Error::new(format!("--save cannot write into {what}"))),
+        // A new folder of cases would take the place of the examples.
+        None if problem.evidence == Evidence::Examples && !problem.cases_dir.is_dir() => {
+            Err(Error::new("--save cannot add to the examples beside a solution")
+                .help("`judge import` makes a problem of them"))
+        }
         None => Ok(()),
     }
 }
@@ -71,7 +76,7 @@ impl NewCase<'_> {
         for name in names {
             let input = problem.cases_dir.join(format!("{name}.in"));
             let answer = input.with_extension("out");
-            let is_taken = answer.exists() || problem.case_names().any(|other| other == name);
+            let is_taken = answer.exists() || problem.has_case(&name);
             if !is_taken && files::create_new(&input, self.input)? {
                 if let Some(bytes) = self.answer {
                     files::create_new(&answer, bytes)?;

@@ -54,7 +54,7 @@ int main() {
     let faults = [
         (12, "an index is out of range"),
         (13, "uncaught std::out_of_range"),
-        (14, "index 4 out of bounds"),
+        (14, "it reaches outside a"),
         (15, "outside an allocated array"),
         (16, "signed integer overflow"),
         (17, "division by zero"),
@@ -70,7 +70,12 @@ int main() {
         crashes_at(&outcome, case, line, words);
     }
     let outcome = outcome.says("submissions/my sum.cpp:12 | if (kind == 0) items[two] = 1;");
-    let outcome = outcome.never_says("Shadow byte").never_says("judge-draft");
+    assert_eq!(
+        detail(&outcome, 2)["warnings"][0]["message"],
+        "index 4 out of bounds for type 'int [4]'"
+    );
+    let outcome =
+        outcome.says("stopped by a sanitizer").never_says("Shadow byte").never_says("judge-draft");
     assert!(detail(&outcome, 3)["stderr"].as_str().unwrap().contains("heap-buffer-overflow"));
 }
 
@@ -87,6 +92,29 @@ int main(void) { int a, b; scanf("%d %d", &a, &b); printf("%d\n", a + b + count(
     let bundled =
         bundled().run_with("submissions/example submissions/polyglot --debug --case sample");
     bundled.gives(&["AC"; 9]).says("no debug build is set up for: executable, javascript, python");
+}
+
+#[test]
+fn everyday_idioms_pass_under_debug_and_an_index_in_the_wrong_row_is_shown_on_a_failure() {
+    needs!("g++");
+    let source = r#"#include <algorithm>
+#include <cstdio>
+int grid[5][5];
+int main() {
+    int a, b;
+    scanf("%d %d", &a, &b);
+    std::fill(&grid[0][0], &grid[5][0], 0);
+    int none[a - a];
+    grid[0][a] = b;
+    printf("%d\n", a + b + grid[1][0] / b);
+}
+"#;
+    let workspace =
+        sum().case("2", "5 2\n", "7\n").case("3", "1 0\n", "1\n").submit("sum.cpp", source);
+    let outcome = workspace.run_with("--debug");
+    assert_eq!(outcome.each_case("verdict"), ["AC", "WA", "RE"]);
+    crashes_at(&outcome, 2, 10, "division by zero");
+    outcome.says("sum.cpp:9 | grid[0][a] = b;").never_says("libc_start");
 }
 
 #[test]

@@ -18,7 +18,10 @@ fn it_prints_the_statement_limits_samples_and_link_within_the_screen() {
         .says("Input of sample/3\n3 3\n6 0 6\n")
         .says("Output of sample/1\n11\n")
         .never_says("```");
-    workspace.judge("show moving-carts").says("solution(maze: int[][]) -> int").never_says("|---");
+    workspace
+        .judge("show submissions/example/moving-carts.rs")
+        .says("solution(maze: int[][]) -> int")
+        .never_says("|---");
 
     for problem in ["teen-shark", "surveillance", "moving-carts"] {
         for (language, word) in [("en", "Limits"), ("ko", "제한")] {

@@ -41,6 +41,26 @@ fn a_failure_is_exit_1_and_keeps_the_output_so_far() {
 }
 
 #[test]
+fn no_output_gets_its_hint_even_with_nothing_to_compare() {
+    needs!("python3");
+    let here = folder().file("a.py", "print(1, file=open('out.txt', 'w'))");
+    here.judge("try a.py").passes().says("--output-file out.txt");
+    assert_eq!(
+        here.judge("try a.py --output-file out.txt").passes().never_says("hint").stdout,
+        "1\n"
+    );
+}
+
+#[test]
+fn save_leaves_the_examples_beside_a_solution_alone() {
+    let prob = r#"{"name": "A", "tests": [{"id": 1, "input": "1 2", "output": "3"}]}"#;
+    let here = folder().file("a.sh", SUM).file(".cph/.a.sh_0.prob", prob);
+    here.judge("try a.sh --case example/1").passes().says("PASS");
+    try_on(&here, "2 2", "a.sh --save more").exits(2).says("judge import");
+    assert!(!here.has("test"));
+}
+
+#[test]
 fn the_sandbox_holds() {
     let workspace = sum();
     let peek = format!("#!/bin/sh\ncat '{}'", workspace.path("problems/sum/cases/1.out").display());
@@ -84,6 +104,7 @@ fn an_input_file_is_read_as_people_save_it() {
     let workspace = with_reference().file("sum.sh", SUM).file("in.txt", "\u{feff}4 5\r\n");
     assert_eq!(workspace.judge("try sum.sh --input in.txt").passes().stdout, "9\n");
     assert_eq!(try_on(&workspace, "1 5", "sum.sh --input /dev/stdin").passes().stdout, "6\n");
+    assert_eq!(try_on(&workspace, "1 6", "sum.sh --input -").passes().stdout, "7\n");
     workspace.judge("try sum.sh --input none.txt").exits(2).says("none.txt");
 }
 
@@ -95,6 +116,7 @@ fn a_case_brings_its_answer_and_a_hidden_one_is_refused() {
     workspace.judge("try sum.sh --case more/a").exits(1).says("- 4");
     workspace.judge("try sum.sh --case more").exits(2).says("selects 2 cases");
     workspace.judge("try sum.sh --case none").exits(2).says("selects no case");
+    workspace.judge("try sum.sh -i problems/sum/cases/secret/1.in").exits(2).never_says("777");
     for name in ["secret/1", "secret", "'s*'"] {
         workspace
             .judge(&format!("try sum.sh --case {name}"))

@@ -268,7 +268,7 @@ pub struct ExplainArgs {
 
 #[derive(Args)]
 pub struct ShowArgs {
-    /// A problem's name, alias or folder
+    /// A problem's name, alias or folder, or a solution whose path names it
     pub problem: String,
     /// The statement's language, such as ko or en [default: that of the locale, if it has one]
     #[arg(long, value_name = "CODE")]
