@@ -1,7 +1,6 @@
 //! Reads a runtime's report of a crash: what happened, on which line, and which part is worth showing.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
@@ -14,53 +13,42 @@ pub const STDERR_LINES: usize = 12;
 const LINES_BEFORE: usize = 4;
 const MOST_STRAY_INDICES: usize = 3;
 
-/// How a report starts, and what it means. The first that occurs counts.
-const CAUSES: [(&str, &str); 26] = [
+/// A text that a report starts with, a pattern of the report from that text's line on, and what it
+/// means. The first that fits counts. Patterns are slow, so most need none, and each waits for its text.
+#[rustfmt::skip]
+const CAUSES: [(&str, &str, &str); 28] = [
     // The C++ library's checks, which end in an abort.
-    (r"Assertion '__(?:n|pos) <=? (?:this->)?size\(\)' failed", "an index is out of range"),
-    (r"Assertion '!(?:this->)?empty\(\)' failed", "it takes an item from an empty container"),
-    (r"Assertion [`'](.*)' failed", "the assertion `$1` failed"),
-    (r"terminate called after throwing an instance of '(.*)'\s+what\(\): +(.*)", "uncaught $1: $2"),
-    (r"terminate called after throwing an instance of '(.*)'", "uncaught $1"),
+    ("Assertion '__", r"size\(\)' failed", "an index is out of range"),
+    ("Assertion '!", r"empty\(\)' failed", "it takes an item from an empty container"),
+    ("Assertion ", r"Assertion [`'](.*)' failed", "the assertion `$1` failed"),
+    ("terminate called", r"instance of '(.*)'\s+what\(\): +(.*)", "uncaught $1: $2"),
+    ("terminate called", r"instance of '(.*)'", "uncaught $1"),
     // The sanitizers.
-    (r"runtime error: \w+ \w+ address \w+ with insufficient space", "it reaches outside an array"),
-    (r":\d+: runtime error: (.*)", "$1"),
-    (r"Sanitizer: heap-buffer-overflow", "it reaches outside an allocated array"),
-    (r"Sanitizer: (?:dynamic-)?stack-buffer-\w+flow", "it reaches outside a local array"),
-    (r"Sanitizer: global-buffer-overflow", "it reaches outside a global array"),
-    (r"Sanitizer: container-overflow", "it reaches past the end of a vector"),
-    (
-        r"Sanitizer: heap-use-after-free",
-        "it uses freed memory, as through a pointer or an iterator that is out of date",
-    ),
-    (r"Sanitizer: stack-use-after-\w+", "it uses a local variable that has ended"),
-    (
-        r"Sanitizer: stack-overflow",
-        "the stack is full: a recursion is too deep, or a local array too large",
-    ),
-    (r"Sanitizer: attempting double-free", "it frees the same memory twice"),
-    (
-        r"Sanitizer: (?:requested allocation size|allocator is out of memory|out of memory)",
-        "it asks for too much memory",
-    ),
-    (
-        r"Sanitizer: (?:SEGV|BUS)",
-        "it uses an invalid address, as through a bad pointer or an index far out of range",
-    ),
-    (r"Sanitizer: FPE", "an arithmetic error, such as division by zero"),
-    (r"Sanitizer: ABRT", "it aborts"),
-    (r"ERROR: AddressSanitizer: (.*?)(?: on address.*)?\n", "$1"),
-    // Rust, Go, the JVM, Node and Python.
-    (r"panicked at .*:\n(.*)", "$1"),
-    (r"(?m)^(?:panic|fatal error): (?:runtime error: )?(.*)", "$1"),
-    (r"(?m)^Caused by: (.*)", "$1"),
-    (r#"Exception in thread "[^"]*" (.*)"#, "$1"),
-    (r"(?m)^(\w*Error\b.*)\n\s+at ", "$1"),
-    (r"Traceback \(most recent call last\):\n(?:[ …].*\n)+(\S.*)", "$1"),
+    (" with insufficient space for an object", "", "it reaches outside an array"),
+    (": runtime error: ", r"\d: runtime error: (.*)", "$1"),
+    ("Sanitizer: heap-buffer-overflow", "", "it reaches outside an allocated array"),
+    ("stack-buffer-", "Sanitizer: ", "it reaches outside a local array"),
+    ("Sanitizer: global-buffer-overflow", "", "it reaches outside a global array"),
+    ("Sanitizer: container-overflow", "", "it reaches past the end of a vector"),
+    ("Sanitizer: heap-use-after-free", "", "it uses freed memory, as through a pointer or an iterator that is out of date"),
+    ("Sanitizer: stack-use-after-", "", "it uses a local variable that has ended"),
+    ("Sanitizer: stack-overflow", "", "the stack is full: a recursion is too deep, or a local array too large"),
+    ("Sanitizer: attempting double-free", "", "it frees the same memory twice"),
+    ("Sanitizer: requested allocation size", "", "it asks for too much memory"),
+    ("Sanitizer: ", "out of memory", "it asks for too much memory"),
+    ("Sanitizer: SEGV", "", "it uses an invalid address, as through a bad pointer or an index far out of range"),
+    ("Sanitizer: FPE", "", "an arithmetic error, such as division by zero"),
+    ("Sanitizer: ABRT", "", "it aborts"),
+    ("ERROR: AddressSanitizer: ", r"Sanitizer: (.*?)(?: on \w*\s?address.*)?\n", "$1"),
+    // Rust, Go, the JVM, Python and Node.
+    ("panicked at ", r":\n(.*)", "$1"),
+    ("panic: ", r"^panic: (?:runtime error: )?(.*)", "$1"),
+    ("fatal error: ", r"^fatal error: (.*)", "$1"),
+    ("Caused by: ", r"^Caused by: (.*)", "$1"),
+    ("Exception in thread \"", r#"thread "[^"]*" (.*)"#, "$1"),
+    (TRACEBACK, r"\n([^ …\n].*)", "$1"),
+    ("Error", r"(?m)^(\w*Error\b.*)\n\s+at ", "$1"),
 ];
-/// Every report has one of these, which spares other texts the patterns.
-const SIGNS: [&str; 7] =
-    ["Assertion", "terminate called", "rror", "panic", "Sanitizer", "Exception", TRACEBACK];
 
 /// Python's, which alone has the innermost call last.
 const TRACEBACK: &str = "Traceback (most recent call last)";
@@ -93,18 +81,15 @@ struct Report<'t> {
 
 impl<'t> Report<'t> {
     fn find(stderr: &'t str) -> Option<Self> {
-        static PATTERNS: LazyLock<[Regex; CAUSES.len()]> = LazyLock::new(|| {
-            CAUSES.map(|(pattern, _)| Regex::new(pattern).expect("the pattern is valid"))
-        });
         // Of several tracebacks, the last is the fatal one.
-        let first_sign = SIGNS.iter().filter_map(|sign| stderr.find(sign)).min()?;
-        let mut from = start_of_line(stderr, stderr.rfind(TRACEBACK).unwrap_or(first_sign));
-        if let Some(survived) = stderr.rfind(STRAY_INDEX) {
-            from = survived + STRAY_INDEX.len();
-        }
-        PATTERNS.iter().zip(CAUSES).find_map(|(pattern, (_, words))| {
-            let found = pattern.captures_at(stderr, from)?;
-            let (before, text) = stderr.split_at(start_of_line(stderr, found.get(0)?.start()));
+        let from = match stderr.rfind(STRAY_INDEX) {
+            Some(survived) => survived + STRAY_INDEX.len(),
+            None => stderr.rfind(TRACEBACK).unwrap_or(0),
+        };
+        CAUSES.iter().find_map(|(sign, pattern, words)| {
+            let at = from + stderr[from..].find(sign)?;
+            let (before, text) = stderr.split_at(start_of_line(stderr, at));
+            let found = Regex::new(pattern).expect("the pattern is valid").captures(text)?;
             let mut cause = String::new();
             found.expand(words, &mut cause);
             Some(Self { before, text, cause })
@@ -178,10 +163,14 @@ pub fn stderr_to_show(program: &Program, stderr: &str) -> String {
 
 /// All that the program printed itself, and the gist of a crash's report.
 pub fn whole_stderr(program: &Program, stderr: &str) -> String {
-    let report = Report::find(stderr);
-    let before = own_lines(report.as_ref().map_or(stderr, |report| report.before));
-    let own: String = before.flat_map(|line| [line, "\n"]).collect();
-    program.names.restore(&own) + &report.map(|report| report.gist(program)).unwrap_or_default()
+    let (own, gist): (Vec<_>, _) = match Report::find(stderr) {
+        Some(report) => (own_lines(report.before).collect(), report.gist(program)),
+        None => {
+            (stderr.lines().filter(|it| sanitizer_frame(it).is_none()).collect(), String::new())
+        }
+    };
+    let own: String = own.into_iter().flat_map(|line| [line, "\n"]).collect();
+    program.names.restore(&own) + &gist
 }
 
 fn end_of(program: &Program, stderr: &str, most: usize) -> String {
@@ -192,8 +181,7 @@ fn end_of(program: &Program, stderr: &str, most: usize) -> String {
 
 /// Outside the report of a crash, a sanitizer's frames are those of a stray index.
 fn own_lines(stderr: &str) -> impl Iterator<Item = &str> {
-    without_noise(stderr)
-        .filter(|line| !(line.starts_with("    #") && native_frame(line).is_some()))
+    without_noise(stderr).filter(|line| sanitizer_frame(line).is_none())
 }
 
 fn without_noise(stderr: &str) -> impl Iterator<Item = &str> {
@@ -222,10 +210,56 @@ fn without_template_arguments(line: &str) -> String {
 
 /// The call in a frame of a sanitizer or of Rust, most of which are in the standard library.
 fn native_frame(line: &str) -> Option<&str> {
-    static FRAME: LazyLock<Regex> = LazyLock::new(|| {
-        // Rust has a line for the function's name, and one for its place.
-        let (sanitizer, rust) = (r"^ +#\d+ 0x\w+ +(?:in )?", r"^ {1,3}\d+: |^ {13}at ");
-        Regex::new(&format!("{sanitizer}|{rust}")).expect("the pattern is valid")
-    });
-    FRAME.find(line).map(|start| &line[start.end()..])
+    // Rust has a line for the function's name, and one for its place.
+    let of_rust = || {
+        let (number, name) = line.strip_prefix(' ')?.split_once(": ")?;
+        number.trim_start().parse::<u32>().ok().map(|_| name)
+    };
+    sanitizer_frame(line).or_else(|| line.strip_prefix("             at ")).or_else(of_rust)
+}
+
+/// As in `    #3 0x4032a6 in main a.cpp:16`.
+fn sanitizer_frame(line: &str) -> Option<&str> {
+    let (_, address_on) = line.strip_prefix("    #")?.split_once(" 0x")?;
+    Some(address_on.split_once(" in ").map_or(address_on, |(_, call)| call))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_pattern_is_valid() {
+        for (_, pattern, _) in CAUSES {
+            assert!(Regex::new(pattern).is_ok(), "{pattern}");
+        }
+    }
+
+    #[test]
+    fn the_fatal_report_is_found_behind_what_came_before() {
+        let traceback = |error| format!("{TRACEBACK}:\n  File \"a.py\", line 1\n{error}\n");
+        for (stderr, cause) in [
+            (
+                traceback("KeyError: 1") + "\nDuring that:\n" + &traceback("TypeError: x"),
+                "TypeError: x",
+            ),
+            (
+                "Error count 3\nRangeError: deep\n    at f (a.js:1:1)\n".to_owned(),
+                "RangeError: deep",
+            ),
+            (
+                "==1==ERROR: AddressSanitizer: BUS on unknown address 0x1 (pc 0x2)\n".to_owned(),
+                "BUS",
+            ),
+            (
+                "a.c:1:2: runtime error: index 5 out of bounds for type 'int [5]'\n\
+                 a.c:3:4: runtime error: division by zero\n"
+                    .to_owned(),
+                "division by zero",
+            ),
+        ] {
+            assert_eq!(Report::find(&stderr).unwrap().cause, cause);
+        }
+        assert!(Report::find("no Error here, and no panic: all is well\n").is_none());
+    }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::SystemTime;
 
 use walkdir::WalkDir;
@@ -92,6 +92,7 @@ impl<'a> Builder<'a> {
             main_file: spec.main_file,
             footing: spec.footing,
             names,
+            warnings: OnceLock::new(),
         })
     }
 

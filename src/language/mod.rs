@@ -24,11 +24,12 @@ mod toolchains;
 mod warnings;
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use crate::config::Constants;
 use crate::error::Error;
 use crate::files;
-use crate::model::{BuildLimits, Limits, Signature, Source};
+use crate::model::{BuildLimits, Diagnostic, Limits, Signature, Source};
 use crate::process::Launch;
 pub use build::Builder;
 pub use footing::Footing;
@@ -104,6 +105,8 @@ pub struct Program {
     /// The user's own file, for messages and hints.
     pub main_file: PathBuf,
     pub names: Names,
+    /// Read when it first fails.
+    warnings: OnceLock<Vec<Diagnostic>>,
 }
 
 impl Program {

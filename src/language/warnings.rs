@@ -55,6 +55,10 @@ pub(super) fn keep(printed: &str, root: &Path) -> Result<()> {
 impl Program {
     /// The first few that are about the user's own lines.
     pub fn warnings(&self) -> Vec<Diagnostic> {
+        self.warnings.get_or_init(|| self.read_warnings()).clone()
+    }
+
+    fn read_warnings(&self) -> Vec<Diagnostic> {
         let Some(build) = &self.footing.build else { return Vec::new() };
         let kept = files::read_start(&build.dir.join(FILE), LARGEST_FILE).unwrap_or_default();
         let mut warnings = Vec::new();
