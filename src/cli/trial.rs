@@ -114,9 +114,7 @@ impl Trier<'_> {
                 Task::Interactive(_) => "the interactor's input".to_owned(),
             };
             let end = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
-            self.context
-                .console
-                .line(printable(&format!("type {what}, then {end} on an empty line")));
+            self.context.console.line(printable(&format!("type {what}, then {end}")));
         }
         let (open, cancel) = (|| Ok(io::stdin()), &self.context.cancel);
         Ok(Data::of(&stream::read_all(open, "standard input", LARGEST_PIPED, cancel)?))
