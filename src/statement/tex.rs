@@ -1,5 +1,7 @@
 //! The little LaTeX that statements use, as text. What is not known here is left as it is written.
 
+use std::sync::LazyLock;
+
 use regex_lite::{Captures, Regex};
 
 /// Patterns and their Markdown, applied in order.
@@ -74,16 +76,21 @@ fn table(tabular: &str) -> String {
 }
 
 pub fn spell_math(formula: &str) -> String {
-    let plain = regex(r"\\(?:text|texttt|mathrm|mathit|operatorname)\{([^{}]*)\}|\\([,; ])")
-        .replace_all(formula, |found: &Captures| {
-            found.get(1).map_or(" ", |words| words.as_str()).to_owned()
-        });
-    let spelled = regex(r"\\([a-zA-Z]+)").replace_all(&plain, |command: &Captures| {
+    static TEXT_OR_SPACE: LazyLock<Regex> = LazyLock::new(|| {
+        regex(r"\\(?:text|texttt|mathrm|mathit|operatorname)\{([^{}]*)\}|\\([,; ])")
+    });
+    static COMMAND: LazyLock<Regex> = LazyLock::new(|| regex(r"\\([a-zA-Z]+)"));
+    // Braces around one number or letter only group it for LaTeX.
+    static GROUP: LazyLock<Regex> = LazyLock::new(|| regex(r"([_^])\{(-?\d+|\w)\}"));
+
+    let plain = TEXT_OR_SPACE.replace_all(formula, |found: &Captures| {
+        found.get(1).map_or(" ", |words| words.as_str()).to_owned()
+    });
+    let spelled = COMMAND.replace_all(&plain, |command: &Captures| {
         let known = SYMBOLS.iter().find(|(name, _)| *name == &command[1]);
         known.map_or(&command[0], |(_, symbol)| symbol).to_owned()
     });
-    // Braces around one number or letter only group it for LaTeX.
-    regex(r"([_^])\{(-?\d+|\w)\}").replace_all(&spelled, "$1$2").into_owned()
+    GROUP.replace_all(&spelled, "$1$2").into_owned()
 }
 
 fn regex(pattern: &str) -> Regex {
