@@ -1,7 +1,7 @@
 //! `judge try`: one solution on one input, beside the reference if there is one.
 
 use crate::error::{Error, Result};
-use crate::grade::{Grader, Job, PreparedProblem, Tryout, Worker, require_fit, second_look_note};
+use crate::grade::{Grader, Job, PreparedProblem, Tryout, Worker, require_fit};
 use crate::language::Program;
 use crate::model::units::count;
 use crate::model::{Cancel, Case, Data, Problem, Status, Verdict};
@@ -71,7 +71,7 @@ impl Trial {
         program: &Program,
         case: Case,
         cancel: &Cancel,
-        note: impl FnOnce(&str),
+        announce: impl FnOnce(String),
     ) -> Result<Self> {
         let (prepared, mut worker) = (job.prepared.clone()?, grader.worker());
         let (case, unanswered) = match answered(&mut worker, &prepared, case.clone(), cancel) {
@@ -82,10 +82,7 @@ impl Trial {
         };
         cancel.check()?;
         let mut tryout = worker.try_out(&prepared, program, &case, cancel)?;
-        if grader.wants_second_look(job, &tryout.result) {
-            note(&second_look_note(job));
-            worker.second_look(job, &case, &mut tryout.result, cancel);
-        }
+        worker.second_look(job, &case, &mut tryout.result, cancel, announce);
         Ok(Self { case, tryout, unanswered })
     }
 

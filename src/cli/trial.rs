@@ -8,7 +8,6 @@ use std::path::Path;
 use super::args::TryArgs;
 use super::{Context, stream};
 use crate::error::{Error, Result};
-use crate::grade::{Build, Job};
 use crate::language::BuildError;
 use crate::model::units::MIB;
 use crate::model::{Cancel, Case, Data, Problem, Status, Task};
@@ -81,8 +80,8 @@ impl Trier<'_> {
             };
         let case = self.case(&prepared.problem)?;
         let trial =
-            Trial::run(&plan.grader, job, &program, case, cancel, |note| console.note(note))?;
-        self.show(&trial, job, &prepared.problem);
+            Trial::run(&plan.grader, job, &program, case, cancel, |note| console.note(&note))?;
+        self.show(&trial);
         if let Some(name) = &args.save {
             self.save(&trial, &prepared.problem, name)?;
         }
@@ -126,7 +125,7 @@ impl Trier<'_> {
         Ok(Data::of(&stream::read_all(|| File::open(path), &name, LARGEST_PIPED, cancel)?))
     }
 
-    fn show(&self, trial: &Trial, job: &Job, problem: &Problem) {
+    fn show(&self, trial: &Trial) {
         let (console, output) = (&self.context.console, &trial.tryout.output);
         let mut is_whole = true;
         if io::stdout().is_terminal() {
@@ -137,11 +136,15 @@ impl Trier<'_> {
         if !is_whole {
             console.note(&report::cut_short(output));
         }
-        let is_judged = trial.case.answer.is_some() || problem.task.is_interactive();
-        console.text(|out| report::write(trial, is_judged, job.build == Build::Debug, out));
+        console.text(|out| report::write(trial, self.args.judging.debug, out));
         match &trial.unanswered {
             Some(Unanswered::Broken(error)) => console.error(error),
-            Some(why) => console.warning(&report::why_not_compared(why)),
+            Some(Unanswered::Invalid(why)) => {
+                console.warning(&format!("the input is invalid, so nothing is compared; {why}"));
+            }
+            Some(Unanswered::Unsolved(why)) => {
+                console.warning(&format!("there is no answer to compare with: {why}"));
+            }
             None => {}
         }
     }

@@ -117,7 +117,7 @@ fn compare(
     observations: &[Observation],
     cancel: &Cancel,
 ) -> Result<Option<Agreement>> {
-    let program = worker.build_known_solution(prepared, solution, cancel)?;
+    let program = worker.build_solution(prepared, "solution", &solution.program, cancel)?;
     let failures = observations.iter().filter(|it| it.behaviour != Behaviour::Right).count();
     let mut agreement = Agreement::default();
     for &Observation { case, behaviour } in observations {

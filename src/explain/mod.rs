@@ -11,7 +11,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::error::Result;
-use crate::grade::{Grader, PreparedProblem, walkthrough};
+use crate::grade::{Grader, PreparedProblem};
 use crate::model::{Cancel, CaseResult, SubmissionResult, Verdict};
 pub use mistake::{Mistake, find_mistake};
 
@@ -25,8 +25,7 @@ pub struct Walkthrough {
 /// The one that `run` shows, unless that is hidden.
 pub fn smallest_failure(result: &SubmissionResult) -> Option<&CaseResult> {
     let is_telling = |case: &&CaseResult| !case.hidden && case.verdict != Verdict::JudgeError;
-    let size = |case: &&CaseResult| case.detail.as_ref().map_or(u64::MAX, |it| it.input.bytes);
-    let others = || result.failures().filter(is_telling).min_by_key(size);
+    let others = || result.failures().filter(is_telling).min_by_key(|case| case.input_bytes());
     result.featured_failure().filter(is_telling).or_else(others)
 }
 
@@ -37,9 +36,10 @@ pub fn walk_through(
     failed: &CaseResult,
     cancel: &Cancel,
 ) -> Result<Option<Walkthrough>> {
-    let problem = &prepared.problem;
-    let case = problem.cases.iter().find(|case| case.name == failed.name);
-    let Some((reference, case)) = walkthrough::author(problem).zip(case) else { return Ok(None) };
+    let case = prepared.problem.cases.iter().find(|case| case.name == failed.name);
+    let Some((reference, case)) = prepared.explaining_reference().zip(case) else {
+        return Ok(None);
+    };
     let text = grader.worker().walk_through(prepared, reference, case, cancel)?;
     Ok((!text.trim().is_empty()).then(|| Walkthrough { case: Arc::clone(&case.name), text }))
 }

@@ -20,9 +20,8 @@ pub struct Job {
 }
 
 /// How a solution is built.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Build {
-    #[default]
     Ordinary,
     Debug,
     /// As one of the problem's own, with its data files and constants.

@@ -72,18 +72,19 @@ impl Worker<'_> {
         reference: &JuryProgram,
         cancel: &Cancel,
     ) -> Result<Program> {
-        let source = jury_source(reference, self.grader.workspace.languages())?;
-        self.build_jury_program("reference", &prepared.build_request(&source, Build::Jury), cancel)
+        self.build_solution(prepared, "reference", reference, cancel)
     }
 
-    pub fn build_known_solution(
+    /// Builds the reference or a known solution. `role` names it in errors.
+    pub fn build_solution(
         &mut self,
         prepared: &PreparedProblem,
-        solution: &KnownSolution,
+        role: &str,
+        solution: &JuryProgram,
         cancel: &Cancel,
     ) -> Result<Program> {
-        let source = jury_source(&solution.program, self.grader.workspace.languages())?;
-        self.build_jury_program("solution", &prepared.build_request(&source, Build::Jury), cancel)
+        let source = jury_source(solution, self.grader.workspace.languages())?;
+        self.build_jury_program(role, &prepared.build_request(&source, Build::Jury), cancel)
     }
 
     pub(super) fn build_checker(

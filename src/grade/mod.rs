@@ -30,7 +30,7 @@ mod second_look;
 mod time_limit;
 mod tryout;
 mod validate;
-pub mod walkthrough;
+mod walkthrough;
 mod worker;
 
 use std::sync::RwLock;
@@ -47,7 +47,6 @@ pub use job::{Build, Job, Reuse, Stop};
 pub use prepare::PreparedProblem;
 pub use produce::fill_arguments;
 pub use references::References;
-pub use second_look::note as second_look_note;
 pub use tryout::Tryout;
 pub use validate::Validator;
 pub use worker::Worker;

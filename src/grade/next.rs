@@ -1,7 +1,7 @@
 //! What to type next about a result.
 
-use super::{Build, Grader, Job, PreparedProblem, walkthrough};
-use crate::model::{CaseResult, Commands, Problem, SubmissionResult, Verdict};
+use super::{Grader, Job, PreparedProblem};
+use crate::model::{CaseResult, Commands, SubmissionResult, Verdict};
 use crate::text::shell_word;
 
 impl Grader<'_> {
@@ -26,8 +26,7 @@ impl Grader<'_> {
     ) -> Option<String> {
         let problem = &prepared.problem;
         let on_case = format!("{} --case {}", commands.typed("try"), shell_word(&shown.name));
-        let has_checks =
-            job.build == Build::Ordinary && self.debug_build_of(&job.submission.source).is_some();
+        let has_checks = self.unused_debug_build(job).is_some();
         let has_line = shown.detail.as_ref().is_some_and(|detail| detail.crash.is_some());
         match shown.verdict {
             Verdict::JudgeError => None,
@@ -36,7 +35,7 @@ impl Grader<'_> {
                 Some(commands.typed(if can_hunt { "stress" } else { "try" }))
             }
             _ if self.could_locate(job, shown) => Some(format!("{on_case} --debug")),
-            Verdict::WrongAnswer if commands.current != "explain" && can_explain(problem) => {
+            Verdict::WrongAnswer if commands.current != "explain" && can_explain(prepared) => {
                 Some(commands.typed("explain"))
             }
             // An overflow or a stray index often gives a wrong answer, and no crash.
@@ -49,7 +48,8 @@ impl Grader<'_> {
 }
 
 /// A library's wrong solutions seldom say what their mistakes are.
-fn can_explain(problem: &Problem) -> bool {
+fn can_explain(prepared: &PreparedProblem) -> bool {
+    let problem = &prepared.problem;
     let knows_mistakes = problem.origin.library.is_none() && problem.wrong_solutions().count() > 0;
-    knows_mistakes || walkthrough::author(problem).is_some()
+    knows_mistakes || prepared.explaining_reference().is_some()
 }

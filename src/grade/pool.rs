@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::pending::{PendingResult, StartedCase, never_ran};
 use super::reuse::{KeptResults, Ticket};
-use super::{Grader, Job, PreparedProblem, Reuse, Worker, second_look};
+use super::{Grader, Job, PreparedProblem, Reuse, Worker};
 use crate::error::Cancelled;
 use crate::language::{BuildError, Program};
 use crate::model::{Cancel, Event, PlannedJob, SubmissionResult, Verdict};
@@ -232,11 +232,10 @@ impl<'a> Pool<'a> {
     fn locate_crash(&self, worker: &mut Worker, job: &Job, result: &mut SubmissionResult) {
         let shown = result.featured_failure().map(|case| Arc::clone(&case.name));
         let position = job.cases().iter().position(|case| Some(&case.name) == shown.as_ref());
-        if let Some(index) = position
-            && self.grader.wants_second_look(job, &result.cases[index])
-        {
-            self.send(FromWorker::Note(second_look::note(job)));
-            worker.second_look(job, &job.cases()[index], &mut result.cases[index], self.cancel);
+        if let Some(index) = position {
+            let (case, result) = (&job.cases()[index], &mut result.cases[index]);
+            let announce = |note| self.send(FromWorker::Note(note));
+            worker.second_look(job, case, result, self.cancel, announce);
         }
     }
 

@@ -16,6 +16,8 @@ pub struct PreparedProblem {
     pub(super) checkers: Vec<Arc<BuiltChecker>>,
     /// Made once, when the first result is looked up or kept.
     digest: OnceLock<Option<Key>>,
+    /// Which of the references explains. Their files are searched once, for all submissions.
+    pub(super) explaining: OnceLock<Option<usize>>,
 }
 
 impl Grader<'_> {
@@ -37,8 +39,13 @@ impl Grader<'_> {
         for checker in &problem.checkers {
             checkers.push(build(Role::Checker, checker)?);
         }
-        let mut prepared =
-            PreparedProblem { problem, interactor, checkers, digest: OnceLock::new() };
+        let mut prepared = PreparedProblem {
+            problem,
+            interactor,
+            checkers,
+            digest: OnceLock::new(),
+            explaining: OnceLock::new(),
+        };
         if let Some(rule) = prepared.problem.time_rule {
             self.derive_time_limit(&mut prepared, rule, cancel)?;
         }
@@ -56,6 +63,7 @@ impl PreparedProblem {
             interactor: self.interactor.clone(),
             checkers: self.checkers.clone(),
             digest: OnceLock::new(),
+            explaining: OnceLock::new(),
         }
     }
 

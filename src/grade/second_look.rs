@@ -11,31 +11,36 @@ impl Grader<'_> {
         self.workspace.languages().named(&code.language).ok()?.debug_build()
     }
 
-    pub fn wants_second_look(&self, job: &Job, result: &CaseResult) -> bool {
-        job.locates_crash && self.could_locate(job, result)
+    /// The one that the job could have, and does not.
+    pub(super) fn unused_debug_build(&self, job: &Job) -> Option<&DebugBuild> {
+        self.debug_build_of(&job.submission.source).filter(|_| job.build == Build::Ordinary)
     }
 
     /// Whether a debug build is likely to tell the line that this result lacks.
     pub(super) fn could_locate(&self, job: &Job, result: &CaseResult) -> bool {
-        job.build == Build::Ordinary
-            && result.detail.as_ref().is_some_and(|detail| detail.crash_without_line)
-            && self.debug_build_of(&job.submission.source).is_some_and(|it| it.locates_crashes)
+        result.detail.as_ref().is_some_and(|detail| detail.crash_without_line)
+            && self.unused_debug_build(job).is_some_and(|debug| debug.locates_crashes)
     }
 }
 
-pub fn note(job: &Job) -> String {
-    format!("{} crashed; looking for the line with a debug build", job.submission.path)
-}
-
 impl Worker<'_> {
-    /// Nobody asked for it, so if it fails in any way, `result` stays as it is.
+    /// Does nothing unless the job wants it and it could help. Nobody asked for it, so if it fails
+    /// in any way, the verdict stays as it is. `announce` is given a note before the work starts.
     pub fn second_look(
         &mut self,
         job: &Job,
         case: &Case,
         result: &mut CaseResult,
         cancel: &Cancel,
+        announce: impl FnOnce(String),
     ) {
+        if !job.locates_crash || !self.grader.could_locate(job, result) {
+            return;
+        }
+        announce(format!(
+            "{} crashed; looking for the line with a debug build",
+            job.submission.path
+        ));
         let (Ok(prepared), Some(detail)) = (&job.prepared, &mut result.detail) else { return };
         let built = self.build_submission(prepared, &job.submission.source, Build::Debug, cancel);
         let Ok(program) = built else { return };

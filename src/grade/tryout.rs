@@ -14,6 +14,8 @@ use crate::model::{Cancel, Case, CaseResult, Data, Verdict};
 pub struct Tryout {
     /// On a case with no answer, any output is accepted.
     pub result: CaseResult,
+    /// Whether there was an answer or an interactor to judge it by.
+    pub is_judged: bool,
     /// Its output, or its function's value, as far as it got.
     pub output: Vec<u8>,
     /// The start and the end of what it printed that is not judged, in terms of the user's files.
@@ -36,6 +38,7 @@ impl Worker<'_> {
     pub(super) fn try_attempt(&mut self, attempt: Attempt) -> Result<Tryout> {
         let Attempt { prepared, program, case, cancel, .. } = attempt;
         assert!(!case.hidden, "what a program prints could give a hidden case away");
+        let is_judged = case.answer.is_some() || prepared.interactor.is_some();
         let judged = self.run_fairly(attempt, |worker, attempt, budget| {
             let mut output = Vec::new();
             let (execution, failure) = if let Some(interactor) = &prepared.interactor {
@@ -54,7 +57,6 @@ impl Worker<'_> {
             };
             let is_sandboxed = worker.grader.is_sandboxed();
             let mut result = execution.result(attempt, failure, is_sandboxed)?;
-            let is_judged = case.answer.is_some() || prepared.interactor.is_some();
             // With no answer that is no failure, but it has the same causes.
             if !is_judged && result.verdict == Verdict::Accepted && output.is_empty() {
                 let silence =
@@ -66,6 +68,7 @@ impl Worker<'_> {
         let Judged { result, output: (execution, output), .. } = judged;
         Ok(Tryout {
             result,
+            is_judged,
             output,
             printed: execution.printed,
             stderr: whole_stderr(program, &execution.outcome.stderr.text()),

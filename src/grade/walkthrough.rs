@@ -7,22 +7,28 @@ use super::references::with_generous_limits;
 use super::{PreparedProblem, Worker};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::model::{Cancel, Case, JuryProgram, Problem, Verdict};
+use crate::model::{Cancel, Case, JuryProgram, Verdict};
 use crate::submission::LARGEST_SOURCE;
 
 /// With this set, a reference tells on standard error how it gets its answer.
 const VARIABLE: &str = "JUDGE_EXPLAIN";
 
-/// The reference that names the variable. Any other's standard error is just debug output.
-pub fn author(problem: &Problem) -> Option<&JuryProgram> {
-    problem.references.iter().find(|reference| {
-        let paths = match &reference.path {
-            folder if folder.is_dir() => files::walk(folder).unwrap_or_default(),
-            file => vec![file.clone()],
-        };
-        let mut contents = paths.iter().flat_map(|path| files::read_start(path, LARGEST_SOURCE));
-        contents.any(|bytes| memmem::find(&bytes, VARIABLE.as_bytes()).is_some())
-    })
+impl PreparedProblem {
+    /// The one that names the variable. Any other's standard error is just debug output.
+    pub fn explaining_reference(&self) -> Option<&JuryProgram> {
+        let references = &self.problem.references;
+        let position = self.explaining.get_or_init(|| references.iter().position(names_variable));
+        position.map(|position| &references[position])
+    }
+}
+
+fn names_variable(reference: &JuryProgram) -> bool {
+    let paths = match &reference.path {
+        folder if folder.is_dir() => files::walk(folder).unwrap_or_default(),
+        file => vec![file.clone()],
+    };
+    let mut contents = paths.iter().flat_map(|path| files::read_start(path, LARGEST_SOURCE));
+    contents.any(|bytes| memmem::find(&bytes, VARIABLE.as_bytes()).is_some())
 }
 
 impl Worker<'_> {

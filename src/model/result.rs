@@ -187,9 +187,9 @@ impl SubmissionResult {
 
     /// The failure that is easiest to work on: the smallest input that earned the verdict.
     pub fn featured_failure(&self) -> Option<&CaseResult> {
-        let size =
-            |case: &&CaseResult| case.detail.as_ref().map_or(u64::MAX, |detail| detail.input.bytes);
-        self.failures().filter(|case| case.verdict == self.verdict).min_by_key(size)
+        self.failures()
+            .filter(|case| case.verdict == self.verdict)
+            .min_by_key(|case| case.input_bytes())
     }
 
     pub fn featured_crash(&self) -> Option<&Diagnostic> {
@@ -231,6 +231,11 @@ impl CaseResult {
             message: Some(Message::Text(case.conceal(error.clone()).to_string())),
             ..Self::unmeasured(case, Verdict::JudgeError)
         }
+    }
+
+    /// For ordering failures. One with no details counts as the largest.
+    pub fn input_bytes(&self) -> u64 {
+        self.detail.as_ref().map_or(u64::MAX, |detail| detail.input.bytes)
     }
 
     /// The message in words; empty if there is none.

@@ -89,7 +89,7 @@ fn diagnostic_lines(detail: &Detail, style: Style) -> Vec<String> {
 }
 
 /// Nothing if there is no text.
-pub fn section(title: &str, text: &str, style: Style) -> Vec<String> {
+fn section(title: &str, text: &str, style: Style) -> Vec<String> {
     if text.is_empty() {
         return Vec::new();
     }

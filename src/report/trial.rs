@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use colored::Colorize;
 
-use super::detail::{Style, case_lines, preview_section, safe_lines, section};
+use super::detail::{Style, case_lines, detail_lines, preview_section, safe_lines};
 use crate::model::units::{KIB, count, show_millis, show_size};
 use crate::model::{CaseResult, Detail, Preview, Verdict};
 use crate::text;
-use crate::trial::{Trial, Unanswered};
+use crate::trial::Trial;
 
 /// A terminal shows this much of an output. A file or a pipe gets all of it.
 const MOST_LINES: usize = 1000;
@@ -28,29 +28,17 @@ pub fn cut_short(output: &[u8]) -> String {
     format!("that is the start of {lines} and {size}; `> FILE` keeps them all")
 }
 
-pub fn why_not_compared(why: &Unanswered) -> String {
-    match why {
-        Unanswered::Invalid(why) => format!("the input is invalid, so nothing is compared; {why}"),
-        Unanswered::Unsolved(why) => format!("there is no answer to compare with: {why}"),
-        Unanswered::Broken(error) => error.to_string(),
-    }
-}
-
-/// All but the program's output. `is_judged` says whether anything checked that.
-pub fn write(
-    trial: &Trial,
-    is_judged: bool,
-    is_debug: bool,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+/// All but the program's output.
+pub fn write(trial: &Trial, is_debug: bool, out: &mut dyn Write) -> io::Result<()> {
     let (tryout, style) = (&trial.tryout, Style::Terminal);
     let result = &tryout.result;
-    let mut lines = [
-        section("conversation (> program, < interactor)", &tryout.conversation, style),
-        section("debug output", tryout.printed.trim_end(), style),
-        section("standard error", tryout.stderr.trim_end(), style),
-    ]
-    .concat();
+    let streams = Detail {
+        conversation: tryout.conversation.clone(),
+        debug: tryout.printed.trim_end().to_owned(),
+        stderr: tryout.stderr.trim_end().to_owned(),
+        ..Detail::default()
+    };
+    let mut lines = detail_lines(&streams, style);
     if let Some(answer) = &trial.case.answer {
         lines.extend(preview_section("expected", &answer.preview(), style));
     }
@@ -58,7 +46,7 @@ pub fn write(
     lines.iter().try_for_each(|line| writeln!(out, "  {line}"))?;
 
     let (label, outcome) = match result.verdict {
-        Verdict::Accepted if is_judged => ("PASS".green(), "right answer".normal()),
+        Verdict::Accepted if tryout.is_judged => ("PASS".green(), "right answer".normal()),
         Verdict::Accepted => ("DONE".cyan(), "not compared".normal()),
         verdict => ("FAIL".red(), verdict.in_words().red()),
     };

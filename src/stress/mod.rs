@@ -151,10 +151,13 @@ pub fn stress(
     let case = options.from_cases.then(|| Arc::clone(&prepared.problem.cases[run].name));
     let size = if options.from_cases { u64::MAX } else { hunt.size_of(run) };
     let (mut smallest, shrinking) = shrink::shrink(&hunt, first, size, options.shrink_time, cancel);
-    if grader.wants_second_look(job, &smallest.result) {
-        let case = hunt.case_of(&smallest.input);
-        grader.worker().second_look(job, &case, &mut smallest.result, cancel);
-    }
+    grader.worker().second_look(
+        job,
+        &hunt.case_of(&smallest.input),
+        &mut smallest.result,
+        cancel,
+        drop,
+    );
     let got = hunt.output_on(&smallest, cancel);
     Ok(HuntResult::Found(Box::new(Catch {
         runs: run + 1,

@@ -35,10 +35,7 @@ impl<'a, 'g> Maker<'a, 'g> {
         let grader = worker.grader;
         let references =
             worker.build_references(&grader.prepare(problem.clone(), cancel)?, cancel)?;
-        let mut validators = Vec::new();
-        for validator in &problem.validators {
-            validators.push(worker.build_validator(problem, validator, cancel)?);
-        }
+        let validators = worker.build_validators(problem, cancel)?;
         let draft = Draft::new(grader.cache, grader.usable_references(problem)?.1)?;
         let mut maker =
             Self { worker, problem, cancel, validators, references, draft, seen: HashSet::new() };
