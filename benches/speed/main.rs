@@ -9,17 +9,19 @@ mod growth;
 mod large;
 mod library;
 mod small;
+mod spec;
 mod trust;
 
 use bench::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 11] = [
+const SECTIONS: [(&str, Section); 12] = [
     ("tiny", small::tiny_cases),
     ("one", small::one_case),
     ("scale", small::ten_times_the_cases),
     ("stress", small::stress),
+    ("spec", spec::million_numbers),
     ("large", large::large_data),
     ("search", growth::discovery),
     ("values", growth::function_values),

@@ -7,9 +7,9 @@ use colored::Colorize;
 use super::Context;
 use super::args::{JudgingArgs, MachineArgs};
 use crate::config::Workspace;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::grade::Build;
-use crate::model::{Cancel, Event, Status};
+use crate::model::{Cancel, Event, Problem, Status};
 use crate::plan::{self, Plan, PlanRequest, Selection};
 use crate::session::Session;
 use crate::watch::{Saves, Subject};
@@ -61,6 +61,23 @@ impl Context {
         self.console.end_progress();
         cancel.check()?;
         Ok(plan)
+    }
+
+    /// For an input that was saved at `path`, and had no answer.
+    pub fn warn_if_unanswered(&self, problem: &Problem, path: &Path) {
+        let answer = path.with_extension("out");
+        if !problem.task.is_interactive() && !answer.exists() {
+            let fix = format!(
+                "write {}; until then, `judge run` cannot grade this case",
+                files::shown(&answer)
+            );
+            let cause = if problem.references.is_empty() {
+                "there is no reference to answer it"
+            } else {
+                "the reference gave no answer"
+            };
+            self.console.warning(&Error::new(cause).help(fix).to_string());
+        }
     }
 
     /// Does `work` now and after each save, which also cancels it. Ends only when it is interrupted.

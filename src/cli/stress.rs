@@ -2,47 +2,53 @@
 
 use super::Context;
 use super::args::StressArgs;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files;
-use crate::model::Status;
-use crate::plan::{PlanRequest, Selection};
-use crate::problem::save;
+use crate::model::{Problem, SkipReason, Status};
+use crate::plan::{Plan, PlanRequest, Selection};
+use crate::problem::Overrides;
+use crate::problem::save::{self, NewCase};
 use crate::report::stress::{StressReport, shrinking, starting};
-use crate::stress::{self, HuntResult};
+use crate::stress::{self, Goal, Outcome, needs};
 use crate::text::printable;
 
 pub fn stress(context: &Context, args: &StressArgs) -> Result<Status> {
     let (console, cancel) = (&context.console, &context.cancel);
-    let options = args.hunt_options();
+    let (options, loose) = (args.hunt_options(), args.loose_files()?);
     let session = context.open_judging(&args.machine, &args.judging)?;
     let (flags, paths) = (args.repeated(options.seed), vec![files::absolute(&args.file)]);
+    let usual = context.request("stress", flags, paths, &args.judging)?;
     let request = PlanRequest {
-        requirement: if options.from_cases {
-            stress::require_cases
-        } else {
-            stress::require_programs
+        requirement: match options.goal {
+            Goal::FailedCase => needs::require_cases,
+            Goal::Slowest => needs::require_generator,
+            Goal::Failure if loose.make_inputs() => needs::require_inputs,
+            Goal::Failure => needs::require_programs,
         },
-        needs_cases: options.from_cases,
+        needs_problem: options.goal == Goal::FailedCase || !loose.make_inputs(),
+        needs_cases: options.goal == Goal::FailedCase,
         selection: Selection { cases: &args.case, ..Selection::default() },
-        ..context.request("stress", flags, paths, &args.judging)?
+        overrides: Overrides { loose, ..usual.overrides },
+        ..usual
     };
     let plan = context.plan_one(&session, &request, cancel)?;
-    let job = plan.only_job(&request)?;
+    let job = plan.only_job(&request).map_err(|error| offer_loose_files(error, &plan, &request))?;
     let prepared = job.prepared.clone()?;
+    let problem = &prepared.problem;
     if args.save {
-        save::require_writable(&prepared.problem)?;
+        save::require_writable(problem)?;
     }
 
-    console.note(&starting(job, &options));
+    starting(job, problem, &options).iter().for_each(|note| console.note(note));
     let on_found = |runs| console.note(&shrinking(runs));
     let result = stress::stress(&plan.grader, &prepared, job, &options, cancel, on_found)?;
 
     let report = StressReport {
         result: &result,
-        seed: options.seed,
+        options: &options,
+        compares: options.compares(problem),
         again: &job.submission.command(),
         interrupted: cancel.is_requested(),
-        saving: args.save,
         is_debug: args.judging.debug,
     };
     if let Some(warning) = report.warning() {
@@ -50,16 +56,37 @@ pub fn stress(context: &Context, args: &StressArgs) -> Result<Status> {
     }
     console.text(|out| report.write(out));
     for note in report.notes() {
-        console.note(note);
+        console.note(&note);
     }
-    if let HuntResult::Found(catch) = &result
-        && args.save
-    {
-        let path = catch.smallest.save(&prepared.problem, options.seed)?;
-        console.line(format!("saved as {}", printable(&files::shown(&path))));
+    if let Some(case) = result.outcome.new_case().filter(|_| args.save) {
+        save_case(context, &case, problem, options.seed)?;
     }
     if args.json {
         console.data(|out| report.write_json(out));
     }
-    Ok(if matches!(result, HuntResult::NoneFound { .. }) { Status::Passed } else { Status::Failed })
+    Ok(match result.outcome {
+        Outcome::NoneFound | Outcome::Slowest(..) => Status::Passed,
+        Outcome::DoesNotCompile(_) | Outcome::Found(_) => Status::Failed,
+    })
+}
+
+/// For a file that has no problem.
+fn offer_loose_files(error: Error, plan: &Plan, request: &PlanRequest) -> Error {
+    let has_no_problem =
+        plan.skipped.iter().any(|it| matches!(it.reason, SkipReason::ProblemNotGuessed(_)));
+    if has_no_problem && !request.needs_cases {
+        return error.help(
+            "with --spec or --generator, and a brute force as --reference, it needs no problem",
+        );
+    }
+    error
+}
+
+fn save_case(context: &Context, case: &NewCase, problem: &Problem, seed: u64) -> Result<()> {
+    let path = stress::save(case, problem, seed)?;
+    context.console.line(format!("saved as {}", printable(&files::shown(&path))));
+    if case.answer.is_none() && !problem.is_stand_in() {
+        context.warn_if_unanswered(problem, &path);
+    }
+    Ok(())
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::args::TryArgs;
 use super::{Context, stream};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::language::BuildError;
 use crate::model::units::MIB;
 use crate::model::{Cancel, Case, Data, Problem, Status, Task};
@@ -158,12 +158,8 @@ impl Trier<'_> {
             }
             Saved::New(path) => {
                 console.line(printable(&format!("saved as {}", files::shown(&path))));
-                if trial.case.answer.is_none() && !problem.task.is_interactive() {
-                    let answer = files::shown(&path.with_extension("out"));
-                    let warning = Error::new("there is no reference to answer it").help(format!(
-                        "write {answer}; until then, `judge run` cannot grade this case"
-                    ));
-                    console.warning(&warning.to_string());
+                if trial.case.answer.is_none() {
+                    self.context.warn_if_unanswered(problem, &path);
                 }
             }
         }

@@ -12,7 +12,7 @@ const DATA: &str = "md markdown mdx org adoc tex rtf rst \
     iml sln slnx vcxproj vcproj filters user suo sdf db idb tlog recipe dsp dsw csproj \
     cbp layout depend dev win workspace code-workspace sublime-project sublime-workspace \
     pbxproj plist xcworkspacedata xcscheme xcuserstate \
-    gradle mod sum cmake bat cmd bak orig swp tmp prob ipynb";
+    gradle mod sum cmake bat cmd bak orig swp tmp prob ipynb spec";
 
 const ARCHIVES: &str = "zip tar gz tgz bz2 xz zst 7z rar kpp alz egg";
 

@@ -41,12 +41,18 @@ impl Grader<'_> {
 
     /// Fails if this machine lacks what it takes to build the tool.
     pub fn require_toolchain(&self, problem: &Problem, tool: &JuryProgram) -> Result<()> {
+        if tool.is_spec {
+            return Ok(());
+        }
         let source = jury_source(tool, self.workspace.languages())?;
         self.require_buildable(&tool_request(problem, &source, problem.tool_limits))
     }
 
     /// Changes with the program, its language's settings and its toolchain. Nothing is built.
     pub(super) fn identity_of(&self, problem: &Problem, program: &JuryProgram) -> Result<Key> {
+        if program.is_spec {
+            return Key::new().file(&program.path);
+        }
         let source = jury_source(program, self.workspace.languages())?;
         match self.builder.specify(&tool_request(problem, &source, problem.tool_limits)) {
             Ok(spec) => spec.run_key(),

@@ -1,80 +1,21 @@
-//! Runs the programs that make a problem's data: its generator and its reference.
+//! Runs a tool or a solution for what it prints.
 
 use std::io::Read;
 use std::path::Path;
 
 use super::case::Attempt;
-use super::crash::stderr_to_show;
 use super::worker::Judged;
 use super::{PreparedProblem, Worker, function};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::language::Program;
 use crate::model::{Cancel, Case, CaseResult, Data, Verdict};
-use crate::process::{Budget, Input, Outcome, RunRequest};
+use crate::process::{Input, Outcome, RunRequest};
 
 /// What a solution gave, or the failed case that says why it gave nothing.
 pub type Solved<T> = Result<T, Box<CaseResult>>;
 
-/// What a generator printed, or its own failure, as opposed to the judge's.
-pub type Generated<T> = Result<T, Error>;
-
-/// `args` with the seed and the size in their places.
-pub fn fill_arguments(args: &[String], seed: u64, size: Option<u64>) -> Vec<String> {
-    let fill = |arg: &String| {
-        let arg = arg.replace("{seed}", &seed.to_string());
-        match size {
-            Some(size) => arg.replace("{size}", &size.to_string()),
-            None => arg,
-        }
-    };
-    args.iter().map(fill).collect()
-}
-
 impl Worker<'_> {
-    pub fn generate(
-        &mut self,
-        generator: &Program,
-        args: &[String],
-        cancel: &Cancel,
-    ) -> Result<Generated<Vec<u8>>> {
-        self.generate_with(generator, args, cancel, read_all)
-    }
-
-    pub fn generate_file(
-        &mut self,
-        generator: &Program,
-        args: &[String],
-        to: &Path,
-        cancel: &Cancel,
-    ) -> Result<()> {
-        self.generate_with(generator, args, cancel, |output| files::spool(output, to))?
-    }
-
-    fn generate_with<T>(
-        &mut self,
-        generator: &Program,
-        args: &[String],
-        cancel: &Cancel,
-        consume: impl FnOnce(&mut dyn Read) -> Result<T>,
-    ) -> Result<Generated<T>> {
-        let request = RunRequest::new(&generator.launch, Budget::new(generator.limits), cancel)
-            .with_args(args);
-        let (outcome, made) = self.run_tool(&request, Input::empty()?, consume)?;
-        if outcome.usage.succeeded() {
-            return Ok(Ok(made));
-        }
-        generator.footing.require_intact()?;
-        outcome.require_fair("")?;
-        let path = generator.shown_name();
-        let ending = outcome.usage.describe(&generator.limits);
-        let given =
-            if args.is_empty() { String::new() } else { format!(", given `{}`", args.join(" ")) };
-        let error = Error::new(format!("the generator {path} {ending}{given}"))
-            .quoting(&stderr_to_show(generator, &outcome.stderr.text()));
-        Ok(Err(error))
-    }
-
     pub(super) fn run_tool<T>(
         &mut self,
         request: &RunRequest,

@@ -19,6 +19,8 @@ pub struct References {
     /// With the limits that they run under.
     prepared: PreparedProblem,
     programs: Vec<Program>,
+    /// Whether they are a library's, and so may be wrong.
+    are_fallible: bool,
 }
 
 /// The problem as its references are run on it.
@@ -67,11 +69,18 @@ impl Worker<'_> {
         for reference in self.grader.usable_references(&prepared.problem)?.0 {
             programs.push(self.build_reference(&prepared, reference, cancel)?);
         }
-        Ok(References { prepared, programs })
+        let are_fallible = prepared.problem.policy.drops_flawed_inputs
+            && programs.iter().all(|it| it.launch.is_foreign);
+        Ok(References { prepared, programs, are_fallible })
     }
 }
 
 impl References {
+    /// In the place of the problem's, and with no allowance.
+    pub fn set_time_limit(&mut self, time: Duration) {
+        self.programs.iter_mut().for_each(|program| program.limits.time = time);
+    }
+
     /// A reference that is wrong would put the blame on every right submission.
     pub fn require_right_on(
         &self,
@@ -80,12 +89,11 @@ impl References {
         cancel: &Cancel,
     ) -> Result<()> {
         let problem = &self.prepared.problem;
-        let is_fallible = problem.policy.drops_flawed_inputs;
         for reference in &self.programs {
             let result = worker.judge(&self.prepared, reference, sample, cancel)?;
             // The user's own may be a brute force, which is fit for small inputs only.
             if result.verdict == Verdict::WrongAnswer
-                || (is_fallible && result.verdict.is_failure())
+                || (self.are_fallible && result.verdict.is_failure())
             {
                 return Err(fails_sample(problem, reference, &result));
             }
@@ -100,7 +108,7 @@ impl References {
         worker: &mut Worker,
         cancel: &Cancel,
     ) -> Result<Result<Case, Flaw>> {
-        let flaw = |kind, cause| Ok(Err(Flaw { kind, cause }));
+        let flaw = |kind, cause| Ok(Err(Flaw::new(kind, cause)));
         let mut others = self.programs.iter();
         let mut author = "the library's answer".to_owned();
         if case.answer.is_none() {
@@ -110,9 +118,9 @@ impl References {
             author = first.shown_name();
             match worker.solve(&self.prepared, first, &case, cancel)? {
                 Ok(output) => case.answer = Some(Data::Bytes(output.into())),
-                Err(result) => return flaw(FlawKind::Unanswered, self.failure_of(first, &result)),
+                Err(result) => return Ok(Err(self.failure_of(first, &result))),
             }
-            if self.prepared.problem.policy.drops_flawed_inputs {
+            if self.are_fallible {
                 case.reference = Some(name_in_library(&self.prepared.problem, first));
                 if let Some(why) = self.objection_to_own_answer(&case, worker, cancel)? {
                     return flaw(FlawKind::Disputed, format!("{author} is rejected: {why}"));
@@ -135,7 +143,7 @@ impl References {
                     );
                 }
                 Verdict::JudgeError => return Err(Error::new(result.message_text())),
-                _ => return flaw(FlawKind::Unanswered, self.failure_of(other, &result)),
+                _ => return Ok(Err(self.failure_of(other, &result))),
             }
         }
         Ok(Ok(case))
@@ -164,14 +172,14 @@ impl References {
             && matches!(self.objection_to_own_answer(case, worker, cancel), Ok(None))
     }
 
-    fn failure_of(&self, reference: &Program, result: &CaseResult) -> String {
-        let name = if self.prepared.problem.policy.drops_flawed_inputs {
-            reference.shown_name()
-        } else {
-            "the reference".to_owned()
-        };
+    fn failure_of(&self, reference: &Program, result: &CaseResult) -> Flaw {
+        let name =
+            if self.are_fallible { reference.shown_name() } else { "the reference".to_owned() };
         let stderr = result.detail.as_ref().map_or("", |detail| &detail.stderr);
-        Error::new(result.message_text()).context(format!("{name} failed")).quoting(stderr).cause
+        let error = Error::new(result.message_text()).context(format!("{name} failed"));
+        let is_over_limit = matches!(result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
+        let is_too_hard = is_over_limit && !self.are_fallible;
+        Flaw { is_too_hard, ..Flaw::new(FlawKind::Unanswered, error.quoting(stderr).cause) }
     }
 }
 
@@ -182,7 +190,7 @@ fn name_in_library(problem: &Problem, reference: &Program) -> Arc<str> {
 fn fails_sample(problem: &Problem, reference: &Program, result: &CaseResult) -> Error {
     let failure =
         format!("gets {} on {}: {}", result.verdict.code(), result.name, result.message_text());
-    if problem.origin.library.is_none() {
+    if !reference.launch.is_foreign {
         return Error::new(format!("the reference {failure}"))
             .help(format!("mend {}", files::shown(&reference.main_file)));
     }

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::language::Program;
 use crate::model::{Cancel, Case, Data, JuryProgram, Problem};
 use crate::process::{Budget, Ending, Input, Launch, RunRequest};
+use crate::spec::Spec;
 use crate::{files, text};
 
 /// The exit codes with which validators usually refuse an input: plain, testlib's and Kattis's.
@@ -19,7 +20,12 @@ const REFUSALS: [i32; 3] = [1, 3, 43];
 const NOT_CLEAN: &str =
     "the file has CRLF, a byte order mark or no final newline; save it as plain UTF-8 with LF";
 
-pub struct Validator {
+pub enum Validator {
+    Program(Box<ValidatorProgram>),
+    Spec(Spec),
+}
+
+pub struct ValidatorProgram {
     name: String,
     program: Program,
     valid_exit_codes: &'static [i32],
@@ -29,6 +35,15 @@ pub struct Validator {
 }
 
 impl Validator {
+    pub fn spec(&self) -> Option<&Spec> {
+        match self {
+            Self::Spec(spec) => Some(spec),
+            Self::Program(_) => None,
+        }
+    }
+}
+
+impl ValidatorProgram {
     fn args_for(&self, case: &Case) -> Vec<String> {
         let by_name = &case.rules.validator_args;
         let own_key = by_name.keys().find(|key| files::stem_of(Path::new(key)) == self.name);
@@ -45,13 +60,16 @@ impl Worker<'_> {
         validator: &JuryProgram,
         cancel: &Cancel,
     ) -> Result<Validator> {
-        Ok(Validator {
+        if validator.is_spec {
+            return Ok(Validator::Spec(Spec::load(&validator.path, problem.task.signature())?));
+        }
+        Ok(Validator::Program(Box::new(ValidatorProgram {
             name: files::stem_of(&validator.path),
             program: self.build_tool(problem, "validator", validator, cancel)?,
             valid_exit_codes: problem.policy.valid_exit_codes,
             reads_as_saved: problem.policy.validates_as_saved,
             folder: validator.path.is_dir().then(|| validator.path.clone()),
-        })
+        })))
     }
 
     pub fn build_validators(
@@ -71,8 +89,15 @@ impl Worker<'_> {
         cancel: &Cancel,
     ) -> Result<Option<String>> {
         for validator in validators {
-            if let Some(why) = self.ask(validator, case, cancel)? {
-                return Ok(Some(why));
+            let refusal = match validator {
+                Validator::Program(program) => self.ask(program, case, cancel)?,
+                Validator::Spec(spec) => {
+                    let _sharing = self.grader.machine.read();
+                    spec.validate(&mut case.input.open(case.rules.clean)?, cancel)?
+                }
+            };
+            if refusal.is_some() {
+                return Ok(refusal);
             }
         }
         Ok(None)
@@ -80,7 +105,7 @@ impl Worker<'_> {
 
     fn ask(
         &mut self,
-        validator: &Validator,
+        validator: &ValidatorProgram,
         case: &Case,
         cancel: &Cancel,
     ) -> Result<Option<String>> {

@@ -23,7 +23,7 @@ pub struct Worker<'a> {
     /// Where the files that checkers and validators read are laid out.
     jury_dir: Option<Scratch>,
     /// How long its tools and solutions have run, less what they waited for a processor.
-    pub(super) spent: Duration,
+    pub spent: Duration,
 }
 
 /// A runner that is taken from the host when it is first needed, and then given back.

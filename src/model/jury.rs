@@ -15,6 +15,8 @@ pub struct JuryProgram {
     pub home: PathBuf,
     /// Set where the format says how it is built, and its files need not be searched for.
     pub standalone: Option<Standalone>,
+    /// Whether it is an input spec, which stands in for a generator or a validator.
+    pub is_spec: bool,
 }
 
 /// A program in one source file.
@@ -37,7 +39,11 @@ impl JuryProgram {
             Some(folder) if !path.starts_with(problem_dir) => folder.to_owned(),
             _ => problem_dir.to_owned(),
         };
-        Self { path, home, standalone: None }
+        Self { path, home, standalone: None, is_spec: false }
+    }
+
+    pub fn spec(path: PathBuf, problem_dir: &Path) -> Self {
+        Self { is_spec: true, ..Self::new(path, problem_dir) }
     }
 }
 

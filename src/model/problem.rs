@@ -197,7 +197,8 @@ impl GeneratedGroup {
 #[derive(Clone, Debug)]
 pub struct StressInputs {
     pub args: Vec<String>,
-    pub max_size: u64,
+    /// By default a spec has no limit, and a program a small one.
+    pub max_size: Option<u64>,
     /// Every seed is below this.
     pub seed_limit: u64,
 }
@@ -206,11 +207,16 @@ impl Default for StressInputs {
     fn default() -> Self {
         let args = vec!["{seed}".to_owned(), "{size}".to_owned()];
         // Many generators read their seed into a signed 32-bit integer.
-        Self { args, max_size: 10, seed_limit: 1 << 31 }
+        Self { args, max_size: None, seed_limit: 1 << 31 }
     }
 }
 
 impl Problem {
+    /// Whether it is the empty one that a solution gets when it needs none.
+    pub fn is_stand_in(&self) -> bool {
+        self.dir.is_file()
+    }
+
     pub fn is_reference(&self, main_file: &Path) -> bool {
         self.references.iter().any(|reference| main_file.starts_with(&reference.path))
     }

@@ -40,6 +40,15 @@ pub struct Flaw {
     pub kind: FlawKind,
     /// What happened, with the program's own words on the lines below.
     pub cause: String,
+    /// Whether a reference ran out of time or memory on it.
+    #[serde(skip)]
+    pub is_too_hard: bool,
+}
+
+impl Flaw {
+    pub fn new(kind: FlawKind, cause: String) -> Self {
+        Self { kind, cause, is_too_hard: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

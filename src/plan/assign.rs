@@ -2,7 +2,7 @@
 
 use super::guess::{guess, with_choices};
 use super::matching::{Candidate, Target};
-use super::{Assignment, CommandLine, Plan};
+use super::{Assignment, Plan, PlanRequest};
 use crate::model::{Cancel, Commands, Event, SkipReason, Skipped, Submission};
 use crate::text::shell_word;
 
@@ -11,15 +11,16 @@ use crate::text::shell_word;
 pub fn assign(
     plan: &mut Plan,
     candidates: Vec<Candidate>,
-    again: &CommandLine,
+    request: &PlanRequest,
     cancel: &Cancel,
     emit: &mut dyn FnMut(Event),
 ) -> Vec<Assignment> {
-    let mut assignments = Vec::new();
+    let (again, mut assignments) = (&request.again, Vec::new());
     for Candidate { path, source, person, target } in candidates {
         let mut submission = Submission { path, source, person, commands: None };
         let (problem, why) = match target {
             Target::Named(problem) => (problem, None),
+            Target::Nothing(stand_in) if request.overrides.loose.make_inputs() => (stand_in, None),
             Target::Nothing(stand_in) => {
                 let path = &submission.path;
                 let note = format!(

@@ -72,9 +72,7 @@ pub fn match_paths(session: &Session, request: &PlanRequest, cancel: &Cancel) ->
     )?;
     let (loader, beside) =
         (Loader::new(workspace, request), Beside::new(workspace, request.examples));
-    let needs_problem = request.needs_problem;
-    let mut matcher =
-        Matcher { workspace, catalog: &catalog, given, needs_problem, loader, beside };
+    let mut matcher = Matcher { workspace, catalog: &catalog, given, request, loader, beside };
     let mut matches = Matches { errors, left_out, ..Matches::default() };
     // A checker that lies among the submissions is not one of them.
     let checker = request.overrides.compare.checker.as_ref();
@@ -156,7 +154,7 @@ struct Matcher<'a> {
     workspace: &'a Workspace,
     catalog: &'a Catalog<'a>,
     given: Option<ProblemFolder>,
-    needs_problem: bool,
+    request: &'a PlanRequest<'a>,
     loader: Loader<'a>,
     beside: Beside<'a>,
 }
@@ -179,7 +177,7 @@ impl Matcher<'_> {
     fn match_named(&mut self, folder: &ProblemFolder) -> Match {
         let loaded = self.loader.load(folder);
         match loaded.problem.as_ref().ok().and_then(|problem| problem.obstacle.clone()) {
-            Some(obstacle) if self.needs_problem => {
+            Some(obstacle) if self.request.needs_problem => {
                 Match::Skipped(SkipReason::ProblemNotGradable(obstacle))
             }
             _ => Match::Graded(Target::Named(loaded)),
@@ -210,8 +208,10 @@ impl Matcher<'_> {
         // Beside a library's thousands, the workspace's problem is not the only one.
         let is_alone = self.catalog.libraries().is_empty() && self.catalog.own()?.len() == 1;
         Ok(match &self.catalog.possible_for(&file.path)?[..] {
-            [only] if is_alone => Match::Graded(Target::OnlyProblem(self.loader.load(only))),
-            _ if !self.needs_problem => Match::Graded(Target::Nothing(
+            [only] if is_alone && !self.request.overrides.loose.are_complete() => {
+                Match::Graded(Target::OnlyProblem(self.loader.load(only)))
+            }
+            _ if !self.request.needs_problem => Match::Graded(Target::Nothing(
                 self.loader.load(&ProblemFolder::empty_for(&file.path)),
             )),
             all if (1..=MOST_TO_TRY).contains(&all.len()) => Match::Graded(Target::OneOf(

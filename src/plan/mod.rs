@@ -115,7 +115,7 @@ pub fn plan<'s>(
     let grader = session.grader(folders, &request.paths, emit)?;
     let mut plan = Plan { grader, jobs: Vec::new(), skipped, left_out, errors, shard: None };
 
-    let assignments = assign::assign(&mut plan, candidates, &request.again, cancel, emit);
+    let assignments = assign::assign(&mut plan, candidates, request, cancel, emit);
     if assignments.is_empty() {
         return Ok(plan);
     }

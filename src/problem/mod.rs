@@ -10,6 +10,7 @@ mod foreign;
 mod kattis;
 mod leftovers;
 mod library;
+mod loose;
 mod matching;
 mod naming;
 mod native;
@@ -20,6 +21,7 @@ pub mod save;
 mod search;
 mod sites;
 mod solutions;
+pub mod starter;
 mod testcase_ac;
 mod words;
 
@@ -35,6 +37,7 @@ pub use catalog::Catalog;
 pub use filter::CaseFilter;
 pub use folder::ProblemFolder;
 use library::guard;
+pub use loose::LooseFiles;
 pub use naming::answers_beside;
 pub use native::is_named_for_role;
 pub use search::search;
@@ -46,6 +49,7 @@ pub struct Overrides {
     pub limits: LimitSettings,
     pub compare: CompareSettings,
     pub files: FileSettings,
+    pub loose: LooseFiles,
 }
 
 impl Overrides {
@@ -108,6 +112,7 @@ pub fn load(
         problem.time_rule = None;
     }
     name_files(&mut problem, &overrides.files)?;
+    overrides.loose.apply(&mut problem);
     Ok(problem)
 }
 
@@ -148,7 +153,7 @@ pub fn holds_cases(dir: &Path) -> bool {
         && (files::list(dir)
             .unwrap_or_default()
             .iter()
-            .any(|path| files::stem_of(path) == "generator")
+            .any(|path| files::stem_of(path) == "generator" || native::is_spec(path))
             || pairs::has_case(pairs::test_files(dir, &[]).unwrap_or_default()))
 }
 

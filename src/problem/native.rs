@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Overrides, ProblemFolder, foreign, groups_by_folder, pairs, solutions};
+use super::{Overrides, ProblemFolder, foreign, groups_by_folder, pairs, solutions, starter};
 use crate::config::{CompareSettings, FileSettings, Languages, ProblemSettings, Workspace};
 use crate::error::{Error, Result};
 use crate::model::{
@@ -15,6 +15,9 @@ use crate::{files, text};
 
 /// How checkers and interactors tend to be named.
 const DECIDERS: [&str; 3] = ["checker", "check", "interactor"];
+
+const LEFT_OVER: &str =
+    "input.spec is still the one that `judge new` wrote, for another sample; edit or delete it";
 
 /// No case is looked for in its `other_folders`.
 pub fn load(
@@ -35,19 +38,23 @@ pub fn load(
     let task = task_of(settings, judging.interactor).map_err(in_settings)?;
     let rules = Arc::new(CaseRules::comparing(judging.comparison));
 
-    let (cases_dir, outside) = if !folder.is_on_disk() {
+    let (cases_dir, mut outside) = if !folder.is_on_disk() {
         (dir.clone(), Vec::new())
     } else if dir.join("cases").is_dir() || !settings.generate.is_empty() {
         (dir.join("cases"), pairs::refuse_outside_cases(dir, other_folders, workspace)?)
     } else {
         (dir.clone(), Vec::new())
     };
-    let (all, candidates) = if folder.is_on_disk() {
+    let (mut all, candidates) = if folder.is_on_disk() {
         let passed_over = if cases_dir == *dir { other_folders } else { &[] };
         (pairs::test_files(&cases_dir, passed_over)?, jury_candidates(dir)?)
     } else {
         (Vec::new(), Vec::new())
     };
+    let spec = candidates.iter().map(|(_, path)| path).find(|path| is_spec(path));
+    for files in [&mut all, &mut outside] {
+        files.retain(|file| Some(&file.path) != spec);
+    }
     if !folder.settings_file().exists() {
         foreign::refuse_nested(dir, &all)?;
     }
@@ -55,9 +62,13 @@ pub fn load(
     scan.leftovers.add_outside(&outside, &all, workspace);
     let program = |role| find_program(role, &candidates, dir, workspace);
     let known_solutions = solutions::by_verdict_folder(&dir.join("solutions"), dir);
-    let (reference, generator) = (program("reference")?, program("generator")?);
-    let tool_limits = settings.tools.apply(Limits::TOOL);
     let mut notes = Vec::from_iter(scan.leftovers.note());
+    let is_left_over = spec.is_some() && starter::is_spec_left_over(dir);
+    let unchecked = Vec::from_iter(is_left_over.then(|| LEFT_OVER.to_owned()));
+    let spec = spec.filter(|_| !is_left_over);
+    let spec = spec.map(|path| JuryProgram::spec(path.clone(), dir));
+    let (reference, generator) = (program("reference")?, program("generator")?.or(spec.clone()));
+    let tool_limits = settings.tools.apply(Limits::TOOL);
     if judging.checker.is_none() && !task.is_interactive() {
         notes.extend(unused_checker(&candidates, workspace));
     }
@@ -90,13 +101,13 @@ pub fn load(
         unpaired: scan.leftovers.like_cases,
         references: reference.into_iter().collect(),
         generators: generator.into_iter().collect(),
-        validators: program("validator")?.into_iter().collect(),
+        validators: spec.into_iter().chain(program("validator")?).collect(),
         known_solutions,
         generated: generated_groups(settings).map_err(in_settings)?,
         stress: stress_inputs(settings),
         constants: BTreeMap::new(),
         notes,
-        unchecked: Vec::new(),
+        unchecked,
     })
 }
 
@@ -161,11 +172,7 @@ fn generated_groups(settings: &ProblemSettings) -> Result<Vec<GeneratedGroup>> {
 fn stress_inputs(settings: &ProblemSettings) -> StressInputs {
     let usual = StressInputs::default();
     match &settings.stress {
-        Some(given) => StressInputs {
-            args: given.args.clone(),
-            max_size: given.max_size.unwrap_or(usual.max_size),
-            ..usual
-        },
+        Some(given) => StressInputs { args: given.args.clone(), max_size: given.max_size, ..usual },
         None => usual,
     }
 }
@@ -237,10 +244,17 @@ fn jury_candidates(dir: &Path) -> Result<Vec<(String, PathBuf)>> {
 }
 
 pub fn is_named_for_role(path: &Path) -> bool {
-    role_of(path).is_some() && !files::is_data(path)
+    is_spec(path) || (role_of(path).is_some() && !files::is_data(path))
+}
+
+pub fn is_spec(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(starter::SPEC_FILE))
 }
 
 fn role_of(path: &Path) -> Option<String> {
+    if is_spec(path) {
+        return Some("spec".to_owned());
+    }
     let name = files::name_of(path).to_lowercase();
     let (role, extension) = name.split_once('.').unwrap_or((&name, ""));
     let is_role =

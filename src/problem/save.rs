@@ -25,6 +25,7 @@ pub fn require_writable(problem: &Problem) -> Result<()> {
                 .help(format!("`judge new NAME --from {}` makes a copy of your own", problem.name)))
         }
         Some(what) => Err(Error::new(format!("--save cannot write into {what}"))),
+        None if problem.is_stand_in() => Ok(()),
         // A new folder of cases would take the place of the examples.
         None if problem.evidence == Evidence::Examples && !problem.cases_dir.is_dir() => {
             Err(Error::new("--save cannot add to the examples beside a solution")
@@ -58,7 +59,8 @@ pub fn case_name(typed: &str) -> Result<String> {
 }
 
 impl NewCase<'_> {
-    /// Under the first of `names` that is free. `None` if none is.
+    /// Under the first of `names` that is free. `None` if none is. With no problem, it goes in the
+    /// current folder.
     pub fn save(
         &self,
         problem: &Problem,
@@ -74,7 +76,11 @@ impl NewCase<'_> {
             }
         }
         for name in names {
-            let input = problem.cases_dir.join(format!("{name}.in"));
+            let input = if problem.is_stand_in() {
+                files::current_dir().join(format!("{}.in", name.replace('/', "-")))
+            } else {
+                problem.cases_dir.join(format!("{name}.in"))
+            };
             let answer = input.with_extension("out");
             let is_taken = answer.exists() || problem.has_case(&name);
             if !is_taken && files::create_new(&input, self.input)? {

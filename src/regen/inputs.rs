@@ -112,9 +112,9 @@ fn run_generator(
     }
     let Some(generator) = problem.generators.first() else {
         let cause = format!("problem {} lists generated cases, and has no generator", problem.name);
-        return Err(Error::new(cause).help("add generator.rs, or one in another language"));
+        return Err(Error::new(cause).help("add input.spec, or generator.rs in any language"));
     };
-    let generator = grader.worker().build_tool(problem, "generator", generator, cancel)?;
+    let generator = grader.worker().build_generator(problem, generator, cancel)?;
     let mut wanted = Vec::new();
     for group in &problem.generated {
         for &seed in &group.seeds {

@@ -3,33 +3,54 @@
 use std::io::{self, Write};
 
 use colored::Colorize;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::detail::{Style, case_lines};
+use super::detail::{Style, case_lines, preview_section};
 use super::json;
 use super::terminal::write_compile_error;
 use crate::grade::{Build, Job};
-use crate::model::units::{count, show_size};
-use crate::stress::{Catch, HuntOptions, HuntResult, Unfinished};
-use crate::text::{escape_invalid, printable};
+use crate::model::units::{count, show_millis, show_size, show_time};
+use crate::model::{CaseResult, Limits, Preview, Problem, Verdict};
+use crate::spec::Spec;
+use crate::stress::{
+    Catch, Goal, HuntOptions, HuntResult, Outcome, Reach, Seeding, Slowest, Unfinished,
+};
+use crate::text::{self, escape_invalid, printable};
 
 pub struct StressReport<'a> {
     pub result: &'a HuntResult,
-    pub seed: u64,
+    pub options: &'a HuntOptions,
+    /// Whether wrong answers were looked for.
+    pub compares: bool,
     /// The command that repeats the hunt.
     pub again: &'a str,
     pub interrupted: bool,
-    /// Whether the counterexample is being added to the cases.
-    pub saving: bool,
     /// `--debug`.
     pub is_debug: bool,
 }
 
-pub fn starting(job: &Job, options: &HuntOptions) -> String {
-    let inputs = if options.from_cases { "cases of" } else { "generated inputs for" };
-    let (path, problem) = (&job.submission.path, &job.problem_name);
+/// The notes that a hunt starts with.
+pub fn starting(job: &Job, problem: &Problem, options: &HuntOptions) -> Vec<String> {
+    let (path, name) = (&job.submission.path, &job.problem_name);
+    let inputs = match options.goal {
+        Goal::FailedCase => format!("cases of {name}"),
+        _ if problem.is_stand_in() => "generated inputs".to_owned(),
+        _ => format!("generated inputs for {name}"),
+    };
     let build = if job.build == Build::Debug { " under --debug" } else { "" };
-    format!("trying {path}{build} on {inputs} {problem}, with seed {}", options.seed)
+    let scope = if options.compares(problem) {
+        None
+    } else if options.goal == Goal::Slowest {
+        Some("this looks for the slowest input, and for crashes; no answer is compared")
+    } else if options.asks_checker_alone(problem) {
+        Some(
+            "with no reference, the checker gets each output as the answer too; --reference gives one",
+        )
+    } else {
+        Some("with no reference, this hunts only for crashes and time-outs; --reference gives one")
+    };
+    let first = format!("trying {path}{build} on {inputs}, with seed {}", options.seed);
+    [first].into_iter().chain(scope.map(str::to_owned)).collect()
 }
 
 pub fn shrinking(runs: usize) -> String {
@@ -38,26 +59,44 @@ pub fn shrinking(runs: usize) -> String {
 
 impl StressReport<'_> {
     pub fn warning(&self) -> Option<&'static str> {
-        matches!(self.result, HuntResult::NoneFound { runs: 2.., varied: false, .. })
-            .then_some("the generator printed the same input every time; it must use its seed")
+        match self.result.seeding {
+            Seeding::Heeded => None,
+            Seeding::Constant => Some(
+                "the generator printed the same input every time; it must use its seed, or the hunt cannot be repeated",
+            ),
+            Seeding::Ignored => Some(
+                "this hunt cannot be repeated: the generator prints different inputs for the same seed, which is its first argument",
+            ),
+            Seeding::Clock => Some(
+                "this hunt cannot be repeated, and most of its inputs were alike: seed the generator from its first argument, and not from the clock",
+            ),
+        }
+    }
+
+    /// Timing steers the search for the slowest input.
+    fn is_repeatable(&self) -> bool {
+        matches!(self.result.seeding, Seeding::Heeded | Seeding::Constant)
+            && self.options.goal != Goal::Slowest
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        match self.result {
-            HuntResult::NoneFound { runs, dropped, .. } => {
-                let label = if self.interrupted { "STOPPED".yellow() } else { "PASS".green() };
-                let inputs = count(*runs, "input");
-                write!(out, "{}  no difference on {inputs} (seed {})", label.bold(), self.seed)?;
-                if *dropped > 0 {
-                    write!(
-                        out,
-                        "; dropped {dropped} more, as invalid or without an agreed answer"
-                    )?;
-                }
-                writeln!(out)
+        let HuntResult { outcome, runs, dropped, .. } = self.result;
+        let label = if self.interrupted { "STOPPED".yellow() } else { "PASS".green() }.bold();
+        let mut inputs = format!("{} (seed {})", count(*runs, "input"), self.options.seed);
+        if *dropped > 0 {
+            inputs += &format!("; dropped {dropped} more, as invalid or without an agreed answer");
+        }
+        match outcome {
+            Outcome::NoneFound if self.compares => {
+                writeln!(out, "{label}  no difference on {inputs}")
             }
-            HuntResult::DoesNotCompile(error) => write_compile_error(error, out),
-            HuntResult::Found(catch) => self.write_catch(catch, out),
+            Outcome::NoneFound => writeln!(out, "{label}  no crash or time-out on {inputs}"),
+            Outcome::Slowest(slowest, limits) => {
+                writeln!(out, "{label}  within the limits on {inputs}\n")?;
+                write_slowest(slowest, limits, out)
+            }
+            Outcome::DoesNotCompile(error) => write_compile_error(error, out),
+            Outcome::Found(catch) => self.write_catch(catch, out),
         }
     }
 
@@ -66,7 +105,7 @@ impl StressReport<'_> {
         let verdict = result.verdict.in_words().red();
         let input = match &catch.case {
             Some(name) => format!("case {}", printable(name)),
-            None => format!("input {} of seed {}", catch.runs, self.seed),
+            None => format!("input {} of seed {}", self.result.runs, self.options.seed),
         };
         write!(out, "{}  {verdict} on {input}", "FAIL".red().bold())?;
         let (first, smallest) = (catch.first_bytes as u64, catch.smallest.input.len() as u64);
@@ -77,60 +116,140 @@ impl StressReport<'_> {
         for line in case_lines(result, Style::Terminal) {
             writeln!(out, "  {line}")?;
         }
-        writeln!(out, "  {} {}\n", "again:".dimmed(), printable(self.again))
+        if self.is_repeatable() {
+            writeln!(out, "  {} {}", "again:".dimmed(), printable(self.again))?;
+        }
+        writeln!(out)
     }
 
-    /// What follows a counterexample.
-    pub fn notes(&self) -> Vec<&'static str> {
-        let HuntResult::Found(catch) = self.result else { return Vec::new() };
-        let mut notes = Vec::new();
-        notes.extend(catch.shrinking.map(|why| match why {
-            Unfinished::Interrupted => "shrinking was interrupted; this is the smallest so far",
-            Unfinished::NoValidator => {
-                "with a validator, the problem's inputs could be shrunk further"
+    /// What follows the outcome.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::from_iter(reach_note(&self.result.reach));
+        if self.result.was_held_back {
+            let limit = Spec::limit_in_words();
+            notes.push(format!("the spec allows larger inputs than were tried, which hold at most {limit}; `total at most` bounds a sum"));
+        }
+        let is_cut = match &self.result.outcome {
+            Outcome::Found(catch) => {
+                notes.extend(catch.shrinking.map(unfinished).map(str::to_owned));
+                catch.smallest.result.detail.as_ref().is_some_and(|detail| detail.input.cut)
             }
-            Unfinished::OutOfTime => "shrinking ran out of time; --shrink-seconds gives it more",
-        }));
-        let detail = catch.smallest.result.detail.as_ref();
-        if !self.saving && detail.is_some_and(|detail| detail.input.cut) {
-            notes.push("--save or --json gives the whole input");
+            Outcome::Slowest(slowest, _) => preview(&slowest.input).cut,
+            Outcome::NoneFound | Outcome::DoesNotCompile(_) => false,
+        };
+        if is_cut && !self.options.is_saving {
+            notes.push("--save or --json gives the whole input".to_owned());
         }
         notes
     }
 
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut report =
-            json!({ "version": json::VERSION, "passed": false, "runs": 0, "seed": self.seed });
-        if self.is_debug {
-            report["debug"] = json!(true);
+        let HuntResult { outcome, runs, dropped, reach, seeding, .. } = self.result;
+        let is_clean = matches!(outcome, Outcome::NoneFound | Outcome::Slowest(..));
+        let mut report = json!({
+            "version": json::VERSION,
+            "passed": is_clean && !self.interrupted,
+            "runs": runs,
+            "seed": self.options.seed,
+        });
+        let when_unusual = [
+            ("debug", self.is_debug, json!(true)),
+            ("dropped", is_clean && *dropped > 0, json!(dropped)),
+            ("compared", !self.compares, json!(false)),
+            ("repeatable", matches!(seeding, Seeding::Ignored | Seeding::Clock), json!(false)),
+            ("reference_too_slow", reach.failures > 0, json!(true)),
+        ];
+        for (field, _, value) in when_unusual.into_iter().filter(|(_, is_shown, _)| *is_shown) {
+            report[field] = value;
         }
-        match self.result {
-            HuntResult::NoneFound { runs, dropped, .. } => {
-                if *dropped > 0 {
-                    report["dropped"] = json!(dropped);
-                }
-                report["passed"] = json!(!self.interrupted);
-                report["runs"] = json!(runs);
+        match outcome {
+            Outcome::NoneFound => {}
+            Outcome::Slowest(slowest, _) => {
+                report["slowest"] = slowest_json(&slowest.input, &slowest.result)
             }
-            HuntResult::DoesNotCompile(error) => report["message"] = json!(error.to_string()),
-            HuntResult::Found(catch) => {
-                report["runs"] = json!(catch.runs);
-                report["counterexample"] = json!({
-                    "input": escape_invalid(&catch.smallest.input),
-                    "expected": escape_invalid(&catch.smallest.expected),
-                    "got": escape_invalid(&catch.got),
-                    "verdict": catch.smallest.result.verdict,
-                    "message": catch.smallest.result.message,
-                });
-                let detail = catch.smallest.result.detail.as_ref();
-                if let Some(crash) = detail.and_then(|detail| detail.crash.as_ref()) {
-                    report["counterexample"]["crash"] = json!(crash);
-                }
-                if let Some(reference) = &catch.smallest.result.reference {
-                    report["counterexample"]["reference"] = json!(reference);
+            Outcome::DoesNotCompile(error) => report["message"] = json!(error.to_string()),
+            Outcome::Found(catch) => {
+                let (input, result) = (&catch.smallest.input, &catch.smallest.result);
+                report["counterexample"] = catch_json(catch);
+                if self.options.goal == Goal::Slowest && result.verdict == Verdict::TimeLimit {
+                    report["slowest"] = slowest_json(input, result);
                 }
             }
         }
         json::write_value(&report, out)
     }
+}
+
+fn unfinished(why: Unfinished) -> &'static str {
+    match why {
+        Unfinished::Interrupted => "shrinking was interrupted; this is the smallest so far",
+        Unfinished::NoValidator => "with a validator or a spec, the input could be shrunk further",
+        Unfinished::OutOfTime => "shrinking ran out of time; --shrink-seconds gives it more",
+    }
+}
+
+fn reach_note(reach: &Reach) -> Option<String> {
+    let below = |size: u64| {
+        if size == u64::MAX {
+            "below the largest size".to_owned()
+        } else {
+            format!("below size {}", size.max(2))
+        }
+    };
+    let stayed = match (reach.most_bytes, reach.size_limit, reach.wide_size_limit) {
+        (Some(bytes), ..) => format!("of up to {}", show_size(bytes as u64)),
+        (_, Some(size), Some(1)) => format!("{}, with small numbers", below(size)),
+        (_, None, Some(1)) => "with small numbers".to_owned(),
+        (_, Some(size), _) | (_, None, Some(size)) => below(size),
+        (None, None, None) => return None,
+    };
+    let why = reach.first_failure.as_ref()?.cause.lines().next().unwrap_or_default();
+    Some(format!(
+        "the reference is too slow for some inputs, so the hunt stayed at smaller ones, {stayed}\n  {why}\n  \
+         help: --reference-time-limit gives it longer, and --slowest tries large inputs without it"
+    ))
+}
+
+fn preview(input: &[u8]) -> Preview {
+    text::preview(text::without_cut_end(&input[..input.len().min(8192)]), input.len() as u64)
+}
+
+fn write_slowest(
+    Slowest { input, result, .. }: &Slowest,
+    limits: &Limits,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let (time, memory) = (show_millis(result.cpu_ms), show_size(result.memory_kib * 1024));
+    writeln!(
+        out,
+        "  the slowest takes {} of {}, and {memory}",
+        time.bold(),
+        show_time(limits.time)
+    )?;
+    for line in preview_section("input", &preview(input), Style::Terminal) {
+        writeln!(out, "  {line}")?;
+    }
+    writeln!(out)
+}
+
+fn slowest_json(input: &[u8], result: &CaseResult) -> Value {
+    json!({ "input": escape_invalid(input), "cpu_ms": result.cpu_ms, "memory_kib": result.memory_kib })
+}
+
+fn catch_json(Catch { smallest, got, .. }: &Catch) -> Value {
+    let result = &smallest.result;
+    let mut fields = json!({
+        "input": escape_invalid(&smallest.input),
+        "expected": escape_invalid(smallest.expected.as_deref().unwrap_or_default()),
+        "got": escape_invalid(got),
+        "verdict": result.verdict,
+        "message": result.message,
+    });
+    if let Some(crash) = result.detail.as_ref().and_then(|detail| detail.crash.as_ref()) {
+        fields["crash"] = json!(crash);
+    }
+    if let Some(reference) = &result.reference {
+        fields["reference"] = json!(reference);
+    }
+    fields
 }

@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 use crate::config::Workspace;
 use crate::error::{Error, Result};
 use crate::model::Cancel;
-use crate::problem::{self, Catalog, Overrides, ProblemFolder};
+use crate::problem::{self, Catalog, Overrides, ProblemFolder, starter};
 use crate::{files, language};
 pub use copy::copy_of;
 pub use import::{Import, Imported, start_solution};
@@ -30,6 +30,10 @@ memory = "512MiB"
 
 # [compare]
 # tolerance = 1e-6
+
+# [[generate]]         # cases that `judge regen` makes from input.spec
+# group = "random"
+# seeds = [1, 2, 3, 4, 5]
 "#;
 
 const NEW_STATEMENT: &str = "# {name}\n\nPrint the sum of the integers on the input.\n";
@@ -117,7 +121,8 @@ pub fn problem(workspace: &Workspace, name: &str, language: &str) -> Result<NewP
         ("problem.toml", NEW_PROBLEM),
         ("statement.md", NEW_STATEMENT),
         (&format!("reference.{}", language.extensions[0]), &reference),
-        ("cases/sample/1.in", "1 2\n"),
+        (starter::SPEC_FILE, starter::SPEC),
+        (starter::SAMPLE_FILE, starter::SAMPLE),
         ("cases/sample/1.out", "3\n"),
     ] {
         let path = workspace.problems_dir().join(name).join(file);

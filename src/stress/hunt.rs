@@ -1,47 +1,62 @@
 //! The programs of one hunt, and one try of an input.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard};
+use std::time::Duration;
 
-use super::numbers::Random;
-use super::{Counterexample, HuntOptions};
+use super::inputs::{Inputs, Order};
+use super::reach::{Load, Reach};
+use super::variety::Variety;
+use super::{Counterexample, Goal, HuntOptions};
 use crate::error::{Error, Result};
-use crate::grade::{Grader, PreparedProblem, References, Validator, Worker, fill_arguments};
+use crate::grade::{Grader, PreparedProblem, References, Validator, Worker};
 use crate::language::Program;
-use crate::model::{Cancel, Case, Data, StressInputs, Verdict};
+use crate::model::{Cancel, Case, CaseResult, Data, Verdict};
+use crate::spec::Spec;
 use crate::text;
 
-/// How many inputs of each size come before the next size.
-const RUNS_PER_SIZE: usize = 16;
-const MOST_SIZES: u64 = 20;
 /// A validator costs a process, so it sees the first inputs, then a share, and every failure.
 const VALIDATE_FIRST: usize = 32;
 const VALIDATE_EVERY: usize = 16;
 
+/// A loose reference gets this long for the first input. For the others it gets a few times what
+/// that took, and `SPARE_TIME`, since every time-out is lost to the hunt.
+const FIRST_TIME: Duration = Duration::from_secs(5);
+const SPARE_TIME: Duration = Duration::from_secs(1);
+
 pub struct Hunt<'a> {
     pub grader: &'a Grader<'a>,
     pub prepared: &'a PreparedProblem,
-    generators: Vec<Program>,
+    pub options: &'a HuntOptions,
+    pub inputs: Inputs,
     pub validators: Vec<Validator>,
-    /// An interactive problem is judged without them.
+    /// Without them, only an interactor or a checker can find a wrong answer.
     references: Option<References>,
     submission: Program,
-    pub seed: u64,
-    /// What the generator is given as `{size}`, from small to large.
-    pub sizes: Vec<u64>,
-    runs_per_size: usize,
-    first_input: OnceLock<Vec<u8>>,
-    varied: AtomicBool,
-    dropped: AtomicUsize,
-    first_flaw: OnceLock<Error>,
+    record: Mutex<Record>,
+}
+
+/// What a hunt has met so far.
+#[derive(Default)]
+pub struct Record {
+    pub passed: usize,
+    /// How many inputs were invalid, or had no agreed answer, and why the first was.
+    pub dropped: usize,
+    pub first_flaw: Option<Error>,
+    /// How many were left out, as too hard for the reference.
+    pub skipped: usize,
+    pub reach: Reach,
+    pub variety: Variety,
+    pub was_held_back: bool,
 }
 
 /// What came of one input.
 pub enum Tried {
-    Passed,
+    Passed(Box<CaseResult>),
     Failed(Box<Counterexample>),
-    /// The problem's own programs fail on it, so it shows nothing about the submission.
-    Flawed(Error),
+    /// It shows nothing about the submission, and the hunt goes on.
+    Dropped(Error),
+    /// The same, because the reference ran out of time or memory.
+    TooHard(Error),
 }
 
 impl<'a> Hunt<'a> {
@@ -49,39 +64,46 @@ impl<'a> Hunt<'a> {
         grader: &'a Grader,
         prepared: &'a PreparedProblem,
         submission: Program,
-        options: &HuntOptions,
+        options: &'a HuntOptions,
         cancel: &Cancel,
     ) -> Result<Self> {
-        let problem = &prepared.problem;
-        let mut worker = grader.worker();
-        let mut generators = Vec::new();
-        for generator in &problem.generators {
-            generators.push(worker.build_tool(problem, "generator", generator, cancel)?);
-        }
+        let (problem, mut worker) = (&prepared.problem, grader.worker());
+        let inputs = Inputs::new(&mut worker, problem, options, cancel)?;
         let validators = worker.build_validators(problem, cancel)?;
-        let is_answered = !problem.task.is_interactive();
+        let is_answered = options.compares(problem) && !problem.task.is_interactive();
         let references =
             is_answered.then(|| worker.build_references(prepared, cancel)).transpose()?;
-        let sizes = sizes_up_to(problem.stress.max_size);
-        // Even a short hunt must reach the largest size, with half of its runs to spare.
-        let runs_per_size = options
-            .runs
-            .map_or(RUNS_PER_SIZE, |runs| (runs / 2 / sizes.len()).clamp(1, RUNS_PER_SIZE));
-        Ok(Self {
-            grader,
-            prepared,
-            generators,
-            validators,
-            references,
-            submission,
-            seed: options.seed,
-            sizes,
-            runs_per_size,
-            first_input: OnceLock::new(),
-            varied: AtomicBool::new(false),
-            dropped: AtomicUsize::new(0),
-            first_flaw: OnceLock::new(),
-        })
+        let record = Mutex::default();
+        let mut hunt =
+            Self { grader, prepared, options, inputs, validators, references, submission, record };
+        hunt.rehearse(&mut worker, cancel)?;
+        Ok(hunt)
+    }
+
+    /// Refuses a spec that cannot be met, and settles the reference's time limit.
+    fn rehearse(&mut self, worker: &mut Worker, cancel: &Cancel) -> Result<()> {
+        let HuntOptions { reference_time, has_loose_reference, goal, .. } = *self.options;
+        let is_timed = has_loose_reference && reference_time.is_none();
+        let wants_input = goal != Goal::FailedCase && (is_timed || self.inputs.spec().is_some());
+        let first = match wants_input
+            .then(|| self.inputs.make(worker, self.inputs.order(0), cancel))
+            .transpose()?
+        {
+            Some(Err(error)) if self.inputs.spec().is_some() => return Err(error),
+            made => made.and_then(Result::ok).map(|made| self.case_of(&made.input)),
+        };
+        let Some(references) = &mut self.references else { return Ok(()) };
+        if let Some(time) = reference_time.or(is_timed.then_some(FIRST_TIME)) {
+            references.set_time_limit(time);
+        }
+        if let Some(case) = first.filter(|_| is_timed) {
+            let before = worker.spent;
+            let is_answered = references.answer(case, worker, cancel)?.is_ok();
+            let taken = if is_answered { worker.spent - before } else { Duration::ZERO };
+            references
+                .set_time_limit(SPARE_TIME + Duration::from_millis(4 * taken.as_millis() as u64));
+        }
+        Ok(())
     }
 
     pub fn try_reference_on_samples(&self, cancel: &Cancel) -> Result<()> {
@@ -94,76 +116,88 @@ impl<'a> Hunt<'a> {
         Ok(())
     }
 
-    /// Small inputs first, and then all sizes in turn.
-    pub fn size_of(&self, run: usize) -> u64 {
-        let in_turn = self.sizes[run % self.sizes.len()];
-        self.sizes.get(run / self.runs_per_size).copied().unwrap_or(in_turn)
+    pub fn record(&self) -> MutexGuard<'_, Record> {
+        self.record.lock().expect("no holder of the lock panics")
     }
 
-    /// The generators take turns. `None` if there is none.
-    pub fn generator_call(&self, number: usize, size: u64) -> Option<(&Program, Vec<String>)> {
-        let StressInputs { args, seed_limit, .. } = &self.prepared.problem.stress;
-        let seed = (Random::new(self.seed, number).next() >> 33) % seed_limit;
-        let generator = &self.generators[number.checked_rem(self.generators.len())?];
-        Some((generator, fill_arguments(args, seed, Some(size))))
+    pub fn spec(&self) -> Option<&Spec> {
+        self.inputs.spec().or_else(|| self.validators.iter().find_map(Validator::spec))
     }
 
     pub fn case_of(&self, input: &[u8]) -> Case {
         Case::new("stress", Data::of(input), &self.prepared.problem.rules)
     }
 
-    pub fn inputs_varied(&self) -> bool {
-        self.varied.load(Ordering::Relaxed)
-    }
-
-    /// Passes over an input that a library's programs fail on. The user's own must be mended.
-    pub fn drop_input(&self, why: Error) -> Result<()> {
-        if !self.prepared.problem.policy.drops_flawed_inputs {
-            return Err(why);
+    pub fn load_of(&self, order: Order, input: &[u8]) -> Load {
+        if self.inputs.spec().is_some() {
+            Load::Wished(order.wish)
+        } else {
+            Load::Bytes(input.len())
         }
-        self.first_flaw.get_or_init(|| why);
-        self.dropped.fetch_add(1, Ordering::Relaxed);
-        Ok(())
     }
 
-    pub fn dropped(&self) -> usize {
-        self.dropped.load(Ordering::Relaxed)
+    /// A library's programs may fail on an input. The user's own must be mended.
+    fn flawed(&self, why: Error, is_expected: bool) -> Result<Tried> {
+        if is_expected || self.prepared.problem.policy.drops_flawed_inputs {
+            Ok(Tried::Dropped(why))
+        } else {
+            Err(why)
+        }
     }
 
-    pub fn require_none_dropped(&self) -> Result<()> {
-        let Some(why) = self.first_flaw.get() else { return Ok(()) };
-        Err(why.clone().context("no input could be compared"))
+    /// Whether the validators accept it.
+    pub fn is_valid(&self, worker: &mut Worker, input: &[u8], cancel: &Cancel) -> Result<bool> {
+        Ok(worker.validate(&self.validators, &self.case_of(input), cancel)?.is_none())
     }
 
-    pub fn try_generated(&self, worker: &mut Worker, run: usize, cancel: &Cancel) -> Result<Tried> {
-        let call = self.generator_call(run, self.size_of(run));
-        let (generator, args) = call.ok_or_else(|| Error::new("there is no generator"))?;
-        let input = match worker.generate(generator, &args, cancel)? {
-            Ok(input) => input,
-            Err(error) => return Ok(Tried::Flawed(error)),
+    /// An input that is fresh from `order`.
+    pub fn try_generated(
+        &self,
+        worker: &mut Worker,
+        order: Order,
+        input: &[u8],
+        cancel: &Cancel,
+    ) -> Result<Tried> {
+        // A spec cannot say everything, so a validator beside it may sift its inputs.
+        let is_sifted = self.inputs.spec().is_some();
+        let refusal = |worker: &mut Worker| match worker.validate(
+            &self.validators,
+            &self.case_of(input),
+            cancel,
+        ) {
+            Ok(None) => None,
+            Ok(Some(why)) => {
+                let error = Error::new(format!("a generated input did not pass validation; {why}"));
+                Some(self.flawed(error, is_sifted))
+            }
+            Err(error) => Some(Err(error)),
         };
-        if *self.first_input.get_or_init(|| input.clone()) != input {
-            self.varied.store(true, Ordering::Relaxed);
-        }
-        let mut outcome = self.try_input(worker, &input, cancel);
-        let is_due = run < VALIDATE_FIRST
-            || run.is_multiple_of(VALIDATE_EVERY)
+        let is_due = order.number < VALIDATE_FIRST
+            || order.number.is_multiple_of(VALIDATE_EVERY)
             || self.prepared.problem.policy.drops_flawed_inputs
-            || !matches!(outcome, Ok(Tried::Passed));
-        if is_due
-            && let Some(why) = worker.validate(&self.validators, &self.case_of(&input), cancel)?
-        {
-            let error = Error::new(format!("a generated input did not pass validation; {why}"));
-            outcome = Ok(Tried::Flawed(error));
-        }
+            || self.spec().is_some();
+        let outcome = if is_due {
+            refusal(worker).unwrap_or_else(|| self.try_input(worker, input, cancel))
+        } else {
+            match self.try_input(worker, input, cancel) {
+                passed @ Ok(Tried::Passed(_)) => passed,
+                other => refusal(worker).unwrap_or(other),
+            }
+        };
         let with_input = |error: Error| {
-            let start = text::first_lines(&text::escape_invalid(&input), 12);
-            error.quoting(&format!("the input from `generator {}`:\n{start}", args.join(" ")))
+            let start = text::first_lines(&text::escape_invalid(input), 12);
+            error.quoting(&format!("the input from {}:\n{start}", self.inputs.describe(order)))
         };
         match outcome {
-            Ok(Tried::Flawed(error)) => Ok(Tried::Flawed(with_input(error))),
+            Ok(Tried::Dropped(error)) => Ok(Tried::Dropped(with_input(error))),
+            Ok(Tried::TooHard(error)) => Ok(Tried::TooHard(with_input(error))),
             outcome => outcome.map_err(with_input),
         }
+    }
+
+    /// For a generator that gave no input. A spec has given one, so another try may succeed.
+    pub fn unmade(&self, why: Error) -> Result<Tried> {
+        self.flawed(why, self.inputs.spec().is_some())
     }
 
     pub fn try_case(&self, worker: &mut Worker, case: &Case, cancel: &Cancel) -> Result<Tried> {
@@ -179,19 +213,53 @@ impl<'a> Hunt<'a> {
         if let Some(references) = &self.references {
             case = match references.answer(case, worker, cancel)? {
                 Ok(answered) => answered,
-                Err(flaw) => return Ok(Tried::Flawed(Error::new(flaw.cause))),
+                Err(flaw) if flaw.is_too_hard => return Ok(Tried::TooHard(Error::new(flaw.cause))),
+                Err(flaw) => {
+                    return self.flawed(self.advise_smaller(Error::new(flaw.cause), input), false);
+                }
             };
         }
-        let result = worker.judge(self.prepared, &self.submission, &case, cancel)?;
+        let result = if case.answer.is_some() || self.prepared.problem.task.is_interactive() {
+            worker.judge(self.prepared, &self.submission, &case, cancel)?
+        } else {
+            self.judge_unanswered(worker, &case, cancel)?
+        };
         match result.verdict {
-            Verdict::Accepted => Ok(Tried::Passed),
+            Verdict::Accepted => Ok(Tried::Passed(Box::new(result))),
             Verdict::JudgeError => Err(Error::new(result.message_text())),
             _ => {
                 let expected = case.answer.map(|answer| answer.read(false)).transpose()?;
-                let (input, expected) = (input.to_owned(), expected.unwrap_or_default());
-                Ok(Tried::Failed(Box::new(Counterexample { input, expected, result })))
+                Ok(Tried::Failed(Box::new(Counterexample {
+                    input: input.to_owned(),
+                    expected,
+                    result,
+                })))
             }
         }
+    }
+
+    fn advise_smaller(&self, error: Error, input: &[u8]) -> Error {
+        if self.inputs.spec().is_some() && input.len() > 100 {
+            return error.help("if it is fit only for small inputs, say so with --max-size");
+        }
+        error
+    }
+
+    /// A checker can still tell an output that breaks the rules. It gets that as the answer too.
+    fn judge_unanswered(
+        &self,
+        worker: &mut Worker,
+        case: &Case,
+        cancel: &Cancel,
+    ) -> Result<CaseResult> {
+        let tryout = worker.try_out(self.prepared, &self.submission, case, cancel)?;
+        if tryout.result.verdict != Verdict::Accepted
+            || !self.options.asks_checker_alone(&self.prepared.problem)
+        {
+            return Ok(tryout.result);
+        }
+        let case = Case { answer: Some(Data::of(&tryout.output)), ..case.clone() };
+        Ok(worker.judge(self.prepared, &self.submission, &case, cancel)?)
     }
 
     /// Outputs are compared as they stream by, so the wrong one is made once more to be shown.
@@ -204,23 +272,13 @@ impl<'a> Hunt<'a> {
         // A wrong answer came within the limits, so it is worth finishing even after Ctrl-C.
         let regardless = Cancel::default();
         let cancel = if cancel.is_requested() { &regardless } else { cancel };
-        let case =
-            Case { answer: Some(Data::of(&failure.expected)), ..self.case_of(&failure.input) };
+        let case = Case {
+            answer: failure.expected.as_deref().map(Data::of),
+            ..self.case_of(&failure.input)
+        };
         match self.grader.worker().solve(self.prepared, &self.submission, &case, cancel) {
             Ok(Ok(output)) => output,
             _ => Vec::new(),
         }
     }
-}
-
-/// Every size up to the largest, or a geometric ladder if those are many.
-fn sizes_up_to(largest: u64) -> Vec<u64> {
-    if largest <= MOST_SIZES {
-        return (1..=largest).collect();
-    }
-    let rung = |step: u64| {
-        let size = (largest as f64).powf(step as f64 / MOST_SIZES as f64);
-        (size.round() as u64).clamp(step, largest)
-    };
-    std::iter::once(1).chain((2..=MOST_SIZES).map(rung)).collect()
 }

@@ -1,67 +1,94 @@
-//! Hunts for an input on which a submission and the reference disagree.
+//! Hunts for an input on which a submission fails, or is slowest.
 
 mod cuts;
 mod hunt;
+mod inputs;
+pub mod needs;
 mod numbers;
+mod reach;
+mod search;
 mod shrink;
+mod slowest;
+mod variety;
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::error::{Error, Result};
 use crate::grade::{Grader, Job, PreparedProblem};
 use crate::language::BuildError;
-use crate::model::{Cancel, CaseResult, Problem};
+use crate::model::{Cancel, CaseResult, Limits, Problem, Verdict};
 use crate::problem::save::{NewCase, Saved};
-use crate::{files, problem};
-use hunt::{Hunt, Tried};
+use hunt::Hunt;
+pub use reach::Reach;
 pub use shrink::Unfinished;
+use slowest::Climb;
+pub use slowest::Slowest;
+pub use variety::Seeding;
 
 pub struct HuntOptions {
+    pub goal: Goal,
     pub seed: u64,
     pub runs: Option<usize>,
     pub time: Option<Duration>,
     pub shrink_time: Duration,
-    /// Whether the problem's cases are tried, in the place of generated inputs.
-    pub from_cases: bool,
+    pub max_size: Option<u64>,
+    pub reference_time: Option<Duration>,
+    pub has_loose_reference: bool,
+    pub has_loose_generator: bool,
+    pub is_saving: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Goal {
+    /// A generated input that the submission fails.
+    Failure,
+    /// One of the problem's cases that it fails.
+    FailedCase,
+    Slowest,
+}
+
+impl HuntOptions {
+    /// Whether a wrong answer is looked for, by a reference or an interactor.
+    pub fn compares(&self, problem: &Problem) -> bool {
+        problem.task.is_interactive()
+            || (self.goal != Goal::Slowest && !problem.references.is_empty())
+    }
+
+    pub fn asks_checker_alone(&self, problem: &Problem) -> bool {
+        self.goal != Goal::Slowest && !self.compares(problem) && !problem.checkers.is_empty()
+    }
 }
 
 /// An input that the submission fails.
 pub struct Counterexample {
     pub input: Vec<u8>,
-    pub expected: Vec<u8>,
+    pub expected: Option<Vec<u8>>,
     pub result: CaseResult,
 }
 
-impl Counterexample {
-    /// Returns the path of its input, which may be that of a case that the problem has already.
-    pub fn save(&self, problem: &Problem, seed: u64) -> Result<PathBuf> {
-        let answer = (!problem.task.is_interactive()).then_some(&self.expected[..]);
-        let later = (2..).map(|attempt| format!("stress/{seed}-{attempt}"));
-        let names = [format!("stress/{seed}")].into_iter().chain(later);
-        let saved = NewCase { input: &self.input, answer }.save(problem, names)?;
-        let (Saved::New(path) | Saved::Existing(path)) = saved.expect("the names never run out");
-        Ok(path)
-    }
+pub struct HuntResult {
+    pub outcome: Outcome,
+    /// How many inputs were tried, up to the one that failed.
+    pub runs: usize,
+    /// How many more were invalid, or had no agreed answer.
+    pub dropped: usize,
+    pub reach: Reach,
+    pub seeding: Seeding,
+    /// Whether the limit on a generated input kept it below what the spec allows.
+    pub was_held_back: bool,
 }
 
-pub enum HuntResult {
-    NoneFound {
-        runs: usize,
-        /// Whether the generator gave more than one input.
-        varied: bool,
-        /// How many more inputs were invalid, or had no agreed answer.
-        dropped: usize,
-    },
+pub enum Outcome {
+    NoneFound,
+    /// With the limits that it ran under.
+    Slowest(Box<Slowest>, Limits),
     DoesNotCompile(Error),
     Found(Box<Catch>),
 }
 
 pub struct Catch {
-    /// How many inputs it took.
-    pub runs: usize,
     /// The case that failed, if the input was not generated.
     pub case: Option<Arc<str>>,
     /// The size of the input that failed first.
@@ -72,49 +99,25 @@ pub struct Catch {
     pub shrinking: Option<Unfinished>,
 }
 
-/// Refuses a problem that has no way to make inputs or answers.
-pub fn require_programs(problem: &Problem) -> Result<()> {
-    let (name, dir) = (&problem.name, files::shown(&problem.dir));
-    if problem.generators.is_empty() {
-        if problem.origin.library.is_some() {
-            return Err(lacking_in_library(problem, "generator"));
-        }
-        if let Some(what) = problem.policy.read_only {
-            return Err(Error::new(format!("problem {name} has no generator, being {what}")).help(
-                "start a problem with `judge new NAME`, and give it a right solution as its reference \
-                 and a generator.rs (any language will do) that prints one input",
-            ));
-        }
-        return Err(Error::new(format!("problem {name} has no generator")).help(format!(
-            "add {dir}/generator.rs (any language will do) that prints one input, given a seed and a size as \
-             arguments; [stress] in problem.toml can pass others"
-        )));
+impl Outcome {
+    /// The input that was found, with its answer.
+    pub fn new_case(&self) -> Option<NewCase<'_>> {
+        let (input, answer) = match self {
+            Self::Found(catch) => (&catch.smallest.input, &catch.smallest.expected),
+            Self::Slowest(slowest, _) => (&slowest.input, &slowest.answer),
+            Self::NoneFound | Self::DoesNotCompile(_) => return None,
+        };
+        Some(NewCase { input, answer: answer.as_deref() })
     }
-    require_reference(problem)
 }
 
-/// Refuses a problem whose cases cannot be shrunk.
-pub fn require_cases(problem: &Problem) -> Result<()> {
-    require_reference(problem)?;
-    problem::require_sound_cases(problem)
-}
-
-fn require_reference(problem: &Problem) -> Result<()> {
-    if !problem.references.is_empty() || problem.task.is_interactive() {
-        return problem.obstacle.clone().map_or(Ok(()), Err);
-    }
-    if problem.origin.library.is_some() {
-        return Err(lacking_in_library(problem, "reference"));
-    }
-    let (name, dir) = (&problem.name, files::shown(&problem.dir));
-    Err(Error::new(format!("problem {name} has no reference"))
-        .help(format!("add a right solution as {dir}/reference.rs, or in another language")))
-}
-
-fn lacking_in_library(problem: &Problem, role: &str) -> Error {
-    let name = &problem.name;
-    Error::new(format!("the library has no {role} for {name}"))
-        .help(format!("`judge new NAME --from {name}` makes a copy that you can add one to"))
+/// Returns the path of its input, which may be that of a case that the problem has already.
+pub fn save(case: &NewCase, problem: &Problem, seed: u64) -> Result<PathBuf> {
+    let later = (2..).map(|attempt| format!("stress/{seed}-{attempt}"));
+    let names = [format!("stress/{seed}")].into_iter().chain(later);
+    let (Saved::New(path) | Saved::Existing(path)) =
+        case.save(problem, names)?.expect("the names never run out");
+    Ok(path)
 }
 
 /// `on_found` is called with the number of runs, before the shrinking starts.
@@ -126,85 +129,109 @@ pub fn stress(
     cancel: &Cancel,
     on_found: impl FnOnce(usize),
 ) -> Result<HuntResult> {
+    let plain = |outcome, runs| HuntResult {
+        outcome,
+        runs,
+        dropped: 0,
+        reach: Reach::default(),
+        seeding: Seeding::Heeded,
+        was_held_back: false,
+    };
     let submission =
         match grader.worker().build_submission(prepared, &job.submission.source, job.build, cancel)
         {
             Ok(program) => program,
-            Err(BuildError::Compile(error)) => return Ok(HuntResult::DoesNotCompile(error)),
+            Err(BuildError::Compile(error)) => return Ok(plain(Outcome::DoesNotCompile(error), 0)),
             Err(BuildError::Judge(error)) => return Err(error),
         };
+    let limits = submission.limits;
     let hunt = Hunt::new(grader, prepared, submission, options, cancel)?;
     hunt.try_reference_on_samples(cancel)?;
 
-    let passed = AtomicUsize::new(0);
-    let Some((run, first)) = first_failure(&hunt, options, &passed, cancel)? else {
-        let runs = passed.into_inner();
-        if runs == 0 && !cancel.is_requested() {
-            hunt.require_none_dropped()?;
+    let climb = Climb::new(&hunt);
+    let failure = search::first_failure(&hunt, cancel, |worker, run, cancel| match options.goal {
+        Goal::FailedCase => {
+            Ok(Some((hunt.try_case(worker, &prepared.problem.cases[run], cancel), None)))
         }
-        let varied = options.from_cases || hunt.inputs_varied();
-        return Ok(HuntResult::NoneFound { runs, varied, dropped: hunt.dropped() });
+        Goal::Slowest => climb.try_run(worker, run, cancel),
+        Goal::Failure => {
+            let keep = |input: &[u8]| hunt.record().variety.add(run, input);
+            search::try_order(&hunt, worker, hunt.inputs.order(run), cancel, keep)
+        }
+    })?;
+    let failed = failure.as_ref().map(|(run, first)| (*run, &first.input[..]));
+    let seeding = variety::seeding(&hunt, failed, cancel);
+    let passed = hunt.record().passed;
+    let (mut outcome, runs) = match (failure, climb.best()) {
+        (Some((run, first)), _) => {
+            (Outcome::Found(Box::new(catch(&hunt, job, run, first, cancel, on_found))), run + 1)
+        }
+        (None, Some(slowest)) => (Outcome::Slowest(Box::new(slowest), limits), passed),
+        (None, None) if passed == 0 && !cancel.is_requested() => {
+            return Err(nothing_compared(&hunt));
+        }
+        (None, None) => (Outcome::NoneFound, passed),
     };
-    on_found(run + 1);
-
-    let first_bytes = first.input.len();
-    let case = options.from_cases.then(|| Arc::clone(&prepared.problem.cases[run].name));
-    let size = if options.from_cases { u64::MAX } else { hunt.size_of(run) };
-    let (mut smallest, shrinking) = shrink::shrink(&hunt, first, size, options.shrink_time, cancel);
-    grader.worker().second_look(
-        job,
-        &hunt.case_of(&smallest.input),
-        &mut smallest.result,
-        cancel,
-        drop,
-    );
-    let got = hunt.output_on(&smallest, cancel);
-    Ok(HuntResult::Found(Box::new(Catch {
-        runs: run + 1,
-        case,
-        first_bytes,
-        smallest,
-        got,
-        shrinking,
-    })))
-}
-
-/// Why the handing out of runs ends.
-enum End {
-    Failed(Box<Counterexample>),
-    OutOfTime,
-}
-
-/// The number of the first run that fails, and its input. `None` if none did, or on an interrupt.
-fn first_failure(
-    hunt: &Hunt,
-    options: &HuntOptions,
-    passed: &AtomicUsize,
-    cancel: &Cancel,
-) -> Result<Option<(usize, Counterexample)>> {
-    let started = Instant::now();
-    let cases = &hunt.prepared.problem.cases;
-    let count = if options.from_cases { cases.len() } else { options.runs.unwrap_or(usize::MAX) };
-    let end = hunt.grader.first(count, cancel, |worker, run, cancel| {
-        // Time only ends the handing out of runs, so that a failure is never cut short.
-        if run > 0 && options.time.is_some_and(|time| started.elapsed() > time) {
-            return Ok(Some(End::OutOfTime));
-        }
-        let tried = if options.from_cases {
-            hunt.try_case(worker, &cases[run], cancel)?
-        } else {
-            hunt.try_generated(worker, run, cancel)?
-        };
-        match tried {
-            Tried::Failed(failure) => return Ok(Some(End::Failed(failure))),
-            Tried::Passed => drop(passed.fetch_add(1, Ordering::Relaxed)),
-            Tried::Flawed(error) => hunt.drop_input(error)?,
-        }
-        Ok(None)
-    });
-    match end {
-        Ok(Some((run, End::Failed(failure)))) => Ok(Some((run, *failure))),
-        Err(error) if !error.is_cancelled() => Err(error),
-        _ => Ok(None),
+    if options.is_saving && options.goal == Goal::Slowest {
+        add_answer(&hunt, &mut outcome, cancel)?;
     }
+    let record = hunt.record();
+    let (dropped, reach, was_held_back) =
+        (record.dropped, record.reach.clone(), record.was_held_back);
+    Ok(HuntResult { outcome, runs, dropped, reach, seeding, was_held_back })
+}
+
+fn catch(
+    hunt: &Hunt,
+    job: &Job,
+    run: usize,
+    first: Counterexample,
+    cancel: &Cancel,
+    on_found: impl FnOnce(usize),
+) -> Catch {
+    let (goal, first_bytes) = (hunt.options.goal, first.input.len());
+    let case =
+        (goal == Goal::FailedCase).then(|| Arc::clone(&hunt.prepared.problem.cases[run].name));
+    if goal == Goal::Slowest && first.result.verdict == Verdict::TimeLimit {
+        return Catch { case, first_bytes, smallest: first, got: Vec::new(), shrinking: None };
+    }
+    on_found(run + 1);
+    let size = if goal == Goal::Failure { hunt.inputs.order(run).wish.size } else { u64::MAX };
+    let (mut smallest, shrinking) = shrink::shrink(hunt, first, size, cancel);
+    let input = hunt.case_of(&smallest.input);
+    hunt.grader.worker().second_look(job, &input, &mut smallest.result, cancel, drop);
+    let got = hunt.output_on(&smallest, cancel);
+    Catch { case, first_bytes, smallest, got, shrinking }
+}
+
+fn nothing_compared(hunt: &Hunt) -> Error {
+    let record = hunt.record();
+    let error = match (&record.reach.first_failure, &record.first_flaw) {
+        (Some(why), _) => why
+            .clone()
+            .help("give it longer with --reference-time-limit, or make the inputs smaller"),
+        (None, Some(why)) => why.clone(),
+        (None, None) => return Error::new("no input could be compared"),
+    };
+    error.context("no input could be compared")
+}
+
+/// A search for the slowest input asks no reference, until that input is to become a case.
+fn add_answer(hunt: &Hunt, outcome: &mut Outcome, cancel: &Cancel) -> Result<()> {
+    let (input, answer) = match outcome {
+        Outcome::Found(catch) => (&catch.smallest.input, &mut catch.smallest.expected),
+        Outcome::Slowest(slowest, _) => (&slowest.input, &mut slowest.answer),
+        Outcome::NoneFound | Outcome::DoesNotCompile(_) => return Ok(()),
+    };
+    let problem = &hunt.prepared.problem;
+    if problem.references.is_empty() || problem.task.is_interactive() || cancel.is_requested() {
+        return Ok(());
+    }
+    let mut worker = hunt.grader.worker();
+    let mut references = worker.build_references(hunt.prepared, cancel)?;
+    hunt.options.reference_time.into_iter().for_each(|time| references.set_time_limit(time));
+    if let Ok(case) = references.answer(hunt.case_of(input), &mut worker, cancel)? {
+        *answer = case.answer.map(|answer| answer.read(false)).transpose()?;
+    }
+    Ok(())
 }

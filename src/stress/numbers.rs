@@ -3,29 +3,10 @@
 use std::ops::Range;
 
 use super::cuts::Candidate;
+use crate::random::Random;
 
 /// Beyond this many numbers an input is shrunk by cutting alone, until it is smaller.
 const MOST_NUMBERS: usize = 400;
-
-/// SplitMix64, so that a seed means the same on every machine and in every release.
-pub struct Random(u64);
-
-impl Random {
-    pub fn new(seed: u64, stream: usize) -> Self {
-        Self(Self(seed).next() ^ (stream as u64).wrapping_mul(0xd134_2543_de82_ef95))
-    }
-
-    pub fn next(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ (mixed >> 31)
-    }
-
-    pub fn below(&mut self, bound: usize) -> usize {
-        (self.next() % bound as u64) as usize
-    }
-}
 
 /// Where each run of digits is.
 pub fn spans(text: &str) -> Vec<Range<usize>> {

@@ -8,17 +8,25 @@ use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
 use super::Counterexample;
-use super::cuts::cuts;
+use super::cuts::{Candidate, cuts};
 use super::hunt::{Hunt, Tried};
-use super::numbers::{self, Random};
-use crate::error::{Error, Result};
+use super::inputs::Order;
+use super::numbers;
+use crate::error::Result;
 use crate::grade::Worker;
 use crate::model::Cancel;
+use crate::random::Random;
+use crate::spec::{Edit, Parsed};
 
 /// How many fresh inputs the generator is asked for, in the hope of a smaller failure.
 const FRESH_INPUTS: usize = 400;
 /// The most stirred inputs to try before a dead end is accepted.
 const MOST_STIRS: usize = 4000;
+/// A spec's edits leave fewer dead ends, so those two, which cost processes, are cut to this share.
+const SHARE_WITH_SPEC: usize = 10;
+
+/// An input that is only made when its turn comes. `None` is one that cannot be valid.
+type Step<'a> = Box<dyn Fn() -> Option<Vec<u8>> + Sync + 'a>;
 
 /// Why a smaller input may be left to find.
 #[derive(Clone, Copy)]
@@ -41,10 +49,9 @@ pub fn shrink(
     hunt: &Hunt,
     first: Counterexample,
     size: u64,
-    budget: Duration,
     cancel: &Cancel,
 ) -> (Counterexample, Option<Unfinished>) {
-    let in_time = cancel.child();
+    let (budget, in_time) = (hunt.options.shrink_time, cancel.child());
     let mut shrinker = Shrinker { hunt, cancel: &in_time, best: first, useless: Mutex::default() };
     let finished =
         !budget.is_zero() && cancelling_after(budget, &in_time, || shrinker.run(size)).is_ok();
@@ -58,6 +65,19 @@ pub fn shrink(
         (!finished).then_some(Unfinished::OutOfTime)
     };
     (shrinker.best, unfinished)
+}
+
+/// A spec knows the input's structure. Without one, that is guessed at.
+fn cuts_of<'a>(text: &'a str, parsed: Option<&'a Parsed>) -> Vec<Step<'a>> {
+    parsed.map_or_else(|| guessed(cuts(text)), |parsed| edited(parsed, parsed.cuts()))
+}
+
+fn edited<'a>(parsed: &'a Parsed, edits: Vec<Edit>) -> Vec<Step<'a>> {
+    edits.into_iter().map(|edit| Box::new(move || parsed.edited(&edit)) as Step).collect()
+}
+
+fn guessed(candidates: Vec<Candidate<'_>>) -> Vec<Step<'_>> {
+    candidates.into_iter().map(|it| Box::new(move || Some(it().into_bytes())) as Step).collect()
 }
 
 /// Does `work`, and requests `cancel` if that takes longer than `time`.
@@ -74,7 +94,7 @@ fn cancelling_after<T>(time: Duration, cancel: &Cancel, work: impl FnOnce() -> T
     })
 }
 
-impl Shrinker<'_> {
+impl<'a> Shrinker<'a> {
     fn run(&mut self, size: u64) -> Result<()> {
         // Only a validator can vouch for an input that the generator did not make.
         let can_edit = !self.hunt.validators.is_empty() && str::from_utf8(&self.best.input).is_ok();
@@ -98,18 +118,30 @@ impl Shrinker<'_> {
         String::from_utf8_lossy(&self.best.input).into_owned()
     }
 
-    /// Takes cuts and simpler numbers until none of them helps.
+    /// The input taken apart, if there is a spec that allows it.
+    fn parse(&self, input: &[u8]) -> Result<Option<Parsed<'a>>> {
+        Ok(self.hunt.spec().map(|spec| spec.parse(input, self.cancel)).transpose()?.flatten())
+    }
+
+    /// Smaller is simpler.
+    fn measure(&self, input: &[u8]) -> Result<((usize, u128), u64)> {
+        let oddness = self.parse(input)?.map_or(0, |parsed| parsed.oddness());
+        Ok((numbers::size(&String::from_utf8_lossy(input)), oddness))
+    }
+
+    /// Takes cuts and simpler values until none of them helps.
     fn descend(&mut self) -> Result<()> {
         let mut resume = 0;
         loop {
-            let text = self.text();
-            let mut candidates = cuts(&text);
-            candidates.extend(numbers::simpler(&text));
+            let (text, parsed) = (self.text(), self.parse(&self.best.input)?);
+            let mut candidates = cuts_of(&text, parsed.as_ref());
+            candidates.extend(match &parsed {
+                Some(parsed) => edited(parsed, parsed.changes()),
+                None => guessed(numbers::simpler(&text)),
+            });
             // Going on from the last success keeps a long input from being tried over and over.
             let count = candidates.len();
-            let found = self.improve(count, |_, index| {
-                Ok(candidates[(resume + index) % count]().into_bytes())
-            })?;
+            let found = self.improve(count, |_, index| candidates[(resume + index) % count]())?;
             let Some(index) = found else { return Ok(()) };
             resume = (resume + index) % count;
         }
@@ -117,31 +149,33 @@ impl Shrinker<'_> {
 
     fn ask_generator(&mut self, asked: usize, largest: u64) -> Result<Option<usize>> {
         let (hunt, cancel) = (self.hunt, self.cancel);
-        let sizes: Vec<_> = hunt.sizes.iter().copied().filter(|&size| size <= largest).collect();
-        self.improve(FRESH_INPUTS.saturating_sub(asked), |worker, index| {
+        let mut wishes = hunt.inputs.wishes();
+        wishes.retain(|wish| wish.size <= largest);
+        let is_costly = hunt.spec().is_some() && hunt.inputs.spec().is_none();
+        let most = if is_costly { FRESH_INPUTS / SHARE_WITH_SPEC } else { FRESH_INPUTS };
+        self.improve(most.saturating_sub(asked), |worker, index| {
             let number = asked + index;
-            let size = sizes[number * sizes.len() / FRESH_INPUTS];
-            let call = hunt.generator_call(usize::MAX - number, size);
-            let (generator, args) = call.ok_or_else(|| Error::new("there is no generator"))?;
-            worker.generate(generator, &args, cancel)?
+            let wish = wishes[number * wishes.len() / most];
+            let order = Order { number: usize::MAX - number, wish };
+            Some(hunt.inputs.make(worker, order, cancel).ok()?.ok()?.input)
         })
     }
 
     /// Gets out of a dead end: a cut that loses the failure may find it again with its numbers moved.
     fn stir(&mut self) -> Result<bool> {
-        let (text, seed) = (self.text(), self.hunt.seed);
-        let is_valid = |cut: &String| self.known(cut.as_bytes()) == Some(true);
-        let bases: Vec<_> = cuts(&text).iter().map(|cut| cut()).filter(is_valid).collect();
-        let tries = if bases.is_empty() {
-            0
-        } else {
-            (numbers::spans(&text).len().pow(3) / 2).min(MOST_STIRS)
-        };
+        let (text, parsed, seed) =
+            (self.text(), self.parse(&self.best.input)?, self.hunt.options.seed);
+        let most = if parsed.is_some() { MOST_STIRS / SHARE_WITH_SPEC } else { MOST_STIRS };
+        let cuts = cuts_of(&text, parsed.as_ref());
+        let valid = cuts.iter().filter_map(|cut| cut()).filter(|cut| self.known(cut) == Some(true));
+        let bases: Vec<_> = valid.map(|cut| String::from_utf8_lossy(&cut).into_owned()).collect();
+        let tries =
+            if bases.is_empty() { 0 } else { (numbers::spans(&text).len().pow(3) / 2).min(most) };
         let found = self.improve(tries, |_, index| {
             let mut random = Random::new(seed, index);
             // The smallest cuts come last, and are the likeliest to keep what matters.
             let base = random.below(bases.len()).max(random.below(bases.len()));
-            Ok(numbers::stir(&bases[base], &text, &mut random).into_bytes())
+            Some(numbers::stir(&bases[base], &text, &mut random).into_bytes())
         })?;
         Ok(found.is_some())
     }
@@ -159,18 +193,18 @@ impl Shrinker<'_> {
     fn improve(
         &mut self,
         count: usize,
-        make: impl Fn(&mut Worker, usize) -> Result<Vec<u8>> + Sync,
+        make: impl Fn(&mut Worker, usize) -> Option<Vec<u8>> + Sync,
     ) -> Result<Option<usize>> {
-        let (hunt, to_beat) = (self.hunt, numbers::size(&self.text()));
+        let (hunt, to_beat) = (self.hunt, self.measure(&self.best.input)?);
         let found = hunt.grader.first(count, self.cancel, |worker, index, cancel| {
-            let Ok(input) = make(worker, index) else { return Ok(None) };
-            if numbers::size(&String::from_utf8_lossy(&input)) >= to_beat
+            let Some(input) = make(worker, index) else { return Ok(None) };
+            if input.len() > self.best.input.len()
                 || self.known(&input).is_some()
+                || self.measure(&input)? >= to_beat
             {
                 return Ok(None);
             }
-            let is_valid =
-                worker.validate(&hunt.validators, &hunt.case_of(&input), cancel)?.is_none();
+            let is_valid = hunt.is_valid(worker, &input, cancel)?;
             let alike = match is_valid.then(|| hunt.try_input(worker, &input, cancel)) {
                 Some(Ok(Tried::Failed(it))) if it.result.verdict == self.best.result.verdict => {
                     Some(*it)

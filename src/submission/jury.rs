@@ -18,7 +18,7 @@ const ROLES: [&str; 3] = ["check", "validat", "interact"];
 const HEADERS: &str = "headers";
 
 pub fn jury_source(program: &JuryProgram, languages: &Languages) -> Result<Source> {
-    let JuryProgram { path, home, standalone } = program;
+    let JuryProgram { path, home, standalone, .. } = program;
     if let Some(standalone) = standalone {
         return standalone_source(path, standalone, languages);
     }

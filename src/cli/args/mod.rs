@@ -1,11 +1,9 @@
 //! The command line.
 
 mod shared;
+mod stress;
 
-use std::hash::{BuildHasher, RandomState};
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::{Args, ColorChoice, Parser, Subcommand};
 
@@ -13,12 +11,9 @@ use crate::error::Result;
 use crate::grade::{Reuse, Stop};
 use crate::model::Shard;
 use crate::problem::save;
-use crate::stress::HuntOptions;
-use crate::text;
 use shared::for_clap;
 pub use shared::{JudgingArgs, LibraryArgs, LimitArgs, MachineArgs};
-
-const USUAL_HUNT: Duration = Duration::from_secs(10);
+pub use stress::StressArgs;
 
 /// An online-judge style grader for solutions on your own machine and in CI
 #[derive(Parser)]
@@ -98,7 +93,13 @@ Examples:
     #[command(after_help = "\
 Examples:
   judge stress submissions/mistakes/surveillance.rs
-  judge stress shark.py --problem teen-shark --seconds 60 --save")]
+  judge stress shark.py --problem teen-shark --seconds 60 --save
+  judge stress fast.cpp --reference brute.py --spec input.spec
+  judge stress fast.cpp --generator gen.py --slowest
+
+An input spec has a line for each line of input:
+  n in 1..100000
+  a[n] in -10^9..10^9")]
     Stress(StressArgs),
     /// Merge and render saved results
     #[command(after_help = "Example:\n  judge report shard-*.json --report class.html")]
@@ -278,37 +279,6 @@ pub struct ShowArgs {
 }
 
 #[derive(Args)]
-pub struct StressArgs {
-    /// The solution
-    pub file: PathBuf,
-    #[command(flatten)]
-    pub judging: JudgingArgs,
-    /// Shrink this case of the problem, and do not hunt; a name, a folder of cases or a glob
-    #[arg(long, value_name = "GLOB", allow_hyphen_values = true, conflicts_with_all = ["runs", "seconds"])]
-    pub case: Vec<String>,
-    /// Stop after this many inputs
-    #[arg(long, value_name = "N")]
-    pub runs: Option<NonZeroUsize>,
-    /// Stop after this long [default: 10, unless --runs is given]
-    #[arg(long, value_name = "S", value_parser = seconds)]
-    pub seconds: Option<Duration>,
-    /// Repeat the hunt that had this seed
-    #[arg(long)]
-    pub seed: Option<u64>,
-    /// The time for shrinking a failure; 0 leaves it as it is
-    #[arg(long, value_name = "S", default_value = "20", value_parser = seconds)]
-    pub shrink_seconds: Duration,
-    /// Add the counterexample to the problem's cases
-    #[arg(long)]
-    pub save: bool,
-    /// Print JSON, and move the text for people to standard error
-    #[arg(long)]
-    pub json: bool,
-    #[command(flatten)]
-    pub machine: MachineArgs,
-}
-
-#[derive(Args)]
 pub struct ProblemsArgs {
     /// Names, aliases or folders [default: every problem]
     #[arg(value_name = "PROBLEM")]
@@ -370,41 +340,6 @@ impl RunArgs {
     }
 }
 
-impl StressArgs {
-    /// Without `--seed`, each call draws a new one.
-    pub fn hunt_options(&self) -> HuntOptions {
-        HuntOptions {
-            seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000),
-            runs: self.runs.map(usize::from),
-            time: self
-                .seconds
-                .or((self.runs.is_none() && self.case.is_empty()).then_some(USUAL_HUNT)),
-            from_cases: !self.case.is_empty(),
-            shrink_time: self.shrink_seconds,
-        }
-    }
-
-    /// The flags that repeat the hunt with this seed.
-    pub fn repeated(&self, seed: u64) -> String {
-        let mut flags = format!("{} --seed {seed}", self.judging.repeated(&self.machine));
-        for case in &self.case {
-            flags += &format!(" --case {}", text::shell_word(case));
-        }
-        if let Some(runs) = self.runs {
-            flags += &format!(" --runs {runs}");
-        }
-        if let Some(time) = self.seconds {
-            flags += &format!(" --seconds {}", time.as_secs_f64());
-        }
-        flags
-    }
-}
-
 fn case_name(text: &str) -> Result<String, String> {
     save::case_name(text).map_err(for_clap)
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let number = text.trim_end_matches('s').parse().unwrap_or(f64::NAN);
-    Duration::try_from_secs_f64(number).map_err(|_| "write a number of seconds, such as 30")
 }

@@ -1,6 +1,6 @@
 //! The flags that several commands take.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
@@ -86,13 +86,8 @@ impl LimitArgs {
 
 impl JudgingArgs {
     pub fn overrides(&self) -> Result<Overrides> {
-        let checker = self.checker.as_deref().map(files::absolute);
-        if let Some(path) = checker.as_deref().filter(|path| !path.exists()) {
-            return Err(Error::new(format!("the checker {} does not exist", files::shown(path)))
-                .help("check the path"));
-        }
         let compare = CompareSettings {
-            checker,
+            checker: existing("checker", self.checker.as_deref())?,
             protocol: self.protocol,
             tolerance: self.tolerance,
             ..CompareSettings::default()
@@ -107,7 +102,7 @@ impl JudgingArgs {
         let flags = [
             ("problem", self.problem.clone()),
             ("language", self.language.clone()),
-            ("time-limit", self.limits.time_limit.map(|time| format!("{}ms", units::millis(time)))),
+            ("time-limit", self.limits.time_limit.map(typed_time)),
             (
                 "memory-limit",
                 self.limits
@@ -121,20 +116,37 @@ impl JudgingArgs {
             ("output-file", self.output_file.clone()),
             ("sandbox", (machine.sandbox == SandboxMode::Off).then(|| "off".to_owned())),
         ];
-        let mut typed = String::from(if self.examples { " --examples" } else { "" });
-        typed += if self.debug { " --debug" } else { "" };
+        let examples = if self.examples { " --examples" } else { "" };
+        let debug = if self.debug { " --debug" } else { "" };
         let libraries = self.libraries.library.iter();
         let libraries = libraries.map(|place| ("library", Some(library::without_password(place))));
-        for (name, value) in flags.into_iter().chain(libraries) {
-            if let Some(value) = value {
-                typed += &format!(" --{name} {}", text::shell_word(&value));
-            }
-        }
-        typed
+        format!("{examples}{debug}{}", typed(flags.into_iter().chain(libraries)))
     }
 }
 
-fn time_limit(text: &str) -> Result<Duration, String> {
+/// The flags that have a value, each after a space.
+pub(super) fn typed<'a>(flags: impl Iterator<Item = (&'a str, Option<String>)>) -> String {
+    flags
+        .filter_map(|(name, value)| Some(format!(" --{name} {}", text::shell_word(&value?))))
+        .collect()
+}
+
+pub(super) fn typed_time(time: Duration) -> String {
+    format!("{}ms", units::millis(time))
+}
+
+/// The absolute path of the program with this `role`, if a flag names one.
+pub(super) fn existing(role: &str, path: Option<&Path>) -> Result<Option<PathBuf>> {
+    match path.map(files::absolute) {
+        Some(path) if !path.exists() => {
+            Err(Error::new(format!("the {role} {} does not exist", files::shown(&path)))
+                .help("check the path"))
+        }
+        path => Ok(path),
+    }
+}
+
+pub(super) fn time_limit(text: &str) -> Result<Duration, String> {
     units::parse_time_limit(text).map_err(for_clap)
 }
 

@@ -61,7 +61,7 @@ impl<'a, 'g> Maker<'a, 'g> {
             };
             if let Some(budget) = used_up {
                 let cause = format!("the seeds before took {budget}");
-                self.draft.drop(&input.case_name, Flaw { kind: FlawKind::OverBudget, cause });
+                self.draft.drop(&input.case_name, Flaw::new(FlawKind::OverBudget, cause));
                 continue;
             }
             match self.worker.generate(&generator, &input.args, self.cancel)? {
@@ -71,7 +71,7 @@ impl<'a, 'g> Maker<'a, 'g> {
                     self.consider(Case { answer: input.answer.clone().map(Data::file), ..case })?;
                 }
                 Err(Error { cause, .. }) => {
-                    self.draft.drop(&input.case_name, Flaw { kind: FlawKind::NotMade, cause })
+                    self.draft.drop(&input.case_name, Flaw::new(FlawKind::NotMade, cause))
                 }
             }
         }
@@ -96,7 +96,7 @@ impl<'a, 'g> Maker<'a, 'g> {
             self.references.require_right_on(&case, self.worker, self.cancel)?;
         }
         if let Some(cause) = self.worker.validate(&self.validators, &case, self.cancel)? {
-            return Ok(Err(Flaw { kind: FlawKind::Invalid, cause }));
+            return Ok(Err(Flaw::new(FlawKind::Invalid, cause)));
         }
         if case.sample {
             Ok(Ok(case))

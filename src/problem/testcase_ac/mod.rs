@@ -83,6 +83,8 @@ pub fn load(
     let can_judge = !checkers.is_empty() || comparison.tolerance.is_some();
     let lacks = if metadata.is_special_judge && !can_judge {
         Some("checker")
+    } else if overrides.loose.reference.is_some() || overrides.loose.make_inputs() {
+        None
     } else if references.is_empty() && recipe.batches.is_empty() {
         cases.iter().all(|case| case.answer.is_none()).then_some("reference")
     } else {
@@ -123,7 +125,7 @@ pub fn load(
         generated: Vec::new(),
         stress: StressInputs {
             args: vec!["{seed}".to_owned()],
-            max_size: 1,
+            max_size: Some(1),
             seed_limit: SEED_LIMIT,
         },
         constants: BTreeMap::new(),

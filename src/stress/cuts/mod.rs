@@ -5,14 +5,13 @@
 mod json;
 mod table;
 
-use std::ops::Range;
-
 use serde_json::Value;
+
+use crate::spec::blocks;
 
 /// An input that is only written out when its turn comes.
 pub type Candidate<'a> = Box<dyn Fn() -> String + Send + Sync + 'a>;
 
-const MOST_BLOCKS: usize = 48;
 /// The most runs of lines, or items of an array, that are looked into.
 const MOST_PIECES: usize = 60;
 
@@ -27,17 +26,6 @@ pub fn cuts(text: &str) -> Vec<Candidate<'_>> {
         }
         _ => table::cuts(text),
     }
-}
-
-/// Halves, quarters and so on down to single items.
-fn blocks(length: usize) -> Vec<Range<usize>> {
-    let sizes = std::iter::successors(Some(length.div_ceil(2)), |&size| {
-        (size > 1).then(|| size.div_ceil(2))
-    });
-    let of_size = |size: usize| {
-        (0..length).step_by(size.max(1)).take(MOST_BLOCKS).map(move |at| at..length.min(at + size))
-    };
-    sizes.flat_map(of_size).collect()
 }
 
 #[cfg(test)]

@@ -1,0 +1,126 @@
+//! The flags of `judge stress`.
+
+use std::hash::{BuildHasher, RandomState};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+
+use super::shared::{JudgingArgs, MachineArgs, existing, time_limit, typed, typed_time};
+use crate::error::Result;
+use crate::files;
+use crate::problem::LooseFiles;
+use crate::stress::{Goal, HuntOptions};
+
+const USUAL_HUNT: Duration = Duration::from_secs(10);
+
+#[derive(Args)]
+pub struct StressArgs {
+    /// The solution
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+    /// Take the answers from this program, such as a brute force
+    #[arg(long, value_name = "FILE")]
+    pub reference: Option<PathBuf>,
+    /// Generate, validate and shrink inputs by this input spec
+    #[arg(long, value_name = "FILE")]
+    pub spec: Option<PathBuf>,
+    /// Take the inputs from this program, which gets a seed as its first argument
+    #[arg(long, value_name = "FILE")]
+    pub generator: Option<PathBuf>,
+    /// Check the inputs with this program
+    #[arg(long, value_name = "FILE")]
+    pub validator: Option<PathBuf>,
+    /// Search for the input that takes longest, and compare nothing
+    #[arg(long, conflicts_with = "case")]
+    pub slowest: bool,
+    /// The reference's CPU time for each input; past it, the hunt keeps to smaller ones
+    #[arg(long, value_name = "TIME", value_parser = time_limit)]
+    pub reference_time_limit: Option<Duration>,
+    /// Keep a spec's counts, or a generator's size, at N or less
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub max_size: Option<u64>,
+    /// Shrink this case of the problem, and do not hunt; a name, a folder of cases or a glob
+    #[arg(long, value_name = "GLOB", allow_hyphen_values = true, conflicts_with_all = ["runs", "seconds"])]
+    pub case: Vec<String>,
+    /// Stop after this many inputs
+    #[arg(long, value_name = "N")]
+    pub runs: Option<NonZeroUsize>,
+    /// Stop after this long [default: 10, unless --runs is given]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    pub seconds: Option<Duration>,
+    /// Repeat the hunt that had this seed
+    #[arg(long)]
+    pub seed: Option<u64>,
+    /// The time for shrinking a failure; 0 leaves it as it is
+    #[arg(long, value_name = "S", default_value = "20", value_parser = seconds)]
+    pub shrink_seconds: Duration,
+    /// Add the input to the problem's cases, or with no problem to the current folder
+    #[arg(long)]
+    pub save: bool,
+    /// Print JSON, and move the text for people to standard error
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub machine: MachineArgs,
+}
+
+impl StressArgs {
+    pub fn loose_files(&self) -> Result<LooseFiles> {
+        Ok(LooseFiles {
+            reference: existing("reference", self.reference.as_deref())?,
+            generator: existing("generator", self.generator.as_deref())?,
+            validator: existing("validator", self.validator.as_deref())?,
+            spec: existing("spec", self.spec.as_deref())?,
+        })
+    }
+
+    /// Without `--seed`, each call draws a new one.
+    pub fn hunt_options(&self) -> HuntOptions {
+        HuntOptions {
+            goal: match (self.slowest, self.case.is_empty()) {
+                (true, _) => Goal::Slowest,
+                (false, true) => Goal::Failure,
+                (false, false) => Goal::FailedCase,
+            },
+            seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000),
+            runs: self.runs.map(usize::from),
+            time: self
+                .seconds
+                .or((self.runs.is_none() && self.case.is_empty()).then_some(USUAL_HUNT)),
+            shrink_time: self.shrink_seconds,
+            max_size: self.max_size,
+            reference_time: self.reference_time_limit,
+            has_loose_reference: self.reference.is_some(),
+            has_loose_generator: self.generator.is_some(),
+            is_saving: self.save,
+        }
+    }
+
+    /// The flags that repeat the hunt with this seed.
+    pub fn repeated(&self, seed: u64) -> String {
+        let path = |path: &Option<PathBuf>| path.as_deref().map(files::slashed);
+        let files = [
+            ("reference", path(&self.reference)),
+            ("spec", path(&self.spec)),
+            ("generator", path(&self.generator)),
+            ("validator", path(&self.validator)),
+            ("reference-time-limit", self.reference_time_limit.map(typed_time)),
+            ("max-size", self.max_size.map(|size| size.to_string())),
+            ("seed", Some(seed.to_string())),
+        ];
+        let cases = self.case.iter().map(|case| ("case", Some(case.clone())));
+        let bounds = [
+            ("runs", self.runs.map(|runs| runs.to_string())),
+            ("seconds", self.seconds.map(|time| time.as_secs_f64().to_string())),
+        ];
+        self.judging.repeated(&self.machine) + &typed(files.into_iter().chain(cases).chain(bounds))
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let number = text.trim_end_matches('s').parse().unwrap_or(f64::NAN);
+    Duration::try_from_secs_f64(number).map_err(|_| "write a number of seconds, such as 30")
+}

@@ -1,0 +1,64 @@
+//! For a function problem: holds the spec's items to the function's parameters.
+
+use super::Compiler;
+use crate::model::{Base, Param};
+use crate::spec::domain::Domain;
+use crate::spec::fault::{Checked, Span};
+use crate::spec::layout::{Mark, Step};
+
+impl Compiler<'_> {
+    fn parameter(&self) -> Option<&Param> {
+        self.signature?.params.get(self.arguments)
+    }
+
+    pub(super) fn takes_characters(&self) -> bool {
+        self.parameter().is_some_and(|param| param.kind.base == Base::Char)
+    }
+
+    /// Whether the innermost open array is a binary tree.
+    pub(super) fn takes_tree(&self) -> bool {
+        let kind = self.parameter().map(|param| param.kind);
+        kind.is_some_and(|kind| kind.base == Base::Tree && self.scope.arrays == kind.depth + 1)
+    }
+
+    /// Does nothing inside an argument, or for a program that reads lines.
+    pub(super) fn end_argument(&mut self, span: Span, steps: &mut Vec<Step>) {
+        if self.layout.is_json && self.scope.arrays == 0 && self.scope.list.is_none() {
+            steps.push(Step::Mark(Mark::EndLine, span));
+            self.arguments += 1;
+        }
+    }
+
+    /// Refuses a value that the parameter cannot hold here. Returns whether it goes in quotes.
+    pub(super) fn require_fit(&self, span: Span, domain: &Domain) -> Checked<bool> {
+        let Some(Param { name, kind }) = self.parameter() else {
+            return Err(span.mistake("the function has no parameter left for this", self.usage()));
+        };
+        let is_quoted = matches!(kind.base, Base::String | Base::Char);
+        let fix = if self.scope.arrays != kind.depth + usize::from(kind.base.is_node()) {
+            "give it a length for each level of array, and one more for a string over an alphabet"
+        } else if kind.base == Base::Bool && domain.has_numbers {
+            "write \"true\" | \"false\""
+        } else if kind.base != Base::Bool && !is_quoted && domain.has_words {
+            "give it a range of numbers"
+        } else {
+            return Ok(is_quoted);
+        };
+        Err(span.mistake(format!("this does not fit the parameter `{name}: {kind}`"), fix))
+    }
+
+    pub(super) fn require_all_arguments(&self, last_line: Span) -> Checked<()> {
+        match self.parameter() {
+            Some(param) => Err(last_line
+                .mistake(format!("the parameter `{}` is left out", param.name), self.usage())),
+            None => Ok(()),
+        }
+    }
+
+    fn usage(&self) -> String {
+        let signature = self.signature.map(ToString::to_string).unwrap_or_default();
+        format!(
+            "describe each parameter of `{signature}` in turn; a length goes in brackets, as in `a[n in 1..9]`"
+        )
+    }
+}

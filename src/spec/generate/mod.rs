@@ -1,0 +1,92 @@
+//! Makes inputs that a spec allows, and that are likely to break programs.
+//!
+//! A seed's input is part of users' problems, so nothing here may change what a seed gives. All of
+//! it is integer arithmetic, which is the same on every machine.
+
+mod graphs;
+mod mood;
+mod plan;
+mod schedule;
+mod source;
+
+use super::fault::{Span, Stop, Unmet};
+use super::layout::Layout;
+use super::walk::walk;
+use crate::error::Result;
+use crate::model::Cancel;
+use crate::model::units::MIB;
+use crate::random::Random;
+pub use schedule::{Schedule, Slant, Style, Wish};
+use source::Generator;
+
+/// The most items of all lists of one input, and its most bytes.
+pub const MOST_ITEMS: usize = 10_000_000;
+pub const MOST_BYTES: u64 = 256 * MIB;
+
+const MOST_ATTEMPTS: u32 = 400;
+/// After so much work the attempts are small, and after as much again there are none.
+const MUCH_WORK: usize = 4_000_000;
+const SMALL: u64 = 100;
+
+pub struct Made {
+    pub input: Vec<u8>,
+    /// Whether the limit on an input, and not the wish, kept a count down.
+    pub was_held_back: bool,
+}
+
+/// Why no input came of a wish.
+pub enum Unmade {
+    Unmet(Unmet),
+    TooLarge(Span),
+}
+
+pub fn generate(
+    layout: &Layout,
+    seed: u64,
+    wish: Wish,
+    cancel: &Cancel,
+) -> Result<Result<Made, Unmade>> {
+    let (mut work, mut obstacles, mut largest) = (0, Vec::new(), u64::MAX);
+    let (mut too_large, mut work_when_small) = (None, None);
+    for attempt in 0..MOST_ATTEMPTS {
+        let wish = wish.for_attempt(attempt, largest);
+        let mut generator =
+            Generator::new(layout, Random::new(seed, attempt as usize), wish, cancel);
+        match walk(layout, &mut generator, None) {
+            Ok(()) => {
+                let was_held_back = generator.was_held_back || too_large.is_some();
+                return Ok(Ok(Made { input: generator.printer.bytes, was_held_back }));
+            }
+            Err(Stop::Failed(error)) => return Err(*error),
+            Err(Stop::Unmet(unmet)) => obstacles.push(*unmet),
+            Err(Stop::GaveUp) => obstacles.extend(generator.last_obstacle.take()),
+            Err(Stop::TooLarge(span)) => {
+                too_large = Some(span);
+                largest = (generator.largest_count * 2 / 3).max(1);
+            }
+        }
+        cancel.check()?;
+        work += generator.work();
+        match work_when_small {
+            Some(before) if work > before + MUCH_WORK => break,
+            None if work > MUCH_WORK => {
+                (work_when_small, largest) = (Some(work), largest.min(SMALL))
+            }
+            _ => {}
+        }
+    }
+    // The constraint that was reached last is the one that all the others let through.
+    let furthest = obstacles.into_iter().max_by_key(|unmet| unmet.span.end);
+    let unmade = furthest.map(Unmade::Unmet).or(too_large.map(Unmade::TooLarge));
+    Ok(Err(unmade.expect("every attempt fails for a reason")))
+}
+
+/// A list that is too long by itself, or whose smallest form is.
+pub fn overlong_list(layout: &Layout) -> Option<Span> {
+    let most = MOST_ITEMS as i128;
+    layout.lists.iter().find_map(|list| {
+        let around = std::iter::successors(Some(list), |list| Some(&layout.lists[list.outer?]));
+        let least = around.map(|list| list.extent().0).fold(1, i128::saturating_mul);
+        (least > most || list.extents.iter().any(|&(_, high)| high > most)).then_some(list.span)
+    })
+}

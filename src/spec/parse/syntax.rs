@@ -1,0 +1,109 @@
+//! A spec as it is written.
+
+use crate::spec::expr::{Comparison, Operator};
+use crate::spec::fault::Span;
+
+pub struct Line {
+    pub span: Span,
+    pub head: Head,
+    /// The lines that are indented below it.
+    pub body: Vec<Line>,
+}
+
+pub enum Head {
+    Items(Vec<Item>),
+    Repeat { size: Size, until: Option<String> },
+    OneOf,
+    If(Term),
+    Else,
+    Where(Term),
+    Let { name: Name, value: Term, rules: Vec<Rule> },
+}
+
+#[derive(Clone)]
+pub struct Name {
+    pub span: Span,
+    pub text: String,
+}
+
+/// What stands between the commas of a line, with the rules that follow it.
+pub struct Item {
+    pub span: Span,
+    pub shape: Shape,
+    pub sizes: Vec<Size>,
+    pub rules: Vec<Rule>,
+}
+
+pub enum Shape {
+    /// A fixed word has no name.
+    Values {
+        names: Vec<Name>,
+        graph: Option<Vec<Name>>,
+        choices: Option<Choices>,
+    },
+    Group(Vec<Item>),
+}
+
+/// `n`, `1..9` or `n in 1..9`, and then perhaps `as i`.
+pub struct Size {
+    pub span: Span,
+    pub name: Option<Name>,
+    pub low: Term,
+    pub high: Option<Term>,
+    pub index: Option<Name>,
+}
+
+pub struct Choices {
+    pub span: Span,
+    pub list: Vec<Choice>,
+}
+
+pub enum Choice {
+    Range(Term, Term),
+    One(Term),
+    Alphabet(Vec<(char, char)>),
+    Pattern(String),
+}
+
+pub struct Rule {
+    pub span: Span,
+    pub kind: RuleKind,
+}
+
+pub enum RuleKind {
+    Distinct,
+    Sorted,
+    Descending,
+    Permutation,
+    Places(u32, u32),
+    Count(Bound, Term, Choices),
+    Total(Bound, Term),
+    Where(Term),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Bound {
+    Exactly,
+    AtMost,
+    AtLeast,
+}
+
+pub struct Term {
+    pub span: Span,
+    pub kind: TermKind,
+}
+
+pub enum TermKind {
+    Number(String),
+    Text(String),
+    /// With its indices.
+    Name(Name, Vec<Term>),
+    Call(Name, Vec<Term>),
+    Negated(Box<Term>),
+    Arithmetic(Operator, Box<[Term; 2]>),
+    /// Such as `1 <= l < r`.
+    Chain(Box<Term>, Vec<(Comparison, Term)>),
+    Not(Box<Term>),
+    All(Vec<Term>),
+    Any(Vec<Term>),
+}
