@@ -22,7 +22,7 @@ pub fn million_numbers(bench: &Bench) {
     bench.compile("printer", PRINTER);
     bench.compile("scanner", SCANNER);
 
-    // `regen` also validates what it makes, hashes it, and runs the reference on it.
+    // `regen` also writes what it makes, hashes it, and runs the reference on it.
     bench.write("problems/made/input.spec", SPEC);
     bench.write(
         "problems/made/problem.toml",

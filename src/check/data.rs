@@ -63,7 +63,7 @@ fn against_reference(grader: &Grader, problem: &Problem, cancel: &Cancel) -> Res
 fn without_reference(grader: &Grader, problem: &Problem, cancel: &Cancel) -> Result<Checked> {
     let mut findings = Vec::new();
     let validators = build_validators(grader, problem, cancel, &mut findings)?;
-    let invalid = regen::validate(grader, problem, &validators, cancel)?;
+    let invalid = regen::validate(grader, problem, |_| &validators, cancel)?;
     let misfits = misfits(problem);
     let inputs_are_valid = invalid.is_empty() && misfits.is_empty();
 

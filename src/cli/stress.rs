@@ -51,9 +51,7 @@ pub fn stress(context: &Context, args: &StressArgs) -> Result<Status> {
         interrupted: cancel.is_requested(),
         is_debug: args.judging.debug,
     };
-    if let Some(warning) = report.warning() {
-        console.warning(warning);
-    }
+    report.warnings().for_each(|warning| console.warning(warning));
     console.text(|out| report.write(out));
     for note in report.notes() {
         console.note(&note);

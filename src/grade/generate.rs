@@ -11,7 +11,7 @@ use crate::files;
 use crate::language::Program;
 use crate::model::{Cancel, JuryProgram, Problem};
 use crate::process::{Budget, Input, RunRequest};
-use crate::spec::{Made, Spec, Wish};
+use crate::spec::{Made, Shortfall, Spec, Wish};
 
 pub enum Generator {
     Program(Box<Program>),
@@ -75,14 +75,17 @@ impl Worker<'_> {
         args: &[String],
         to: &Path,
         cancel: &Cancel,
-    ) -> Result<()> {
+    ) -> Result<Option<Shortfall>> {
         match generator {
             Generator::Program(program) => {
-                self.generate_with(program, args, cancel, |output| files::spool(output, to))?
+                self.generate_with(program, args, cancel, |output| files::spool(output, to))??;
+                Ok(None)
             }
             Generator::Spec(spec) => {
                 let (seed, wish) = spec.order_in(args)?;
-                files::spool(&mut &self.draw(spec, seed, wish, cancel)??.input[..], to)
+                let made = self.draw(spec, seed, wish, cancel)??;
+                files::spool(&mut &made.input[..], to)?;
+                Ok(made.shortfall)
             }
         }
     }

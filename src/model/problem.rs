@@ -244,14 +244,16 @@ impl Problem {
         by_name.chain(groups.flat_map(|group| &group.cases).cloned()).collect()
     }
 
-    /// The names of the cases that are listed for generating, and that it does not have.
+    /// The names of the cases that are listed for generating.
+    pub fn listed_names(&self) -> impl Iterator<Item = String> {
+        self.generated
+            .iter()
+            .flat_map(|group| group.seeds.iter().map(|&seed| group.case_name(seed)))
+    }
+
+    /// Those of them that it does not have.
     pub fn ungenerated(&self) -> Vec<String> {
-        let mut listed = Vec::new();
-        for group in &self.generated {
-            listed.extend(group.seeds.iter().map(|&seed| group.case_name(seed)));
-        }
         let present: HashSet<_> = self.cases.iter().map(|case| &*case.name).collect();
-        listed.retain(|name| !present.contains(name.as_str()));
-        listed
+        self.listed_names().filter(|name| !present.contains(name.as_str())).collect()
     }
 }

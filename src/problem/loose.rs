@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::error::Result;
 use crate::files;
-use crate::model::{JuryProgram, Problem, StressInputs};
+use crate::model::{JuryProgram, Problem, StressInputs, Task};
+use crate::spec::Spec;
 
 #[derive(Clone, Default)]
 pub struct LooseFiles {
@@ -24,7 +26,7 @@ impl LooseFiles {
         self.make_inputs() && self.reference.is_some()
     }
 
-    pub(super) fn apply(&self, problem: &mut Problem) {
+    pub(super) fn apply(&self, problem: &mut Problem) -> Result<()> {
         let dir = problem.dir.clone();
         let program = |path: &Path| match files::extension_of(path).as_str() {
             "spec" => JuryProgram::spec(path.to_owned(), &dir),
@@ -43,5 +45,17 @@ impl LooseFiles {
             problem.validators =
                 spec.into_iter().chain(self.validator.as_deref().map(program)).collect();
         }
+        let mut programs = problem.generators.iter().chain(&problem.validators);
+        if let Some(spec) = programs.find(|it| it.is_spec && self.names(&it.path))
+            && matches!(problem.task, Task::Batch)
+            && let Some(signature) = Spec::function_in(&spec.path)?
+        {
+            problem.task = Task::Function(signature);
+        }
+        Ok(())
+    }
+
+    fn names(&self, path: &Path) -> bool {
+        [&self.generator, &self.validator, &self.spec].into_iter().flatten().any(|own| own == path)
     }
 }

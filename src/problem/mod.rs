@@ -112,7 +112,7 @@ pub fn load(
         problem.time_rule = None;
     }
     name_files(&mut problem, &overrides.files)?;
-    overrides.loose.apply(&mut problem);
+    overrides.loose.apply(&mut problem)?;
     Ok(problem)
 }
 

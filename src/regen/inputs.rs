@@ -8,12 +8,14 @@ use crate::error::{Error, Result};
 use crate::grade::{Grader, fill_arguments};
 use crate::model::{Cancel, Case, Data, Finding, Problem};
 use crate::problem::CaseFilter;
+use crate::spec::Shortfall;
 use crate::{files, problem};
 
 /// An input that the generator has just made.
 struct Generated {
     name: String,
     staged: PathBuf,
+    shortfall: Option<Shortfall>,
 }
 
 /// Afterwards the problem's cases are those that it will have, with their staged inputs.
@@ -27,7 +29,10 @@ pub fn generate(
     let old = Lock::load(&problem.dir)?;
     let mut new = Lock::default();
 
-    for Generated { name, staged } in listed {
+    if let Some((name, why)) = listed.iter().find_map(|it| Some((&it.name, it.shortfall?))) {
+        update.findings.push(Finding::note(format!("for cases such as {name}, {why}")));
+    }
+    for Generated { name, staged, .. } in listed {
         let path = path_of(problem, &name, "in");
         let digest = digest_of(&staged)?;
         let is_a_case = problem.cases.iter().any(|case| *case.name == name);
@@ -124,10 +129,10 @@ fn run_generator(
     let hidden = CaseFilter::new(&problem.hidden)?;
     grader.map(&wanted, cancel, |worker, (group, seed, staged), cancel| {
         let (name, args) = (group.case_name(*seed), fill_arguments(&group.args, *seed, None));
-        worker
+        let shortfall = worker
             .generate_file(&generator, &args, staged, cancel)
             .map_err(|error| if hidden.names(&name) { error.without_quotes() } else { error })?;
-        Ok(Generated { name, staged: staged.clone() })
+        Ok(Generated { name, staged: staged.clone(), shortfall })
     })
 }
 

@@ -8,6 +8,8 @@ mod lock;
 mod outputs;
 mod update;
 
+use std::collections::HashSet;
+
 use crate::error::Result;
 use crate::grade::{Grader, Validator};
 use crate::model::{Cancel, Case, Finding, Level, Problem};
@@ -83,7 +85,13 @@ pub fn work_out(grader: &Grader, mut problem: Problem, cancel: &Cancel) -> Resul
     let validators = grader.map(&problem.validators, cancel, |worker, validator, cancel| {
         worker.build_validator(&problem, validator, cancel)
     })?;
-    let invalid = validate(grader, &problem, &validators, cancel)?;
+    // What a spec has just made, it need not read again.
+    let is_spec_made = problem.generators.first().is_some_and(|generator| generator.is_spec);
+    let made: HashSet<_> = problem.listed_names().filter(|_| is_spec_made).collect();
+    let programs = &validators[validators.iter().take_while(|it| it.spec().is_some()).count()..];
+    let validators_of =
+        |case: &Case| if made.contains(&*case.name) { programs } else { &validators };
+    let invalid = validate(grader, &problem, validators_of, cancel)?;
     update.inputs_are_valid = invalid.is_empty();
     update.findings.extend(invalid);
     if update.inputs_are_valid {
@@ -105,14 +113,16 @@ pub fn record_generated(problem: &Problem) -> Result<()> {
 }
 
 /// A finding for each input that a validator refuses.
-pub fn validate(
+pub fn validate<'v>(
     grader: &Grader,
     problem: &Problem,
-    validators: &[Validator],
+    validators_of: impl Fn(&Case) -> &'v [Validator] + Sync,
     cancel: &Cancel,
 ) -> Result<Vec<Finding>> {
     let findings = grader.map(&problem.cases, cancel, |worker, case, cancel| {
-        let Some(why) = worker.validate(validators, case, cancel)? else { return Ok(None) };
+        let Some(why) = worker.validate(validators_of(case), case, cancel)? else {
+            return Ok(None);
+        };
         let why = if case.hidden { "a validator refuses this hidden case" } else { &why };
         let place = match case.input.path() {
             Some(path) if path.starts_with(&problem.cases_dir) => files::shown(path),

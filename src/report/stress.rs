@@ -11,11 +11,13 @@ use super::terminal::write_compile_error;
 use crate::grade::{Build, Job};
 use crate::model::units::{count, show_millis, show_size, show_time};
 use crate::model::{CaseResult, Limits, Preview, Problem, Verdict};
-use crate::spec::Spec;
 use crate::stress::{
     Catch, Goal, HuntOptions, HuntResult, Outcome, Reach, Seeding, Slowest, Unfinished,
 };
 use crate::text::{self, escape_invalid, printable};
+
+const SILENT: &str = "nothing was printed on any input; to have a function called, start the spec with a line \
+                      such as `function solution(nums: int[]) -> int`";
 
 pub struct StressReport<'a> {
     pub result: &'a HuntResult,
@@ -58,7 +60,12 @@ pub fn shrinking(runs: usize) -> String {
 }
 
 impl StressReport<'_> {
-    pub fn warning(&self) -> Option<&'static str> {
+    pub fn warnings(&self) -> impl Iterator<Item = &'static str> {
+        let is_void = self.result.was_silent && !matches!(self.result.outcome, Outcome::Found(_));
+        is_void.then_some(SILENT).into_iter().chain(self.seeding_warning())
+    }
+
+    fn seeding_warning(&self) -> Option<&'static str> {
         match self.result.seeding {
             Seeding::Heeded => None,
             Seeding::Constant => Some(
@@ -125,10 +132,7 @@ impl StressReport<'_> {
     /// What follows the outcome.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::from_iter(reach_note(&self.result.reach));
-        if self.result.was_held_back {
-            let limit = Spec::limit_in_words();
-            notes.push(format!("the spec allows larger inputs than were tried, which hold at most {limit}; `total at most` bounds a sum"));
-        }
+        notes.extend(self.result.shortfall.map(|why| why.to_string()));
         let is_cut = match &self.result.outcome {
             Outcome::Found(catch) => {
                 notes.extend(catch.shrinking.map(unfinished).map(str::to_owned));

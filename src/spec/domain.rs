@@ -56,6 +56,10 @@ impl Domain {
         Self { span, parts, has_numbers: false, has_words: false, is_steady: false }
     }
 
+    pub fn is_pattern(&self) -> bool {
+        matches!(self.parts[..], [Part::Pattern(_)])
+    }
+
     /// The lower ends of its parts, and the upper ends.
     pub fn ends(&self) -> (Vec<&Expr>, Vec<&Expr>) {
         let ends = self.parts.iter().filter_map(|part| match part {

@@ -60,10 +60,13 @@ pub enum ExprKind {
     Characters(Box<Expr>),
     Abs(Box<Expr>),
     Arithmetic(Operator, Box<[Expr; 2]>),
+    /// 1 or 0.
+    Holds(Box<Condition>),
     /// A word that differs whenever one of these does.
     Tuple(Vec<Expr>),
 }
 
+#[derive(Clone)]
 pub enum Condition {
     Compare(Comparison, Expr, Expr),
     Not(Box<Condition>),
@@ -118,6 +121,7 @@ impl Expr {
                     })
                 })?)
             }
+            ExprKind::Holds(condition) => Value::whole(condition.holds(state)?.into()),
             ExprKind::Tuple(members) => {
                 let words = members.iter().map(|member| Ok(member.value(state)?.to_string()));
                 Value::text(&words.collect::<Walked<Vec<_>>>()?.join(" "))
@@ -141,6 +145,7 @@ impl Expr {
                 (None, std::slice::from_ref(inner))
             }
             ExprKind::Arithmetic(_, sides) => (None, &sides[..]),
+            ExprKind::Holds(condition) => return condition.slots(),
             ExprKind::Tuple(members) => (None, members),
         };
         own.into_iter().chain(inner.iter().flat_map(Self::slots)).collect()
@@ -205,7 +210,7 @@ impl Condition {
     }
 
     /// Both sides of each of its comparisons.
-    fn sides(&self) -> Vec<[&Expr; 2]> {
+    pub fn sides(&self) -> Vec<[&Expr; 2]> {
         match self {
             Self::Compare(_, left, right) => vec![[left, right]],
             Self::Not(inner) => inner.sides(),

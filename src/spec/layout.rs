@@ -223,6 +223,18 @@ impl Field {
         self.domain().map_or((true, false), |domain| (domain.has_numbers, domain.has_words))
     }
 
+    /// Whether no later step needs more of its values than their count.
+    pub fn is_forgotten(&self) -> bool {
+        let (Needs { summary, values, occurrences }, rules) = (self.needs, &self.rules);
+        let is_checked = rules.order.is_some() || rules.graph.is_some() || !rules.limits.is_empty();
+        // A generator likes to repeat the last word of a pattern.
+        !(summary
+            || values
+            || occurrences
+            || is_checked
+            || self.domain().is_some_and(Domain::is_pattern))
+    }
+
     pub fn holds_numbers(&self) -> bool {
         self.sorts().0
     }

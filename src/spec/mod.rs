@@ -27,12 +27,11 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::model::units::show_size;
 use crate::model::{Cancel, Signature};
 use crate::{files, text};
 use fault::{Listing, Span, Unmet};
-use generate::{MOST_BYTES, MOST_ITEMS, Unmade};
-pub use generate::{Made, Schedule, Style, Wish};
+use generate::Unmade;
+pub use generate::{Made, Schedule, Shortfall, Style, Wish};
 use layout::Layout;
 use read::Refusal;
 pub use shrink::{Edit, Parsed, blocks};
@@ -45,11 +44,22 @@ pub struct Spec {
     layout: Layout,
 }
 
+fn read_listing(path: &Path) -> Result<Listing> {
+    Ok(Listing { path: files::shown(path), text: text::decode(&files::read(path, LARGEST_FILE)?) })
+}
+
 impl Spec {
     /// With a `signature`, it describes that function's arguments.
     pub fn load(path: &Path, signature: Option<&Signature>) -> Result<Self> {
-        let text = text::decode(&files::read(path, LARGEST_FILE)?);
-        Self::new(Listing { path: files::shown(path), text }, signature)
+        Self::new(read_listing(path)?, signature)
+    }
+
+    /// The function that the spec at `path` declares, for solutions that have no problem.
+    pub fn function_in(path: &Path) -> Result<Option<Signature>> {
+        let listing = read_listing(path)?;
+        let declared =
+            parse::parse(&listing.text).and_then(|lines| compile::declared_function(&lines));
+        declared.map_err(|mistake| listing.error(mistake))
     }
 
     fn new(listing: Listing, signature: Option<&Signature>) -> Result<Self> {
@@ -117,15 +127,11 @@ impl Spec {
         })
     }
 
-    pub fn limit_in_words() -> String {
-        format!("{} million values and {}", MOST_ITEMS / 1_000_000, show_size(MOST_BYTES))
-    }
-
     fn too_large(&self, span: Span) -> Error {
         self.listing.error(span.mistake(
             format!(
                 "this asks for too much: a generated input holds at most {}",
-                Self::limit_in_words()
+                generate::limit_in_words()
             ),
             "lower the bound on its length",
         ))

@@ -83,7 +83,17 @@ impl State {
             Some(format!("{} = {}", layout.fields[slot].name, value.quoted()))
         });
         let known = Vec::from_iter(known).join(", ");
-        let given = if known.is_empty() { known } else { format!(" for {known}") };
+        let given = match condition.sides()[..] {
+            _ if !known.is_empty() => format!(" for {known}"),
+            [[left, right]] => {
+                format!(
+                    ", with {} on its left and {} on its right",
+                    left.value(self)?.quoted(),
+                    right.value(self)?.quoted()
+                )
+            }
+            _ => String::new(),
+        };
         Err(span.unmet(format!("the condition fails{given}")))
     }
 
@@ -91,7 +101,14 @@ impl State {
     pub fn end_item(&mut self, fields: &[Slot], layout: &Layout) {
         // Backwards, since the second end of an edge needs the first.
         for &slot in fields.iter().rev() {
-            let Some(value) = self.columns[slot].current.take() else { continue };
+            let (column, field) = (&mut self.columns[slot], &layout.fields[slot]);
+            // Most lists have no rule, and moving their values about would be most of the work.
+            if field.is_forgotten() {
+                column.count += usize::from(column.current.is_some());
+                column.current = None;
+                continue;
+            }
+            let Some(value) = column.current.take() else { continue };
             for index in 0..self.columns[slot].tallies.len() {
                 let reached = self.tally_with(&self.columns[slot].tallies[index], &value);
                 self.columns[slot].tallies[index].reached = reached;
@@ -101,7 +118,7 @@ impl State {
             {
                 self.columns[slot].graph.iter_mut().for_each(|graph| graph.add(edge));
             }
-            self.columns[slot].add(value, layout.fields[slot].needs);
+            self.columns[slot].add(value, field.needs);
         }
     }
 

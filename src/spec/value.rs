@@ -10,12 +10,16 @@ pub const MOST_PLACES: u32 = 18;
 
 /// `units` / 10^`places`, with no more places than it needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+// Aligned for `i128`, a value would be half as large again.
+#[repr(Rust, packed(8))]
 pub struct Number {
     pub units: i128,
     pub places: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+// With a whole word for the tag, a value is copied in aligned words, which is much quicker.
+#[repr(u64)]
 pub enum Value {
     Number(Number),
     /// Any text of one character, which keeps a long string cheap.

@@ -135,14 +135,18 @@ impl<S: Source> Walk<'_, S> {
             return self.take(slot, field, value);
         }
         self.resolve(slot, field)?;
-        let choices = self.state.columns[slot].set.count();
-        let tries = if choices <= 1 { 1 } else { (choices.min(MOST_TRIES) * 8).min(MOST_TRIES) };
-        self.attempt(Redo::Value, tries as usize, slot..slot + 1, |walk| {
+        let give = |walk: &mut Self| {
             let value = walk.source.value(slot, field, &walk.state, walk.retries)?;
             walk.source.printer().into_iter().for_each(|printer| printer.value(field, &value));
             walk.tape.iter_mut().for_each(|tape| tape.add_value(slot, &value));
             walk.take(slot, field, value)
-        })
+        };
+        if self.source.printer().is_none() {
+            return give(self);
+        }
+        let choices = self.state.columns[slot].set.count();
+        let tries = if choices <= 1 { 1 } else { (choices.min(MOST_TRIES) * 8).min(MOST_TRIES) };
+        self.attempt(Redo::Value, tries as usize, slot..slot + 1, give)
     }
 
     fn resolve(&mut self, slot: Slot, field: &Field) -> Walked<()> {

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::grade::{Grader, PreparedProblem, References, Validator, Worker};
 use crate::language::Program;
 use crate::model::{Cancel, Case, CaseResult, Data, Verdict};
-use crate::spec::Spec;
+use crate::spec::{Shortfall, Spec};
 use crate::text;
 
 /// A validator costs a process, so it sees the first inputs, then a share, and every failure.
@@ -46,7 +46,9 @@ pub struct Record {
     pub skipped: usize,
     pub reach: Reach,
     pub variety: Variety,
-    pub was_held_back: bool,
+    pub shortfall: Option<Shortfall>,
+    /// Whether any answer, or without answers any output, had something in it.
+    pub has_output: bool,
 }
 
 /// What came of one input.
@@ -220,6 +222,8 @@ impl<'a> Hunt<'a> {
             };
         }
         let result = if case.answer.is_some() || self.prepared.problem.task.is_interactive() {
+            self.record().has_output |=
+                !matches!(&case.answer, Some(Data::Bytes(bytes)) if bytes.is_empty());
             worker.judge(self.prepared, &self.submission, &case, cancel)?
         } else {
             self.judge_unanswered(worker, &case, cancel)?
@@ -253,6 +257,7 @@ impl<'a> Hunt<'a> {
         cancel: &Cancel,
     ) -> Result<CaseResult> {
         let tryout = worker.try_out(self.prepared, &self.submission, case, cancel)?;
+        self.record().has_output |= !tryout.output.is_empty();
         if tryout.result.verdict != Verdict::Accepted
             || !self.options.asks_checker_alone(&self.prepared.problem)
         {

@@ -1,10 +1,10 @@
 //! Where a hunt's inputs come from: a spec, or generators that take turns.
 
-use super::HuntOptions;
+use super::{Goal, HuntOptions};
 use crate::error::{Error, Result};
 use crate::grade::{Generator, Worker, fill_arguments};
 use crate::language::Program;
-use crate::model::{Cancel, Problem, StressInputs};
+use crate::model::{Cancel, JuryProgram, Problem, StressInputs};
 use crate::random::Random;
 use crate::spec::{Made, Schedule, Spec, Style, Wish};
 
@@ -46,7 +46,10 @@ impl Inputs {
     ) -> Result<Self> {
         let (max_size, mut programs) = (options.max_size.or(problem.stress.max_size), Vec::new());
         let inputs = |maker| Self { seed: options.seed, runs: options.runs, maker };
-        for generator in &problem.generators {
+        // A spec shrinks a case as its validator, even if it is too large to generate from.
+        let is_needed =
+            |generator: &&JuryProgram| !generator.is_spec || options.goal != Goal::FailedCase;
+        for generator in problem.generators.iter().filter(is_needed) {
             match worker.build_generator(problem, generator, cancel)? {
                 Generator::Program(program) => programs.push(*program),
                 Generator::Spec(spec) => {
@@ -56,7 +59,9 @@ impl Inputs {
             }
         }
         let mut calling = problem.stress.clone();
-        if options.has_loose_generator && needs_size(worker, &programs[0], cancel)? {
+        if let ([loose], true) = (&programs[..], options.has_loose_generator)
+            && needs_size(worker, loose, cancel)?
+        {
             calling.args = StressInputs::default().args;
         }
         let sizes = sizes_up_to(max_size.unwrap_or(USUAL_MAX_SIZE));
@@ -100,7 +105,7 @@ impl Inputs {
                 let turn = order.number.checked_rem(programs.len());
                 let program = &programs[turn.ok_or_else(|| Error::new("there is no generator"))?];
                 let input = worker.generate(program, &self.arguments(order), cancel)?;
-                Ok(input.map(|input| Made { input, was_held_back: false }))
+                Ok(input.map(|input| Made { input, shortfall: None }))
             }
         }
     }

@@ -20,6 +20,7 @@ use crate::grade::{Grader, Job, PreparedProblem};
 use crate::language::BuildError;
 use crate::model::{Cancel, CaseResult, Limits, Problem, Verdict};
 use crate::problem::save::{NewCase, Saved};
+use crate::spec::Shortfall;
 use hunt::Hunt;
 pub use reach::Reach;
 pub use shrink::Unfinished;
@@ -68,6 +69,7 @@ pub struct Counterexample {
     pub result: CaseResult,
 }
 
+#[derive(Default)]
 pub struct HuntResult {
     pub outcome: Outcome,
     /// How many inputs were tried, up to the one that failed.
@@ -76,11 +78,14 @@ pub struct HuntResult {
     pub dropped: usize,
     pub reach: Reach,
     pub seeding: Seeding,
-    /// Whether the limit on a generated input kept it below what the spec allows.
-    pub was_held_back: bool,
+    pub shortfall: Option<Shortfall>,
+    /// Whether inputs passed, and nothing was printed for any.
+    pub was_silent: bool,
 }
 
+#[derive(Default)]
 pub enum Outcome {
+    #[default]
     NoneFound,
     /// With the limits that it ran under.
     Slowest(Box<Slowest>, Limits),
@@ -129,19 +134,16 @@ pub fn stress(
     cancel: &Cancel,
     on_found: impl FnOnce(usize),
 ) -> Result<HuntResult> {
-    let plain = |outcome, runs| HuntResult {
-        outcome,
-        runs,
-        dropped: 0,
-        reach: Reach::default(),
-        seeding: Seeding::Heeded,
-        was_held_back: false,
-    };
     let submission =
         match grader.worker().build_submission(prepared, &job.submission.source, job.build, cancel)
         {
             Ok(program) => program,
-            Err(BuildError::Compile(error)) => return Ok(plain(Outcome::DoesNotCompile(error), 0)),
+            Err(BuildError::Compile(error)) => {
+                return Ok(HuntResult {
+                    outcome: Outcome::DoesNotCompile(error),
+                    ..HuntResult::default()
+                });
+            }
             Err(BuildError::Judge(error)) => return Err(error),
         };
     let limits = submission.limits;
@@ -176,9 +178,15 @@ pub fn stress(
         add_answer(&hunt, &mut outcome, cancel)?;
     }
     let record = hunt.record();
-    let (dropped, reach, was_held_back) =
-        (record.dropped, record.reach.clone(), record.was_held_back);
-    Ok(HuntResult { outcome, runs, dropped, reach, seeding, was_held_back })
+    Ok(HuntResult {
+        outcome,
+        runs,
+        dropped: record.dropped,
+        reach: record.reach.clone(),
+        seeding,
+        shortfall: record.shortfall,
+        was_silent: passed > 0 && !record.has_output,
+    })
 }
 
 fn catch(

@@ -113,7 +113,9 @@ pub fn try_order(
     };
     keep(&made.input);
     let load = hunt.load_of(order, &made.input);
-    hunt.record().was_held_back |= made.was_held_back;
+    if made.shortfall.is_some() {
+        hunt.record().shortfall = made.shortfall;
+    }
     if !hunt.record().reach.covers(load) {
         return Ok(None);
     }

@@ -18,8 +18,9 @@ pub struct Variety {
     inputs: usize,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Seeding {
+    #[default]
     Heeded,
     /// Every seed gave the same input.
     Constant,

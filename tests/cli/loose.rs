@@ -257,3 +257,20 @@ fn a_missing_file_is_named() {
     }
     files().judge("stress right --reference brute").exits(2).says("--spec or --generator");
 }
+
+#[test]
+fn a_spec_can_declare_the_function_that_both_files_have() {
+    needs!("python3");
+    let arguments = "nums[1..50] in -99..99\n";
+    let workspace = folder()
+        .file("fast.py", "def solution(nums):\n    return max(nums + [0])\n")
+        .file("brute.py", "def solution(nums):\n    return max(nums)\n")
+        .file("input.spec", arguments);
+    let hunt = "stress fast.py --reference brute.py --spec input.spec";
+    workspace.judge(&format!("{hunt} --runs 2")).says("nothing was printed on any input");
+    workspace.write("input.spec", format!("function solution(nums: int[]) -> int\n{arguments}"));
+    assert_eq!(counterexample(&workspace.judge(&format!("{hunt} {PATIENT}")).exits(1)), "[-1]\n");
+    workspace
+        .write("input.spec", format!("function solution(nums: integer[]) -> int\n{arguments}"));
+    workspace.judge(hunt).exits(2).says("input.spec:1:25: this names an unknown type");
+}

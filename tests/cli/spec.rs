@@ -127,3 +127,13 @@ fn a_functions_arguments_are_generated_and_shrunk() {
         serde_json::from_str(report["counterexample"]["input"].as_str().unwrap()).unwrap();
     assert!(maze.concat().len() <= 6, "{maze:?}");
 }
+
+#[test]
+fn an_input_that_falls_short_of_the_largest_is_pointed_out() {
+    let workspace = pairs()
+        .settings("[[generate]]\ngroup = 'large'\nargs = ['{seed}', 'max']\nseeds = [1]")
+        .file("problems/sum/reference", "#!/bin/sh\necho 3\n")
+        .file("problems/sum/input.spec", "n in 1..1000\na[n] in 1..9 where sum(a) < 9 and n > 1")
+        .file("problems/sum/cases/1.in", "2\n1 2\n");
+    workspace.judge("regen").exits(0).says("large/1, the spec allows larger inputs than were made");
+}

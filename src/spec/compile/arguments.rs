@@ -1,10 +1,11 @@
 //! For a function problem: holds the spec's items to the function's parameters.
 
 use super::Compiler;
-use crate::model::{Base, Param};
+use crate::model::{Base, Param, Signature, Type, is_identifier};
 use crate::spec::domain::Domain;
 use crate::spec::fault::{Checked, Span};
 use crate::spec::layout::{Mark, Step};
+use crate::spec::parse::syntax::{Declaration, Head, Line, Name};
 
 impl Compiler<'_> {
     fn parameter(&self) -> Option<&Param> {
@@ -61,4 +62,38 @@ impl Compiler<'_> {
             "describe each parameter of `{signature}` in turn; a length goes in brackets, as in `a[n in 1..9]`"
         )
     }
+}
+
+/// The function that the first line declares, if it does.
+pub fn declared_function(lines: &[Line]) -> Checked<Option<Signature>> {
+    let Some(Line { span, head: Head::Function(Declaration { name, params, result }), .. }) =
+        lines.first()
+    else {
+        return Ok(None);
+    };
+    let identifier = |name: &Name| {
+        let mistake =
+            || name.span.mistake("this is not an identifier", "use ASCII letters, digits and `_`");
+        is_identifier(&name.text).then(|| name.text.clone()).ok_or_else(mistake)
+    };
+    let kind = |name: &Name| {
+        Type::try_from(name.text.clone()).map_err(|error| {
+            name.span.mistake(format!("this {}", error.cause), error.help.concat())
+        })
+    };
+    let param = |(name, its_type): &(Name, Name)| {
+        Ok(Param { name: identifier(name)?, kind: kind(its_type)? })
+    };
+    let judged =
+        params.iter().any(|(name, _)| name.text == result.text).then(|| result.text.clone());
+    let signature = Signature {
+        name: identifier(name)?,
+        params: params.iter().map(param).collect::<Checked<_>>()?,
+        returns: if judged.is_some() { Type::default() } else { kind(result)? },
+        judged,
+        methods: Vec::new(),
+    };
+    let fix = "after `->`, write the type that it returns, or the array that it changes in place";
+    signature.validate().map_err(|error| span.mistake(error.cause, fix))?;
+    Ok(Some(signature))
 }

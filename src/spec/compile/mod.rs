@@ -2,10 +2,12 @@
 
 mod arguments;
 mod domains;
+mod fields;
 mod items;
 mod kinds;
 mod lists;
 mod names;
+mod rules;
 mod terms;
 
 use super::fault::{Checked, Span};
@@ -13,6 +15,7 @@ use super::layout::{Constraint, Layout, Slot, Step};
 use super::parse::syntax::{Head, Line, Term};
 use super::state::State;
 use crate::model::Signature;
+pub use arguments::declared_function;
 use names::Binding;
 
 /// How often a generator takes a line anew, a line with a `where` below it, and a whole item.
@@ -75,6 +78,18 @@ impl Compiler<'_> {
                 Head::Where(condition) => {
                     self.add_condition(line.span, condition, &mut steps)?;
                     continue;
+                }
+                Head::Function(_)
+                    if steps.is_empty() && self.next_slot() == 0 && self.layout.is_json =>
+                {
+                    continue;
+                }
+                Head::Function(_) => {
+                    let fix = "put it first, or for a problem write [function] in its problem.toml";
+                    return Err(line.span.mistake(
+                        "a function can be declared only at the top of a loose spec",
+                        fix,
+                    ));
                 }
                 Head::Items(items) => (self.line(line.span, items)?, LINE_TRIES),
                 Head::Let { name, value, rules } => (vec![self.computed(name, value, rules)?], 1),

@@ -85,7 +85,14 @@ impl Compiler<'_> {
 
     pub(super) fn look_up(&self, name: &Name) -> Checked<&Binding> {
         let word = &name.text;
-        if let Some(binding) = self.bindings.iter().rfind(|binding| binding.name == *word) {
+        let mut named = self.bindings.iter().rev().filter(|binding| binding.name == *word);
+        if let Some(binding) = named.next() {
+            let list_of = |binding: &Binding| self.layout.fields[binding.slot].list;
+            if !binding.is_open && named.any(|other| list_of(other) == list_of(binding)) {
+                let cause =
+                    format!("`{word}` is given in several branches, so it could mean either");
+                return Err(name.span.mistake(cause, "give each a name of its own"));
+            }
             return Ok(binding);
         }
         let known = self.bindings.iter().map(|binding| binding.name.as_str());

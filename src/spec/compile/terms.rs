@@ -64,10 +64,7 @@ impl Compiler<'_> {
                 self.number(&sides[0])?.arithmetic(*operator, self.number(&sides[1])?).kind
             }
             TermKind::Chain(..) | TermKind::Not(_) | TermKind::All(_) | TermKind::Any(_) => {
-                return Err(span.mistake(
-                    "this is a condition, where a value is needed",
-                    "put it after `where`",
-                ));
+                ExprKind::Holds(Box::new(self.condition(term)?))
             }
         };
         self.folded(Expr { span, kind })
@@ -95,7 +92,7 @@ impl Compiler<'_> {
         let field = &mut self.layout.fields[slot];
         if field.form() != Some(Form::Character) {
             return Err(name.span.mistake(
-                format!("`{word}` is a list here"),
+                format!("outside its own line or block, `{word}` is the list of all its values"),
                 format!("write {word}[1], len({word}), sum({word}), min({word}) or max({word}); a `where` on its own line holds for each item"),
             ));
         }

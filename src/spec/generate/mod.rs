@@ -3,25 +3,28 @@
 //! A seed's input is part of users' problems, so nothing here may change what a seed gives. All of
 //! it is integer arithmetic, which is the same on every machine.
 
+mod draw;
 mod graphs;
 mod mood;
 mod plan;
 mod schedule;
 mod source;
 
+use std::fmt;
+
 use super::fault::{Span, Stop, Unmet};
 use super::layout::Layout;
 use super::walk::walk;
 use crate::error::Result;
 use crate::model::Cancel;
-use crate::model::units::MIB;
+use crate::model::units::{MIB, show_size};
 use crate::random::Random;
 pub use schedule::{Schedule, Slant, Style, Wish};
 use source::Generator;
 
 /// The most items of all lists of one input, and its most bytes.
-pub const MOST_ITEMS: usize = 10_000_000;
-pub const MOST_BYTES: u64 = 256 * MIB;
+const MOST_ITEMS: usize = 10_000_000;
+const MOST_BYTES: u64 = 256 * MIB;
 
 const MOST_ATTEMPTS: u32 = 400;
 /// After so much work the attempts are small, and after as much again there are none.
@@ -30,8 +33,34 @@ const SMALL: u64 = 100;
 
 pub struct Made {
     pub input: Vec<u8>,
-    /// Whether the limit on an input, and not the wish, kept a count down.
-    pub was_held_back: bool,
+    pub shortfall: Option<Shortfall>,
+}
+
+/// What kept an input smaller than its wish and its spec allow.
+#[derive(Clone, Copy)]
+pub enum Shortfall {
+    Limit,
+    Constraints,
+}
+
+impl fmt::Display for Shortfall {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("the spec allows larger inputs than were made, because ")?;
+        match self {
+            Self::Limit => write!(
+                f,
+                "an input holds at most {}; `total at most` bounds a sum",
+                limit_in_words()
+            ),
+            Self::Constraints => f.write_str(
+                "no large one met its conditions; say them with ranges and rules if you can",
+            ),
+        }
+    }
+}
+
+pub fn limit_in_words() -> String {
+    format!("{} million values and {}", MOST_ITEMS / 1_000_000, show_size(MOST_BYTES))
 }
 
 /// Why no input came of a wish.
@@ -47,15 +76,21 @@ pub fn generate(
     cancel: &Cancel,
 ) -> Result<Result<Made, Unmade>> {
     let (mut work, mut obstacles, mut largest) = (0, Vec::new(), u64::MAX);
-    let (mut too_large, mut work_when_small) = (None, None);
+    let (mut too_large, mut work_when_small, mut count_aimed_at) = (None, None, 0);
     for attempt in 0..MOST_ATTEMPTS {
-        let wish = wish.for_attempt(attempt, largest);
+        let attempt_wish = wish.for_attempt(attempt, largest);
         let mut generator =
-            Generator::new(layout, Random::new(seed, attempt as usize), wish, cancel);
+            Generator::new(layout, Random::new(seed, attempt as usize), attempt_wish, cancel);
         match walk(layout, &mut generator, None) {
             Ok(()) => {
-                let was_held_back = generator.was_held_back || too_large.is_some();
-                return Ok(Ok(Made { input: generator.printer.bytes, was_held_back }));
+                let shortfall = if generator.was_held_back || too_large.is_some() {
+                    Some(Shortfall::Limit)
+                } else {
+                    let has_retreated = generator.largest_count < count_aimed_at / 2;
+                    (has_retreated && wish.style == Style::Largest)
+                        .then_some(Shortfall::Constraints)
+                };
+                return Ok(Ok(Made { input: generator.printer.bytes, shortfall }));
             }
             Err(Stop::Failed(error)) => return Err(*error),
             Err(Stop::Unmet(unmet)) => obstacles.push(*unmet),
@@ -66,6 +101,7 @@ pub fn generate(
             }
         }
         cancel.check()?;
+        count_aimed_at = count_aimed_at.max(generator.largest_count);
         work += generator.work();
         match work_when_small {
             Some(before) if work > before + MUCH_WORK => break,

@@ -104,9 +104,9 @@ impl Schedule {
             layout.fields.iter().any(|field| field.domain().is_some_and(|it| it.has_words));
         let top = widest.max(if has_words { LIGHT.into() } else { 1 }).min(largest.into());
         let sizes: Vec<_> = RUNGS.into_iter().filter(|&size| i128::from(size) < top).collect();
-        let longest =
-            layout.lists.iter().flat_map(|list| &list.extents).map(|extent| extent.1).max();
-        let is_light = |size: u64| size <= LIGHT || longest.unwrap_or(0) <= LIGHT.into();
+        let lengths = layout.lists.iter().flat_map(|list| &list.extents).map(|&(_, most)| most);
+        let longest = lengths.max().unwrap_or(0);
+        let is_light = |size: u64| size <= LIGHT || longest <= LIGHT.into();
 
         let mut round = Vec::new();
         for &size in &sizes {

@@ -1,7 +1,8 @@
 //! The grammar of one line. `base` is where that line starts in the spec.
 
 use super::syntax::{
-    Bound, Choice, Choices, Head, Item, Name, Rule, RuleKind, Shape, Size, Term, TermKind,
+    Bound, Choice, Choices, Declaration, Head, Item, Name, Rule, RuleKind, Shape, Size, Term,
+    TermKind,
 };
 use crate::spec::expr::{Comparison, Operator};
 use crate::spec::fault::Span;
@@ -43,6 +44,10 @@ peg::parser! {
                 Head::Repeat { size, until }
             }
             / key("one") _ key("of") _ ":" { Head::OneOf }
+            / key("function") _ name:name() _ "(" _ params:(parameter() ** (_ "," _)) _ ")"
+                _ "->" _ result:type_name() {
+                Head::Function(Declaration { name, params, result })
+            }
             / key("if") _ condition:term() _ ":" { Head::If(condition) }
             / key("else") _ ":" { Head::Else }
             / key("where") _ condition:term() { Head::Where(condition) }
@@ -50,6 +55,11 @@ peg::parser! {
                 Head::Let { name, value, rules }
             }
             / items:items() { Head::Items(items) }
+
+        rule parameter() -> (Name, Name) = name:name() _ ":" _ kind:type_name() { (name, kind) }
+        rule type_name() -> Name = it:spanned(<$(letter()+ "[]"*)>) {
+            Name { span: it.0, text: it.1.to_owned() }
+        }
 
         // A comma in `100,000` must not start another item.
         rule items() -> Vec<Item> = item() ++ (_ "," !(['0'..='9']*<3> !letter()) _)

@@ -24,8 +24,16 @@ const KEYWORDS: [&str; 15] = [
 ];
 
 /// What a line holds, and the fix, in which `$1` is the first group. The first that fits is given.
-const SLIPS: [(&str, &str); 22] = [
+const SLIPS: [(&str, &str); 24] = [
     (r"^\s*([^\s<≤]+)\s*(?:<=|≤)\s*(\w+)\s*(?:<=|≤)\s*([^\s,]+)", "write `$2 in $1..$3`"),
+    (
+        r"^\s*(function|def)\s+\w+\s*\(",
+        "write it as `function solution(nums: int[], k: int) -> long`",
+    ),
+    (
+        r"^\s*let\s+(\w+)\s+in\b",
+        "`let $1 = …` computes a value; a length that the input lacks is `a[$1 in 1..9]`",
+    ),
     (r"\d,\d\d\d\b", "write a number without commas, as 100000, 100_000 or 10^5"),
     (r"\.\.[.=<]|…|~", "write a range as `1..9`; both ends count"),
     (r"\*\*", "write a power as `10^9`"),

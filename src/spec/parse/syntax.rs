@@ -14,10 +14,20 @@ pub enum Head {
     Items(Vec<Item>),
     Repeat { size: Size, until: Option<String> },
     OneOf,
+    Function(Declaration),
     If(Term),
     Else,
     Where(Term),
     Let { name: Name, value: Term, rules: Vec<Rule> },
+}
+
+/// Such as `solution(nums: int[]) -> long`.
+pub struct Declaration {
+    pub name: Name,
+    /// Each with its type.
+    pub params: Vec<(Name, Name)>,
+    /// A type, or the parameter that is changed in place.
+    pub result: Name,
 }
 
 #[derive(Clone)]

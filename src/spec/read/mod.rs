@@ -13,7 +13,7 @@ use super::state::{Progress, State};
 use super::tape::Tape;
 use super::value::{Number, Value, quoted};
 use super::walk::{Source, walk};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::Cancel;
 use crate::model::units::show_size;
 use crate::text;
@@ -70,7 +70,7 @@ pub fn read(
         Err(Stop::TooLarge(_) | Stop::GaveUp) => unreachable!("only a generator stops so"),
     };
     if let Some(error) = reader.scanner.failure {
-        return Err(error.into());
+        return Err(Error::from(error).context("cannot read an input"));
     }
     let line = reader.last_line;
     if reader.scanner.looked_too_far {

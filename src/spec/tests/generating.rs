@@ -1,5 +1,8 @@
 use std::collections::HashSet;
 
+use proptest::prelude::*;
+use proptest::sample::{select, subsequence};
+
 use super::{SPECS, numbers, spec};
 use crate::model::Cancel;
 use crate::spec::{Style, Wish};
@@ -136,3 +139,38 @@ fn a_spec_that_asks_for_too_much_is_refused_before_anything_is_made() {
     }
     assert!(spec("n in 1..10^5, m in 1..10^5\ng[n][m] in [01]").require_feasible_size().is_ok());
 }
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 200, ..crate::seeded() })]
+
+    #[test]
+    fn any_rules_together_are_met_or_refused(
+        list in select(&["a[n] in", "a[n][2] in", "a[0..6] in", "repeat n:\n  k in 0..n, a in", "repeat n:\n  one of:\n    \"x\", \"y\"\n    a in"][..]),
+        values in select(&["0..9", "-10^30..10^30", "n..2*n", "-1 | 3..99", "0.0..9.5", "b"][..]),
+        rules in subsequence(&RULES[..], 0..4),
+        seed in 0..99_u64,
+    ) {
+        let rules: String = rules.iter().map(|rule| format!(", {rule}")).collect();
+        let spec = spec(&format!("n in 0..9\nb[9] in 0..99\n{list} {values}{rules}"));
+        let wish = spec.schedule(None).wish(seed as usize, None);
+        if let Ok(made) = spec.generate(seed, wish, &Cancel::default()).unwrap() {
+            let input = String::from_utf8(made.input).unwrap();
+            prop_assert_eq!(spec.refusal(&input), None);
+            for step in super::shrinking::steps(&spec, &input).iter().step_by(7) {
+                prop_assert_eq!(spec.refusal(step), None);
+            }
+        }
+    }
+}
+
+const RULES: [&str; 9] = [
+    "distinct",
+    "sorted",
+    "descending",
+    "at most 2 of 3 | 5",
+    "at least 1 of 0..4",
+    "total at most 20",
+    "total at least n",
+    "places 0..1",
+    "where a != 4",
+];

@@ -64,6 +64,12 @@ fn each_slip_gets_its_place_and_its_likely_fix() {
         ("a[3] in 1..9\nwhere a > 1", "2:7", "sum(a)"),
         ("a[3] in 1..9\nwhere a[0] > 1", "2:9", "count from 1"),
         ("a[3] in 1..9\nwhere summ(a) > 1", "2:7", "did you mean `sum`"),
+        ("let n in 1..9", "1:7", "`a[n in 1..9]`"),
+        (
+            "repeat 3:\n  one of:\n    1, x in 1..9\n    2, x in 1..9\nwhere sum(x) > 1",
+            "5:11",
+            "a name of its own",
+        ),
         ("u v in tree 1..9", "1:1", "below a `repeat"),
         ("repeat 3:\n  u v in conected graph 1..9", "2:10", "did you mean `connected`"),
         ("one of:\n  x in 1..9\n  y in 5..20", "3:3", "a word or a number of its own"),

@@ -2,7 +2,7 @@ use super::{SPECS, numbers, spec};
 use crate::model::Cancel;
 use crate::spec::{Spec, Style, Wish};
 
-fn steps(spec: &Spec, input: &str) -> Vec<String> {
+pub fn steps(spec: &Spec, input: &str) -> Vec<String> {
     let parsed = spec.parse(input.as_bytes(), &Cancel::default()).unwrap().unwrap();
     let edits = [parsed.cuts(), parsed.changes()].concat();
     edits.iter().filter_map(|edit| String::from_utf8(parsed.edited(edit)?).ok()).collect()

@@ -158,6 +158,13 @@ fn a_condition_is_about_each_item_or_about_the_whole() {
         "s[3] in [ab]\nt[3] in [ab]\nwhere s != t and count(t, \"a\") >= 1",
         &[("aab\naba\n", ""), ("aab\naab\n", "line 2:"), ("aab\nbbb\n", "line 2:")],
     );
+    check(
+        "repeat 3:\n  x in 1..9\n  let is_odd = x % 2 == 1\nwhere sum(is_odd) == 2",
+        &[
+            ("1\n2\n3\n", ""),
+            ("1\n2\n4\n", "line 3: the condition fails, with 1 on its left and 2 on its right"),
+        ],
+    );
     check("n in 0..1\nwhere 1 / n == 1", &[("0\n", "line 1: it divides by zero")]);
     check(
         "w in /[a-z]+/, n in 1..9 where len(w) == n and gcd(n, 6) == max(1, abs(-3))",
