@@ -7,7 +7,7 @@ use super::fault::{Span, Walked};
 use super::layout::Slot;
 use super::pattern::Pattern;
 use super::state::State;
-use super::value::{Number, Value};
+use super::value::{Number, Sorts, Value};
 use crate::text;
 
 /// Leaves room to subtract one end of a range from the other, and to add up a few ranges.
@@ -17,8 +17,7 @@ const LARGEST: i128 = 10_i128.pow(36);
 pub struct Domain {
     pub span: Span,
     pub parts: Vec<Part>,
-    pub has_numbers: bool,
-    pub has_words: bool,
+    pub sorts: Sorts,
     /// Whether it is the same for all the items of its list.
     pub is_steady: bool,
 }
@@ -52,8 +51,8 @@ enum Piece {
 }
 
 impl Domain {
-    pub fn of(span: Span, parts: Vec<Part>) -> Self {
-        Self { span, parts, has_numbers: false, has_words: false, is_steady: false }
+    pub fn range(span: Span, low: Expr, high: Expr) -> Self {
+        Self { span, parts: vec![Part::Range(low, high)], sorts: Sorts::NUMBERS, is_steady: false }
     }
 
     pub fn is_pattern(&self) -> bool {

@@ -5,6 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use super::domain::{Domain, Set};
 use super::expr::{Condition, Expr};
 use super::fault::Span;
+use super::value::Sorts;
 
 /// A field's place in `Layout::fields`. Fields are numbered in the order of the input.
 pub type Slot = usize;
@@ -218,9 +219,8 @@ impl Field {
         *self.places.end()
     }
 
-    /// Whether it can be a number, and whether a word.
-    pub fn sorts(&self) -> (bool, bool) {
-        self.domain().map_or((true, false), |domain| (domain.has_numbers, domain.has_words))
+    pub fn sorts(&self) -> Sorts {
+        self.domain().map_or(Sorts::NUMBERS, |domain| domain.sorts)
     }
 
     /// Whether no later step needs more of its values than their count.
@@ -236,7 +236,7 @@ impl Field {
     }
 
     pub fn holds_numbers(&self) -> bool {
-        self.sorts().0
+        self.sorts().numbers
     }
 }
 

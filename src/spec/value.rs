@@ -222,3 +222,19 @@ impl fmt::Display for Value {
         }
     }
 }
+
+/// Which sorts of value something can be.
+#[derive(Clone, Copy, Default)]
+pub struct Sorts {
+    pub numbers: bool,
+    pub words: bool,
+}
+
+impl Sorts {
+    pub const NUMBERS: Self = Self { numbers: true, words: false };
+    pub const WORDS: Self = Self { numbers: false, words: true };
+
+    pub fn overlap(self, other: Self) -> bool {
+        (self.numbers && other.numbers) || (self.words && other.words)
+    }
+}

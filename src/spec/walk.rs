@@ -21,7 +21,9 @@ pub trait Source {
     fn printer(&mut self) -> Option<&mut Printer>;
 
     fn mark(&mut self, mark: Mark, _span: Span) -> Walked<()> {
-        self.printer().into_iter().for_each(|printer| printer.mark(mark));
+        if let Some(printer) = self.printer() {
+            printer.mark(mark);
+        }
         Ok(())
     }
 
@@ -90,7 +92,9 @@ impl<S: Source> Walk<'_, S> {
                 Step::Where(constraint) => self.state.require(constraint, self.layout)?,
                 Step::OneOf { span, kinds } => {
                     let chosen = self.source.kind(*span, kinds, &self.state, self.retries)?;
-                    self.tape.iter_mut().for_each(|tape| tape.add_kind(chosen));
+                    if let Some(tape) = &mut self.tape {
+                        tape.add_kind(chosen);
+                    }
                     self.steps(&kinds[chosen].steps)?;
                 }
                 Step::If { condition, then, otherwise } => {
@@ -121,7 +125,9 @@ impl<S: Source> Walk<'_, S> {
                     return outcome;
                 }
             }
-            self.source.printer().zip(start).into_iter().for_each(|(it, start)| it.rewind(start));
+            if let Some((printer, start)) = self.source.printer().zip(start) {
+                printer.rewind(start);
+            }
             self.state.columns[slots.clone()].iter_mut().for_each(|column| column.current = None);
             (tried, self.retries) = (tried + 1, self.retries + 1);
         }
@@ -137,8 +143,12 @@ impl<S: Source> Walk<'_, S> {
         self.resolve(slot, field)?;
         let give = |walk: &mut Self| {
             let value = walk.source.value(slot, field, &walk.state, walk.retries)?;
-            walk.source.printer().into_iter().for_each(|printer| printer.value(field, &value));
-            walk.tape.iter_mut().for_each(|tape| tape.add_value(slot, &value));
+            if let Some(printer) = walk.source.printer() {
+                printer.value(field, &value);
+            }
+            if let Some(tape) = &mut walk.tape {
+                tape.add_value(slot, &value);
+            }
             walk.take(slot, field, value)
         };
         if self.source.printer().is_none() {
@@ -192,7 +202,9 @@ impl<S: Source> Walk<'_, S> {
         }
 
         self.source.begin_list(id, list, &self.state)?;
-        self.tape.iter_mut().for_each(|tape| tape.begin_list(id, list));
+        if let Some(tape) = &mut self.tape {
+            tape.begin_list(id, list);
+        }
         let retries = std::mem::take(&mut self.retries);
         let walked = match unknown_count {
             Some(open) => self.read_until_over(id, open),
@@ -201,7 +213,9 @@ impl<S: Source> Walk<'_, S> {
         self.retries = retries;
         self.source.end_list();
         walked?;
-        self.tape.iter_mut().for_each(|tape| tape.end_list(list, &self.state.lists[id]));
+        if let Some(tape) = &mut self.tape {
+            tape.end_list(list, &self.state.lists[id]);
+        }
         list.fields.iter().try_for_each(|&slot| self.state.end_column(slot, &layout.fields[slot]))
     }
 
@@ -231,7 +245,9 @@ impl<S: Source> Walk<'_, S> {
 
     fn item(&mut self, id: usize) -> Walked<()> {
         let list = &self.layout.lists[id];
-        self.tape.iter_mut().for_each(|tape| tape.begin_item());
+        if let Some(tape) = &mut self.tape {
+            tape.begin_item();
+        }
         match list.open.as_ref().and_then(|open| open.until.as_ref()) {
             Some(last_line) => self.item_other_than(last_line, list)?,
             None => self.steps(&list.body)?,
@@ -273,7 +289,9 @@ impl<S: Source> Walk<'_, S> {
 
     fn write_last_line(&mut self, list: &List) -> Walked<()> {
         let last_line = list.open.as_ref().and_then(|open| open.until.as_ref());
-        self.source.printer().zip(last_line).into_iter().for_each(|(it, line)| it.line(line));
+        if let Some((printer, line)) = self.source.printer().zip(last_line) {
+            printer.line(line);
+        }
         Ok(())
     }
 }

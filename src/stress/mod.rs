@@ -23,6 +23,7 @@ use crate::problem::save::{NewCase, Saved};
 use crate::spec::Shortfall;
 use hunt::Hunt;
 pub use reach::Reach;
+use search::Ran;
 pub use shrink::Unfinished;
 use slowest::Climb;
 pub use slowest::Slowest;
@@ -153,7 +154,7 @@ pub fn stress(
     let climb = Climb::new(&hunt);
     let failure = search::first_failure(&hunt, cancel, |worker, run, cancel| match options.goal {
         Goal::FailedCase => {
-            Ok(Some((hunt.try_case(worker, &prepared.problem.cases[run], cancel), None)))
+            Ok(Ran::of(hunt.try_case(worker, &prepared.problem.cases[run], cancel)))
         }
         Goal::Slowest => climb.try_run(worker, run, cancel),
         Goal::Failure => {
@@ -237,7 +238,9 @@ fn add_answer(hunt: &Hunt, outcome: &mut Outcome, cancel: &Cancel) -> Result<()>
     }
     let mut worker = hunt.grader.worker();
     let mut references = worker.build_references(hunt.prepared, cancel)?;
-    hunt.options.reference_time.into_iter().for_each(|time| references.set_time_limit(time));
+    if let Some(time) = hunt.options.reference_time {
+        references.set_time_limit(time);
+    }
     if let Ok(case) = references.answer(hunt.case_of(input), &mut worker, cancel)? {
         *answer = case.answer.map(|answer| answer.read(false)).transpose()?;
     }

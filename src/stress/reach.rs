@@ -38,10 +38,8 @@ impl Reach {
         }
     }
 
-    pub fn answered(&mut self, load: Load) {
-        if let Load::Bytes(bytes) = load {
-            self.longest_answered = self.longest_answered.max(bytes);
-        }
+    pub fn answered(&mut self, bytes: usize) {
+        self.longest_answered = self.longest_answered.max(bytes);
     }
 
     pub fn failed(&mut self, load: Load, why: Error) {
@@ -57,7 +55,7 @@ impl Reach {
             }
             // Each failure costs the whole time limit, so the step back is a long one.
             Load::Bytes(bytes) => {
-                let most = self.longest_answered.max(bytes * 3 / 4);
+                let most = self.longest_answered.max(bytes / 2);
                 self.most_bytes = Some(self.most_bytes.map_or(most, |it| it.min(most)));
             }
         }

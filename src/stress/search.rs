@@ -10,8 +10,9 @@ use crate::error::{Error, Result};
 use crate::grade::Worker;
 use crate::model::Cancel;
 
-/// With none answered, so many time-outs show that the reference answers none.
+/// With none answered, so many time-outs, or inputs left out, show that the reference answers none.
 const HOPELESS_FAILURES: usize = 3;
+const HOPELESS_SKIPS: usize = 300;
 /// `--runs` gives up after so many inputs for each one, if nearly all are too hard.
 const MOST_SKIPPED_PER_RUN: usize = 50;
 
@@ -22,8 +23,18 @@ enum End {
     Over,
 }
 
-/// What a run came to, and how hard it was for the reference. `None` is for one that is left out.
-pub type Ran = Option<(Result<Tried>, Option<Load>)>;
+pub enum Ran {
+    /// It is past the reference's reach.
+    Skipped,
+    /// With how hard it was for the reference, if the input was generated.
+    Tried(Result<Tried>, Option<Load>),
+}
+
+impl Ran {
+    pub fn of(outcome: Result<Tried>) -> Self {
+        Self::Tried(outcome, None)
+    }
+}
 
 /// The number of the first run that fails, and its input. `None` if none did, or on an interrupt.
 pub fn first_failure(
@@ -70,28 +81,37 @@ fn is_past_last(hunt: &Hunt, run: usize) -> bool {
     let is_spent = |runs: usize| {
         run >= runs.saturating_add(record.skipped.min(runs.saturating_mul(MOST_SKIPPED_PER_RUN)))
     };
-    hunt.options.runs.is_some_and(is_spent)
-        || (record.passed == 0 && record.reach.failures >= HOPELESS_FAILURES)
+    // Of a generator's inputs, a shorter one may yet come.
+    let is_hopeless = match record.reach.most_bytes {
+        Some(_) => record.skipped >= HOPELESS_SKIPS,
+        None => record.reach.failures >= HOPELESS_FAILURES,
+    };
+    hunt.options.runs.is_some_and(is_spent) || (record.passed == 0 && is_hopeless)
 }
 
 fn take_note(hunt: &Hunt, ran: Ran) -> Option<End> {
     let mut record = hunt.record();
-    match ran {
-        Some((Ok(Tried::Failed(failure)), load)) => return Some(End::Failed(failure, load)),
-        Some((Err(error), load)) => return Some(End::Broken(error, load)),
-        Some((Ok(Tried::Passed(_)), load)) => {
+    let Ran::Tried(outcome, load) = ran else {
+        record.skipped += 1;
+        return None;
+    };
+    match (outcome, load) {
+        (Ok(Tried::Failed(failure)), _) => return Some(End::Failed(failure, load)),
+        (Err(error), _) => return Some(End::Broken(error, load)),
+        (Ok(Tried::Passed(_)), _) => {
             record.passed += 1;
-            load.into_iter().for_each(|load| record.reach.answered(load));
+            if let Some(Load::Bytes(bytes)) = load {
+                record.reach.answered(bytes);
+            }
         }
-        Some((Ok(Tried::TooHard(why)), Some(load))) => {
+        (Ok(Tried::TooHard(why)), Some(load)) => {
             record.skipped += 1;
             record.reach.failed(load, why);
         }
-        Some((Ok(Tried::Dropped(why) | Tried::TooHard(why)), _)) => {
+        (Ok(Tried::Dropped(why) | Tried::TooHard(why)), _) => {
             record.dropped += 1;
             record.first_flaw.get_or_insert(why);
         }
-        None => record.skipped += 1,
     }
     None
 }
@@ -105,11 +125,11 @@ pub fn try_order(
     keep: impl FnOnce(&[u8]),
 ) -> Result<Ran> {
     if !hunt.record().reach.covers(hunt.load_of(order, &[])) {
-        return Ok(None);
+        return Ok(Ran::Skipped);
     }
     let made = match hunt.inputs.make(worker, order, cancel)? {
         Ok(made) => made,
-        Err(why) => return Ok(Some((hunt.unmade(why), None))),
+        Err(why) => return Ok(Ran::of(hunt.unmade(why))),
     };
     keep(&made.input);
     let load = hunt.load_of(order, &made.input);
@@ -117,7 +137,7 @@ pub fn try_order(
         hunt.record().shortfall = made.shortfall;
     }
     if !hunt.record().reach.covers(load) {
-        return Ok(None);
+        return Ok(Ran::Skipped);
     }
-    Ok(Some((hunt.try_generated(worker, order, &made.input, cancel), Some(load))))
+    Ok(Ran::Tried(hunt.try_generated(worker, order, &made.input, cancel), Some(load)))
 }

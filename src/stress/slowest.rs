@@ -67,13 +67,13 @@ impl<'a> Climb<'a> {
             match base.map(|base| self.stir(worker, &base, order, cancel)).transpose()?.flatten() {
                 Some(stirred) => {
                     input = stirred;
-                    Some((self.hunt.try_input(worker, &input, cancel), None))
+                    Ran::of(self.hunt.try_input(worker, &input, cancel))
                 }
                 None => search::try_order(self.hunt, worker, order, cancel, |made| {
                     input = made.to_owned()
                 })?,
             };
-        if let Some((Ok(Tried::Passed(result)), _)) = &ran {
+        if let Ran::Tried(Ok(Tried::Passed(result)), _) = &ran {
             self.consider(
                 worker,
                 Slowest { input, result: *result.clone(), answer: None, wish },

@@ -38,9 +38,9 @@ impl Compiler<'_> {
         let is_quoted = matches!(kind.base, Base::String | Base::Char);
         let fix = if self.scope.arrays != kind.depth + usize::from(kind.base.is_node()) {
             "give it a length for each level of array, and one more for a string over an alphabet"
-        } else if kind.base == Base::Bool && domain.has_numbers {
+        } else if kind.base == Base::Bool && domain.sorts.numbers {
             "write \"true\" | \"false\""
-        } else if kind.base != Base::Bool && !is_quoted && domain.has_words {
+        } else if kind.base != Base::Bool && !is_quoted && domain.sorts.words {
             "give it a range of numbers"
         } else {
             return Ok(is_quoted);

@@ -11,23 +11,25 @@ use crate::spec::fault::{Checked, Span, Stop};
 use crate::spec::layout::GraphKind;
 use crate::spec::parse::syntax::{Choice, Choices, Name, Term, TermKind};
 use crate::spec::pattern::Pattern;
+use crate::spec::value::Sorts;
 use crate::text;
 
 const GRAPH_WORDS: [&str; 4] = ["simple", "connected", "directed", "acyclic"];
 
 impl Compiler<'_> {
     pub(super) fn domain(&mut self, Choices { span, list }: &Choices) -> Checked<Domain> {
-        let mut domain = Domain::of(*span, Vec::new());
+        let mut domain =
+            Domain { span: *span, parts: Vec::new(), sorts: Sorts::default(), is_steady: false };
         for choice in list {
-            let (parts, (numbers, words)) = match choice {
+            let (parts, Sorts { numbers, words }) = match choice {
                 Choice::Range(low, high) => {
-                    (vec![Part::Range(self.number(low)?, self.number(high)?)], (true, false))
+                    (vec![Part::Range(self.number(low)?, self.number(high)?)], Sorts::NUMBERS)
                 }
                 Choice::One(term) => {
                     let (part, sorts) = self.one(term)?;
                     (vec![part], sorts)
                 }
-                Choice::Alphabet(ranges) => (alphabet(*span, ranges)?, (false, true)),
+                Choice::Alphabet(ranges) => (alphabet(*span, ranges)?, Sorts::WORDS),
                 Choice::Pattern(_) if list.len() > 1 => {
                     let fix = "put the other choices inside it, as in /-|[a-z]+/";
                     return Err(span.mistake("a pattern must be the only choice", fix));
@@ -38,17 +40,17 @@ impl Compiler<'_> {
                             "mend the regular expression; a long string is `s[1..10^5] in [a-z]`";
                         span.mistake(format!("the pattern cannot be used: {cause}"), fix)
                     })?;
-                    (vec![Part::Pattern(Arc::new(pattern))], (false, true))
+                    (vec![Part::Pattern(Arc::new(pattern))], Sorts::WORDS)
                 }
             };
             domain.parts.extend(parts);
-            domain.has_numbers |= numbers;
-            domain.has_words |= words;
+            domain.sorts.numbers |= numbers;
+            domain.sorts.words |= words;
         }
         Ok(domain)
     }
 
-    fn one(&mut self, term: &Term) -> Checked<(Part, (bool, bool))> {
+    fn one(&mut self, term: &Term) -> Checked<(Part, Sorts)> {
         match &term.kind {
             TermKind::Name(name, indices) if indices.is_empty() && !self.look_up(name)?.is_open => {
                 let slot = self.look_up(name)?.slot;

@@ -7,16 +7,14 @@ use crate::spec::expr::{Expr, ExprKind};
 use crate::spec::fault::{Checked, Mistake, Span};
 use crate::spec::layout::{Form, Origin, Slot, Step};
 use crate::spec::parse::slips::keyword_fix;
-use crate::spec::parse::syntax::{Choice, Item, Name, RuleKind, Shape, Term, TermKind};
+use crate::spec::parse::syntax::{Choice, Item, Name, RuleKind, Term, TermKind, Values};
 use crate::spec::value::MOST_PLACES;
 
 impl Compiler<'_> {
     /// A field for each of the item's names.
-    pub(super) fn values(&mut self, item: &Item) -> Checked<Vec<Step>> {
-        let Shape::Values { names, graph, .. } = &item.shape else {
-            unreachable!("groups go elsewhere")
-        };
-        let (mut domain, places) = self.domain_of(item)?;
+    pub(super) fn values(&mut self, item: &Item, values: &Values) -> Checked<Vec<Step>> {
+        let Values { names, graph, .. } = values;
+        let (mut domain, places) = self.domain_of(item, values)?;
         domain.is_steady = domain.slots().iter().all(|&slot| slot < self.scope.first_slot);
         let (mut steps, is_followed) = (Vec::new(), self.scope.is_followed);
         let unnamed = names.is_empty().then_some(None);
@@ -38,10 +36,8 @@ impl Compiler<'_> {
         Ok(steps)
     }
 
-    fn domain_of(&mut self, item: &Item) -> Checked<(Domain, u32)> {
-        let Shape::Values { names, choices, .. } = &item.shape else {
-            unreachable!("groups go elsewhere")
-        };
+    fn domain_of(&mut self, item: &Item, values: &Values) -> Checked<(Domain, u32)> {
+        let Values { names, choices, .. } = values;
         if names.len() > 1 && !item.sizes.is_empty() {
             let fix = "for pairs write `(x y in 1..9)[n]`, and put a comma between other values";
             return Err(item.span.mistake("several names cannot share a length", fix));
@@ -52,8 +48,7 @@ impl Compiler<'_> {
             let Some(length) = self.items_of_list().filter(|_| is_permutation) else {
                 return Err(lacks_range(item.span, names));
             };
-            let range = Part::Range(Expr::constant(item.span, 1), length);
-            return Ok((Domain { has_numbers: true, ..Domain::of(item.span, vec![range]) }, 0));
+            return Ok((Domain::range(item.span, Expr::constant(item.span, 1), length), 0));
         };
         if let ([Choice::One(Term { kind: TermKind::Text(word), .. })], [_, ..]) =
             (&choices.list[..], &item.sizes[..])

@@ -48,7 +48,7 @@ impl Compiler<'_> {
         let (first_slot, first_binding) = (self.next_slot(), self.bindings.len());
         let (mut steps, is_single) = match &item.shape {
             Shape::Group(items) => (self.group(item.span, items)?, false),
-            Shape::Values { names, .. } => (self.values(item)?, names.len() <= 1),
+            Shape::Values(values) => (self.values(item, values)?, values.names.len() <= 1),
         };
         let members: Vec<Slot> = self.bindings[first_binding..].iter().map(|it| it.slot).collect();
         let mut afterwards = Vec::new();
@@ -92,7 +92,7 @@ impl Compiler<'_> {
             return Err(grid.span.mistake("a grid takes whole lines", "put it below a `repeat`"));
         }
         let is_one_value = match items {
-            [Item { shape: Shape::Values { names, .. }, .. }] => names.len() <= 1,
+            [Item { shape: Shape::Values(values), .. }] => values.names.len() <= 1,
             _ => items.len() == 1,
         };
         if !self.layout.is_json || (is_one_value && self.scope.arrays > 0) {

@@ -1,11 +1,11 @@
 //! Lists: a `repeat`, or an item with lengths in brackets.
 
 use super::{Compiler, ITEM_TRIES, Scope};
-use crate::spec::domain::{Domain, Part};
+use crate::spec::domain::Domain;
 use crate::spec::expr::{Expr, ExprKind, Operator, Summary};
 use crate::spec::fault::{Checked, Span};
 use crate::spec::layout::{Dimension, Form, List, Mark, Measure, Open, Origin, Slot, Step};
-use crate::spec::parse::syntax::{Choice, Item, Line, Shape, Size};
+use crate::spec::parse::syntax::{Choice, Item, Line, Shape, Size, Values};
 use crate::spec::value::Number;
 
 impl Compiler<'_> {
@@ -63,7 +63,9 @@ impl Compiler<'_> {
         for (depth, size) in item.sizes.iter().enumerate() {
             let length = if size.high.is_some() || size.name.is_some() {
                 let name = match &item.shape {
-                    Shape::Values { names, .. } => format!("the length of {}", names[0].text),
+                    Shape::Values(Values { names, .. }) => {
+                        format!("the length of {}", names[0].text)
+                    }
                     Shape::Group(_) => "the number of groups".to_owned(),
                 };
                 let count = self.free_length(size, &name, self.measure_of(item, depth)?)?;
@@ -157,8 +159,7 @@ impl Compiler<'_> {
     fn free_length(&mut self, size: &Size, name: &str, measure: Measure) -> Checked<Slot> {
         let low = self.number(&size.low)?;
         let high = size.high.as_ref().map_or(Ok(low.clone()), |high| self.number(high))?;
-        let domain =
-            Domain { has_numbers: true, ..Domain::of(size.span, vec![Part::Range(low, high)]) };
+        let domain = Domain::range(size.span, low, high);
         self.require_values(&domain, 0)?;
         let slot = self.add_input(size.span, name, domain, Form::Length(measure), 0);
         size.name.iter().try_for_each(|name| self.bind(name, slot))?;
@@ -195,7 +196,9 @@ impl Compiler<'_> {
 
     /// Whether its last dimension is that of characters with nothing between them.
     pub(super) fn is_string(&self, item: &Item) -> bool {
-        let Shape::Values { choices: Some(choices), .. } = &item.shape else { return false };
+        let Shape::Values(Values { choices: Some(choices), .. }) = &item.shape else {
+            return false;
+        };
         !item.sizes.is_empty()
             && choices.list.iter().all(|choice| matches!(choice, Choice::Alphabet(_)))
             && !self.takes_characters()
@@ -222,8 +225,7 @@ impl Compiler<'_> {
         let (span, slot): (Span, Slot) = (item.span, self.next_slot());
         let so_far = |summary| Expr { span, kind: ExprKind::Summary(summary, slot) };
         let most = so_far(Summary::Count).arithmetic(Operator::Subtract, so_far(Summary::Sum));
-        let range = Part::Range(Expr::constant(span, 0), most);
-        let domain = Domain { has_numbers: true, ..Domain::of(span, vec![range]) };
+        let domain = Domain::range(span, Expr::constant(span, 0), most);
         let origin = Origin::Input { domain, form: Form::Nulls };
         self.add_field(span, "the number of nulls in a row", origin, 0);
         self.layout.fields[slot].needs.summary = true;
@@ -233,7 +235,7 @@ impl Compiler<'_> {
 
 fn alphabets_of(shape: &Shape) -> impl Iterator<Item = &(char, char)> {
     let choices = match shape {
-        Shape::Values { choices: Some(choices), .. } => &choices.list[..],
+        Shape::Values(Values { choices: Some(choices), .. }) => &choices.list[..],
         _ => &[],
     };
     choices.iter().flat_map(|choice| match choice {
@@ -250,7 +252,7 @@ fn width_of(shape: &Shape) -> Option<usize> {
         _ => None,
     };
     match shape {
-        Shape::Values { names, .. } => Some(names.len().max(1)),
+        Shape::Values(Values { names, .. }) => Some(names.len().max(1)),
         Shape::Group(items) => items.iter().map(of_item).sum(),
     }
 }

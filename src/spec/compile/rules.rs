@@ -7,7 +7,7 @@ use crate::spec::expr::{Expr, ExprKind, Summary};
 use crate::spec::fault::{Checked, Span};
 use crate::spec::layout::{Constraint, Limit, Order, Origin, Slot, Step};
 use crate::spec::parse::syntax::{Bound, Name, Rule, RuleKind, Term};
-use crate::spec::value::MOST_PLACES;
+use crate::spec::value::{MOST_PLACES, Sorts};
 
 impl Compiler<'_> {
     /// `let`.
@@ -99,7 +99,7 @@ impl Compiler<'_> {
         of: Option<Domain>,
     ) -> Checked<()> {
         let amount = self.number(amount)?;
-        let sorts = of.as_ref().map_or((true, false), |of| (of.has_numbers, of.has_words));
+        let sorts = of.as_ref().map_or(Sorts::NUMBERS, |of| of.sorts);
         require_alike(span, self.layout.fields[slot].sorts(), sorts)?;
         let mut read = amount.slots().into_iter().chain(of.iter().flat_map(Domain::slots));
         if read.any(|slot| slot >= self.scope.first_slot) {

@@ -5,7 +5,7 @@ use crate::spec::expr::{Condition, Expr, ExprKind, Operator, Summary};
 use crate::spec::fault::{Checked, Span, Stop};
 use crate::spec::layout::Form;
 use crate::spec::parse::syntax::{Name, Term, TermKind};
-use crate::spec::value::{Number, Value};
+use crate::spec::value::{Number, Sorts, Value};
 use crate::text;
 
 const FUNCTIONS: [&str; 7] = ["min", "max", "abs", "gcd", "sum", "len", "count"];
@@ -42,7 +42,7 @@ impl Compiler<'_> {
 
     pub(super) fn number(&mut self, term: &Term) -> Checked<Expr> {
         let expr = self.expr(term)?;
-        if !self.sorts_of(&expr).0 {
+        if !self.sorts_of(&expr).numbers {
             let fix = "for a range of characters, write an alphabet such as [a-z]";
             return Err(term.span.mistake("this is a word, where a number is needed", fix));
         }
@@ -183,17 +183,16 @@ impl Compiler<'_> {
         Ok(result.kind)
     }
 
-    /// Whether it can be a number, and whether a word.
-    pub(super) fn sorts_of(&self, expr: &Expr) -> (bool, bool) {
+    pub(super) fn sorts_of(&self, expr: &Expr) -> Sorts {
         match &expr.kind {
-            ExprKind::Constant(value) => (value.number().is_some(), value.number().is_none()),
+            ExprKind::Constant(Value::Char(_) | Value::Text(_)) => Sorts::WORDS,
             ExprKind::Current(slot)
             | ExprKind::Item { slot, .. }
             | ExprKind::Summary(Summary::Min | Summary::Max, slot) => {
                 self.layout.fields[*slot].sorts()
             }
-            ExprKind::Summary(Summary::Joined, _) | ExprKind::Tuple(_) => (false, true),
-            _ => (true, false),
+            ExprKind::Summary(Summary::Joined, _) | ExprKind::Tuple(_) => Sorts::WORDS,
+            _ => Sorts::NUMBERS,
         }
     }
 
@@ -218,8 +217,8 @@ const TOO_LONG: &str =
     "mend the arithmetic; a longer number is a pattern, such as /[1-9][0-9]{0,99}/";
 
 /// A number is never equal to a word, so comparing them is a slip.
-pub fn require_alike(span: Span, one: (bool, bool), other: (bool, bool)) -> Checked<()> {
-    if (one.0 && other.0) || (one.1 && other.1) {
+pub fn require_alike(span: Span, one: Sorts, other: Sorts) -> Checked<()> {
+    if one.overlap(other) {
         return Ok(());
     }
     Err(span.mistake(

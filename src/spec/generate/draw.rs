@@ -52,7 +52,8 @@ impl Generator<'_> {
         if retries % 2 == 1 {
             window.high = window.low + ((window.high - window.low) >> (retries / 2 % 24));
         }
-        let is_full = (self.is_largest() && retries == 0) || self.random.below(5) < 2;
+        let is_wanted = (self.is_largest() || self.wish.is_full) && retries == 0;
+        let is_full = is_wanted || self.random.below(5) < 2;
         let key = if is_full { window.high } else { self.any_key(window) };
         self.largest_count = self.largest_count.max(u64::try_from(key).unwrap_or(0));
         key

@@ -33,12 +33,16 @@ const TINY: u64 = 8;
 /// A larger input costs as much as many small ones, so it comes in only some rounds.
 const LIGHT: u64 = 100;
 const LIGHT_ROUNDS: usize = 7;
+/// Only these keep to the extremes of a wish, which a spec may rule out.
+const EARLY_ATTEMPTS: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Wish {
     /// No count is larger, unless the spec demands that.
     pub size: u64,
     pub style: Style,
+    /// Whether every count is as large as the size allows, whatever the style.
+    pub is_full: bool,
     /// Without one, each list's values are spread in a way of their own.
     pub slant: Option<Slant>,
 }
@@ -68,7 +72,7 @@ impl Wish {
     pub const LARGEST: Self = Self::new(u64::MAX, Style::Largest);
 
     pub const fn new(size: u64, style: Style) -> Self {
-        Self { size, style, slant: None }
+        Self { size, style, is_full: false, slant: None }
     }
 
     /// Later attempts stray further from the wish, in both directions. None is above `largest`.
@@ -80,11 +84,17 @@ impl Wish {
             size.min(MOST_ITEMS as u64) >> stray
         };
         let style = match self.style {
-            Style::Largest if attempt >= 4 => Style::Wide,
+            Style::Largest if attempt >= EARLY_ATTEMPTS => Style::Wide,
             Style::Modest if stray >= 3 && attempt % 4 >= 2 => Style::Wide,
             style => style,
         };
-        Self { size: size.clamp(1, largest), style, slant: self.slant.filter(|_| attempt < 4) }
+        let is_early = attempt < EARLY_ATTEMPTS;
+        Self {
+            size: size.clamp(1, largest),
+            style,
+            is_full: self.is_full && is_early,
+            slant: self.slant.filter(|_| is_early),
+        }
     }
 }
 
@@ -100,8 +110,7 @@ impl Schedule {
     pub fn new(layout: &Layout, largest: u64) -> Self {
         let extents = layout.fields.iter().filter_map(|field| field.extent);
         let widest = extents.map(|(low, high)| low.saturating_abs().max(high)).max().unwrap_or(0);
-        let has_words =
-            layout.fields.iter().any(|field| field.domain().is_some_and(|it| it.has_words));
+        let has_words = layout.fields.iter().any(|field| field.sorts().words);
         let top = widest.max(if has_words { LIGHT.into() } else { 1 }).min(largest.into());
         let sizes: Vec<_> = RUNGS.into_iter().filter(|&size| i128::from(size) < top).collect();
         let lengths = layout.lists.iter().flat_map(|list| &list.extents).map(|&(_, most)| most);
@@ -117,6 +126,11 @@ impl Schedule {
         let styles = [Style::Modest, Style::Wide, Style::Wide, Style::Largest];
         round.extend(styles.map(|style| Wish::new(largest, style)));
         let light: Vec<_> = round.iter().copied().filter(|wish| is_light(wish.size)).collect();
+        // A brute force must be seen to time out at one size, before it overflows at the next.
+        for wish in round.iter_mut().filter(|wish| wish.size > TINY && wish.style == Style::Modest)
+        {
+            wish.is_full = true;
+        }
         let slanted = |slant| Wish { slant: Some(slant), ..Wish::new(largest, Style::Largest) };
         round.extend([Slant::Rising, Slant::Falling, Slant::High].map(slanted));
         Self {

@@ -2,7 +2,7 @@
 
 use super::syntax::{
     Bound, Choice, Choices, Declaration, Head, Item, Name, Rule, RuleKind, Shape, Size, Term,
-    TermKind,
+    TermKind, Values,
 };
 use crate::spec::expr::{Comparison, Operator};
 use crate::spec::fault::Span;
@@ -71,12 +71,12 @@ peg::parser! {
             = "(" _ items:items() _ ")" sizes:sizes() { (Shape::Group(items), sizes) }
             / names:(name() ++ _) sizes:sizes() domain:(_ key("in") _ it:domain() { it })? {
                 let (graph, choices) = domain.unzip();
-                (Shape::Values { names, graph: graph.flatten(), choices }, sizes)
+                (Shape::Values(Values { names, graph: graph.flatten(), choices }), sizes)
             }
             / word:spanned(<fixed_word()>) {
                 let list = vec![Choice::One(word.1)];
                 let choices = Some(Choices { span: word.0, list });
-                (Shape::Values { names: Vec::new(), graph: None, choices }, Vec::new())
+                (Shape::Values(Values { names: Vec::new(), graph: None, choices }), Vec::new())
             }
         rule fixed_word() -> Term = &['"' | '-' | '0'..='9'] it:signed() { it }
 

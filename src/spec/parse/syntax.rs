@@ -45,13 +45,16 @@ pub struct Item {
 }
 
 pub enum Shape {
-    /// A fixed word has no name.
-    Values {
-        names: Vec<Name>,
-        graph: Option<Vec<Name>>,
-        choices: Option<Choices>,
-    },
+    Values(Values),
     Group(Vec<Item>),
+}
+
+pub struct Values {
+    /// A fixed word has none.
+    pub names: Vec<Name>,
+    /// Such as `simple graph`.
+    pub graph: Option<Vec<Name>>,
+    pub choices: Option<Choices>,
 }
 
 /// `n`, `1..9` or `n in 1..9`, and then perhaps `as i`.

@@ -122,7 +122,7 @@ impl Reader<'_> {
 
     /// A number is known to be wrong long before an endless one ends.
     fn token_length(&mut self, field: &Field, is_end: impl Fn(u8) -> bool) -> usize {
-        if field.sorts().1 {
+        if field.sorts().words {
             return self.scanner.find(0, is_end);
         }
         self.scanner.peek(LONGEST_NUMBER);
@@ -140,15 +140,15 @@ impl Reader<'_> {
 }
 
 fn parse(token: &[u8], field: &Field, state: &State) -> Walked<Value> {
-    let domain = field.domain().expect("only inputs are read");
+    let sorts = field.sorts();
     let refuse = |words: &str| {
         let token = quoted(&text::escape_invalid(token));
         Err(field.span.unmet(format!("{} is {token}, {words}", state.name_of(field))))
     };
-    let number = if domain.has_numbers { Number::parse(token) } else { None };
+    let number = if sorts.numbers { Number::parse(token) } else { None };
     match (number, field.places.clone().into_inner()) {
         (Some((number, places)), _) if field.places.contains(&places) => Ok(Value::Number(number)),
-        _ if domain.has_words => match str::from_utf8(token) {
+        _ if sorts.words => match str::from_utf8(token) {
             Ok(word) => Ok(Value::text(word)),
             Err(_) => refuse("which is not UTF-8"),
         },
