@@ -72,12 +72,17 @@ pub fn stress(context: &Context, args: &StressArgs) -> Result<Status> {
 fn offer_loose_files(error: Error, plan: &Plan, request: &PlanRequest) -> Error {
     let has_no_problem =
         plan.skipped.iter().any(|it| matches!(it.reason, SkipReason::ProblemNotGuessed(_)));
-    if has_no_problem && !request.needs_cases {
-        return error.help(
+    if !has_no_problem || request.needs_cases {
+        error
+    } else if request.overrides.loose.reference.is_some() {
+        let cause = "its path names no problem, so nothing makes inputs";
+        let fix = "add --spec or --generator, or name a problem with --problem";
+        Error::new(cause).at(error.place.unwrap_or_default()).help(fix)
+    } else {
+        error.help(
             "with --spec or --generator, and a brute force as --reference, it needs no problem",
-        );
+        )
     }
-    error
 }
 
 fn save_case(context: &Context, case: &NewCase, problem: &Problem, seed: u64) -> Result<()> {

@@ -32,11 +32,13 @@ impl LooseFiles {
             "spec" => JuryProgram::spec(path.to_owned(), &dir),
             _ => JuryProgram::new(path.to_owned(), &dir),
         };
+        let generator = self.generator.as_deref().map(program);
         let spec = self.spec.clone().map(|path| JuryProgram::spec(path, &dir));
+        let spec = spec.or(generator.clone().filter(|generator| generator.is_spec));
         if let Some(reference) = &self.reference {
             problem.references = vec![JuryProgram::new(reference.clone(), &dir)];
         }
-        if let Some(generator) = self.generator.as_deref().map(program).or(spec.clone()) {
+        if let Some(generator) = generator.or(spec.clone()) {
             problem.generators = vec![generator];
             let args = vec!["{seed}".to_owned()];
             problem.stress = StressInputs { args, ..StressInputs::default() };

@@ -12,7 +12,7 @@ use crate::grade::{Build, Job};
 use crate::model::units::{count, show_millis, show_size, show_time};
 use crate::model::{CaseResult, Limits, Preview, Problem, Verdict};
 use crate::stress::{
-    Catch, Goal, HuntOptions, HuntResult, Outcome, Reach, Seeding, Slowest, Unfinished,
+    Catch, Goal, HuntOptions, HuntResult, Outcome, Seeding, Slowest, TooHard, Unfinished,
 };
 use crate::text::{self, escape_invalid, printable};
 
@@ -131,7 +131,7 @@ impl StressReport<'_> {
 
     /// What follows the outcome.
     pub fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::from_iter(reach_note(&self.result.reach));
+        let mut notes = Vec::from_iter(self.result.reach.smallest_failure.as_ref().map(reach_note));
         notes.extend(self.result.shortfall.map(|why| why.to_string()));
         let is_cut = match &self.result.outcome {
             Outcome::Found(catch) => {
@@ -192,26 +192,13 @@ fn unfinished(why: Unfinished) -> &'static str {
     }
 }
 
-fn reach_note(reach: &Reach) -> Option<String> {
-    let below = |size: u64| {
-        if size == u64::MAX {
-            "below the largest size".to_owned()
-        } else {
-            format!("below size {}", size.max(2))
-        }
-    };
-    let stayed = match (reach.most_bytes, reach.size_limit, reach.wide_size_limit) {
-        (Some(bytes), ..) => format!("of up to {}", show_size(bytes as u64)),
-        (_, Some(size), Some(1)) => format!("{}, with small numbers", below(size)),
-        (_, None, Some(1)) => "with small numbers".to_owned(),
-        (_, Some(size), _) | (_, None, Some(size)) => below(size),
-        (None, None, None) => return None,
-    };
-    let why = reach.first_failure.as_ref()?.cause.lines().next().unwrap_or_default();
-    Some(format!(
-        "the reference is too slow for some inputs, so the hunt stayed at smaller ones, {stayed}\n  {why}\n  \
-         help: --reference-time-limit gives it longer, and --slowest tries large inputs without it"
-    ))
+fn reach_note(TooHard { why, bytes, first_line }: &TooHard) -> String {
+    let (size, why) = (show_size(*bytes as u64), why.cause.lines().next().unwrap_or_default());
+    format!(
+        "the reference is too slow for an input of {size} that starts `{first_line}`, so the hunt \
+         stayed at smaller ones\n  {why}\n  help: --reference-time-limit gives it longer; \
+         --slowest tries the largest inputs, for crashes and time-outs"
+    )
 }
 
 fn preview(input: &[u8]) -> Preview {

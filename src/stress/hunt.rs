@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use super::inputs::{Inputs, Order};
-use super::reach::{Load, Reach};
+use super::reach::{Load, Reach, TooHard};
 use super::variety::Variety;
 use super::{Counterexample, Goal, HuntOptions};
 use crate::error::{Error, Result};
@@ -58,7 +58,7 @@ pub enum Tried {
     /// It shows nothing about the submission, and the hunt goes on.
     Dropped(Error),
     /// The same, because the reference ran out of time or memory.
-    TooHard(Error),
+    TooHard(TooHard),
 }
 
 impl<'a> Hunt<'a> {
@@ -192,7 +192,6 @@ impl<'a> Hunt<'a> {
         };
         match outcome {
             Ok(Tried::Dropped(error)) => Ok(Tried::Dropped(with_input(error))),
-            Ok(Tried::TooHard(error)) => Ok(Tried::TooHard(with_input(error))),
             outcome => outcome.map_err(with_input),
         }
     }
@@ -215,7 +214,14 @@ impl<'a> Hunt<'a> {
         if let Some(references) = &self.references {
             case = match references.answer(case, worker, cancel)? {
                 Ok(answered) => answered,
-                Err(flaw) if flaw.is_too_hard => return Ok(Tried::TooHard(Error::new(flaw.cause))),
+                Err(flaw) if flaw.is_too_hard => {
+                    let line = input.split(|&byte| byte == b'\n').next().unwrap_or_default();
+                    let first_line =
+                        text::clip(&text::escape_invalid(&line[..line.len().min(99)]), 30)
+                            .into_owned();
+                    let why = Error::new(flaw.cause);
+                    return Ok(Tried::TooHard(TooHard { why, bytes: input.len(), first_line }));
+                }
                 Err(flaw) => {
                     return self.flawed(self.advise_smaller(Error::new(flaw.cause), input), false);
                 }

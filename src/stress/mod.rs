@@ -22,7 +22,7 @@ use crate::model::{Cancel, CaseResult, Limits, Problem, Verdict};
 use crate::problem::save::{NewCase, Saved};
 use crate::spec::Shortfall;
 use hunt::Hunt;
-pub use reach::Reach;
+pub use reach::{Reach, TooHard};
 use search::Ran;
 pub use shrink::Unfinished;
 use slowest::Climb;
@@ -215,8 +215,8 @@ fn catch(
 
 fn nothing_compared(hunt: &Hunt) -> Error {
     let record = hunt.record();
-    let error = match (&record.reach.first_failure, &record.first_flaw) {
-        (Some(why), _) => why
+    let error = match (&record.reach.smallest_failure, &record.first_flaw) {
+        (Some(TooHard { why, .. }), _) => why
             .clone()
             .help("give it longer with --reference-time-limit, or make the inputs smaller"),
         (None, Some(why)) => why.clone(),

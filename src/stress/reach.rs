@@ -15,13 +15,21 @@ pub enum Load {
 #[derive(Clone, Default)]
 pub struct Reach {
     /// The least size that was too much, whatever the values, and with values of any magnitude.
-    pub size_limit: Option<u64>,
-    pub wide_size_limit: Option<u64>,
+    size_limit: Option<u64>,
+    wide_size_limit: Option<u64>,
     /// The longest input that is still tried.
     pub most_bytes: Option<usize>,
     longest_answered: usize,
     pub failures: usize,
-    pub first_failure: Option<Error>,
+    pub smallest_failure: Option<TooHard>,
+}
+
+/// An input on which the reference ran out of time or memory.
+#[derive(Clone)]
+pub struct TooHard {
+    pub why: Error,
+    pub bytes: usize,
+    pub first_line: String,
 }
 
 impl Reach {
@@ -42,7 +50,7 @@ impl Reach {
         self.longest_answered = self.longest_answered.max(bytes);
     }
 
-    pub fn failed(&mut self, load: Load, why: Error) {
+    pub fn failed(&mut self, load: Load, failure: TooHard) {
         let lower = |limit: &mut Option<u64>, size: u64| {
             *limit = Some(limit.map_or(size, |it| it.min(size)))
         };
@@ -60,6 +68,8 @@ impl Reach {
             }
         }
         self.failures += 1;
-        self.first_failure.get_or_insert(why);
+        if self.smallest_failure.as_ref().is_none_or(|smallest| failure.bytes < smallest.bytes) {
+            self.smallest_failure = Some(failure);
+        }
     }
 }

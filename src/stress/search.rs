@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::hunt::{Hunt, Tried};
 use super::inputs::Order;
-use super::reach::Load;
+use super::reach::{Load, TooHard};
 use super::{Counterexample, Goal};
 use crate::error::{Error, Result};
 use crate::grade::Worker;
@@ -104,11 +104,11 @@ fn take_note(hunt: &Hunt, ran: Ran) -> Option<End> {
                 record.reach.answered(bytes);
             }
         }
-        (Ok(Tried::TooHard(why)), Some(load)) => {
+        (Ok(Tried::TooHard(failure)), Some(load)) => {
             record.skipped += 1;
-            record.reach.failed(load, why);
+            record.reach.failed(load, failure);
         }
-        (Ok(Tried::Dropped(why) | Tried::TooHard(why)), _) => {
+        (Ok(Tried::Dropped(why) | Tried::TooHard(TooHard { why, .. })), _) => {
             record.dropped += 1;
             record.first_flaw.get_or_insert(why);
         }

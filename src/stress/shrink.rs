@@ -22,8 +22,8 @@ use crate::spec::{Edit, Parsed};
 const FRESH_INPUTS: usize = 400;
 /// The most stirred inputs to try before a dead end is accepted.
 const MOST_STIRS: usize = 4000;
-/// A spec's edits leave fewer dead ends, so those two, which cost processes, are cut to this share.
-const SHARE_WITH_SPEC: usize = 10;
+/// A spec's edits leave fewer dead ends, and each of those tries costs processes.
+const MOST_WITH_SPEC: usize = 80;
 
 /// An input that is only made when its turn comes. `None` is one that cannot be valid.
 type Step<'a> = Box<dyn Fn() -> Option<Vec<u8>> + Sync + 'a>;
@@ -151,8 +151,7 @@ impl<'a> Shrinker<'a> {
         let (hunt, cancel) = (self.hunt, self.cancel);
         let mut wishes = hunt.inputs.wishes();
         wishes.retain(|wish| wish.size <= largest);
-        let is_costly = hunt.spec().is_some() && hunt.inputs.spec().is_none();
-        let most = if is_costly { FRESH_INPUTS / SHARE_WITH_SPEC } else { FRESH_INPUTS };
+        let most = if hunt.spec().is_some() { MOST_WITH_SPEC } else { FRESH_INPUTS };
         self.improve(most.saturating_sub(asked), |worker, index| {
             let number = asked + index;
             let wish = wishes[number * wishes.len() / most];
@@ -165,7 +164,7 @@ impl<'a> Shrinker<'a> {
     fn stir(&mut self) -> Result<bool> {
         let (text, parsed, seed) =
             (self.text(), self.parse(&self.best.input)?, self.hunt.options.seed);
-        let most = if parsed.is_some() { MOST_STIRS / SHARE_WITH_SPEC } else { MOST_STIRS };
+        let most = if parsed.is_some() { MOST_WITH_SPEC } else { MOST_STIRS };
         let cuts = cuts_of(&text, parsed.as_ref());
         let valid = cuts.iter().filter_map(|cut| cut()).filter(|cut| self.known(cut) == Some(true));
         let bases: Vec<_> = valid.map(|cut| String::from_utf8_lossy(&cut).into_owned()).collect();

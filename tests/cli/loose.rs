@@ -255,6 +255,7 @@ fn a_missing_file_is_named() {
             .exits(2)
             .says(&format!("the {role} nowhere does not exist"));
     }
+    files().judge("stress right brute").exits(2).says("give a brute force as --reference");
     files().judge("stress right --reference brute").exits(2).says("--spec or --generator");
 }
 

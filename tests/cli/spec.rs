@@ -135,5 +135,5 @@ fn an_input_that_falls_short_of_the_largest_is_pointed_out() {
         .file("problems/sum/reference", "#!/bin/sh\necho 3\n")
         .file("problems/sum/input.spec", "n in 1..1000\na[n] in 1..9 where sum(a) < 9 and n > 1")
         .file("problems/sum/cases/1.in", "2\n1 2\n");
-    workspace.judge("regen").exits(0).says("large/1, the spec allows larger inputs than were made");
+    workspace.judge("regen").exits(0).says("large/1, no input with the largest counts was found");
 }

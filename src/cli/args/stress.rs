@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::shared::{JudgingArgs, MachineArgs, existing, time_limit, typed, typed_time};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files;
 use crate::problem::LooseFiles;
 use crate::stress::{Goal, HuntOptions};
@@ -19,6 +19,9 @@ const USUAL_HUNT: Duration = Duration::from_secs(10);
 pub struct StressArgs {
     /// The solution
     pub file: PathBuf,
+    /// Taken only to say which flags they need.
+    #[arg(hide = true)]
+    strays: Vec<PathBuf>,
     #[command(flatten)]
     pub judging: JudgingArgs,
     /// Take the answers from this program, such as a brute force
@@ -69,6 +72,11 @@ pub struct StressArgs {
 
 impl StressArgs {
     pub fn loose_files(&self) -> Result<LooseFiles> {
+        if let Some(stray) = self.strays.first() {
+            let error =
+                Error::new(format!("{} is a second file, and has no flag", files::slashed(stray)));
+            return Err(error.help("give a brute force as --reference FILE, and the inputs by --spec FILE or --generator FILE"));
+        }
         Ok(LooseFiles {
             reference: existing("reference", self.reference.as_deref())?,
             generator: existing("generator", self.generator.as_deref())?,

@@ -51,7 +51,14 @@ impl Compiler<'_> {
     }
 
     fn one(&mut self, term: &Term) -> Checked<(Part, Sorts)> {
+        let is_unknown = |term: &Term| matches!(&term.kind, TermKind::Name(name, _) if self.look_up(name).is_err());
         match &term.kind {
+            TermKind::Arithmetic(Operator::Subtract, sides) if sides.iter().all(is_unknown) => {
+                Err(term.span.mistake(
+                    "these are no earlier values",
+                    "write an alphabet in brackets, as [a-z]",
+                ))
+            }
             TermKind::Name(name, indices) if indices.is_empty() && !self.look_up(name)?.is_open => {
                 let slot = self.look_up(name)?.slot;
                 let field = &mut self.layout.fields[slot];
@@ -126,7 +133,7 @@ fn alphabet(span: Span, ranges: &[(char, char)]) -> Checked<Vec<Part>> {
         } else {
             continue;
         };
-        let fix = "list each character once, with nothing between them, and put `-` last: [a-z+*-]";
+        let fix = "list each character once, with nothing between them, and put `-` last: [a-z+*-]; numbers are `1..100`";
         return Err(span.mistake(text::printable(&cause), fix));
     }
     Ok(ranges.iter().map(|&(low, high)| Part::Characters(low, high)).collect())

@@ -137,7 +137,7 @@ impl Compiler<'_> {
         let ([Part::Range(_, last)], [_, _], 0) =
             (&domain.parts[..], names, self.layout.fields[second].most_places())
         else {
-            let fix = "name its two ends and the vertices, as in `u v in tree 1..n`";
+            let fix = "name its two ends and the vertices, and then any weight: `u v in tree 1..n, w in 1..9`";
             return Err(item.span.mistake("this is no edge", fix));
         };
         if self.scope.list.is_none() || self.scope.is_optional || !domain.is_steady {
@@ -153,7 +153,8 @@ impl Compiler<'_> {
 fn lacks_range(span: Span, names: &[Name]) -> Mistake {
     let name = &names[0].text;
     let fix = names.iter().filter(|it| it.text.len() > 3).find_map(|it| keyword_fix(&it.text));
-    let usual =
-        format!("give it one, as in `{name} in 1..100`; or for a fixed word, write \"{name}\"");
+    let usual = format!(
+        "give it one, as in `{name} in 1..100` or, for two alike, `{name} other in 1..100`; or for a fixed word, write \"{name}\""
+    );
     span.mistake(format!("`{name}` has no range"), fix.unwrap_or(usual))
 }

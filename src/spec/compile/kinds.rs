@@ -1,7 +1,7 @@
 //! `one of`: finds what tells each kind of line from the others, so that a reader never guesses.
 
 use super::Compiler;
-use crate::spec::domain::Set;
+use crate::spec::domain::{Domain, Set};
 use crate::spec::fault::Checked;
 use crate::spec::layout::{Form, Kind, Mark, Sign, Slot, Step};
 use crate::spec::parse::syntax::{Head, Line};
@@ -77,13 +77,18 @@ impl Compiler<'_> {
         (widths[0] != widths[1]).then(|| widths.map(Sign::Width))
     }
 
-    fn fixed_set(&self, slot: Slot) -> Option<Set> {
+    /// Its values, if they are the same in every input.
+    pub(super) fn fixed_set(&self, slot: Slot) -> Option<Set> {
         let field = &self.layout.fields[slot];
-        let domain = field.domain().filter(|domain| domain.slots().is_empty())?;
-        domain.resolve(field.most_places(), &self.ends[0], Set::default()).ok()
+        self.fixed_values(field.domain()?, field.most_places())
     }
 
-    fn are_apart(&self, one: &Set, other: &Set) -> bool {
+    pub(super) fn fixed_values(&self, domain: &Domain, places: u32) -> Option<Set> {
+        let is_fixed = domain.slots().is_empty();
+        is_fixed.then(|| domain.resolve(places, &self.ends[0], Set::default()).ok())?
+    }
+
+    pub(super) fn are_apart(&self, one: &Set, other: &Set) -> bool {
         let (small, large) = if one.count() < other.count() { (one, other) } else { (other, one) };
         let (state, (first, last)) = (&self.ends[0], small.keys());
         if small.count() <= MOST_COMPARED {

@@ -100,6 +100,14 @@ impl Compiler<'_> {
             _ if self.layout.fields.iter().any(|field| field.name == *word) => {
                 "it holds only inside the block that gives it".to_owned()
             }
+            _ if ["tree", "graph"].contains(&word.as_str()) => {
+                format!("give its vertices, as in `u v in {word} 1..n`")
+            }
+            _ if ["i", "j"].contains(&word.as_str()) => {
+                format!(
+                    "a list has its length in brackets, as in `a[n]`; `a[n as {word}]` or `repeat n as {word}:` names the index"
+                )
+            }
             Some(likely) => format!("did you mean `{likely}`?"),
             None => format!(
                 "give it a range first, as in `{word} in 1..100`; or for a word, write \"{word}\""

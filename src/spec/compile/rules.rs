@@ -101,6 +101,13 @@ impl Compiler<'_> {
         let amount = self.number(amount)?;
         let sorts = of.as_ref().map_or(Sorts::NUMBERS, |of| of.sorts);
         require_alike(span, self.layout.fields[slot].sorts(), sorts)?;
+        let own = self.fixed_set(slot);
+        let places = self.layout.fields[slot].most_places();
+        let counted = of.as_ref().and_then(|of| self.fixed_values(of, places));
+        if own.zip(counted).is_some_and(|(own, counted)| self.are_apart(&own, &counted)) {
+            return Err(span
+                .mistake("the list can hold none of these", "add them to what follows its `in`"));
+        }
         let mut read = amount.slots().into_iter().chain(of.iter().flat_map(Domain::slots));
         if read.any(|slot| slot >= self.scope.first_slot) {
             return Err(

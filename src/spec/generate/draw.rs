@@ -2,7 +2,7 @@
 
 use super::mood::{Mood, Window};
 use super::source::Generator;
-use super::{MOST_ITEMS, Style};
+use super::{MOST_ITEMS, Slant, Style};
 use crate::spec::domain::Set;
 use crate::spec::layout::{Field, Order, Slot};
 use crate::spec::state::{Column, Progress, State};
@@ -147,10 +147,11 @@ impl Generator<'_> {
         let is_limit =
             field.list.is_none() && field.numbers.is_none() && self.is_largest() && retries == 0;
         let Progress { done, items, .. } = field.list.map_or(&ALONE, |list| &state.lists[list]);
-        let key = if is_limit && !self.random.one_in(4) {
-            high
-        } else {
-            mood.draw(window, *done, *items, &mut self.random)
+        let key = match self.wish.slant {
+            Some(Slant::Zero) if is_limit => window.origin(),
+            Some(Slant::High) if is_limit => high,
+            _ if is_limit && !self.random.one_in(4) => high,
+            _ => mood.draw(window, *done, *items, &mut self.random),
         };
         match if is_planned { self.plans[slot].rounding } else { self.rounding(field) } {
             0 => set.at(key, state),

@@ -29,7 +29,8 @@ pub fn plan(
     let (least, most) = kind.edge_counts(all_vertices);
     if !(least..=most).contains(&(edges as i128)) {
         let (edges, vertices) = (count(edges, "edge"), all_vertices);
-        return Err(format!("no such graph on {vertices} vertices has {edges}"));
+        let rule = if kind.is_tree { ", as a tree has one fewer: `repeat n-1:`" } else { "" };
+        return Err(format!("no such graph on {vertices} vertices has {edges}{rule}"));
     }
     // No more can have an edge.
     let vertices = all_vertices.min(2 * edges as i128) as usize;
@@ -72,6 +73,7 @@ fn tree(vertices: usize, slant: Option<Slant>, random: &mut Random) -> Vec<Pair>
     let shape = match slant {
         Some(Slant::High | Slant::Rising) => 0,
         Some(Slant::Falling) => 2,
+        Some(Slant::Zero) => 5,
         None => random.below(10),
     };
     let half = vertices.div_ceil(2);

@@ -45,15 +45,14 @@ pub enum Shortfall {
 
 impl fmt::Display for Shortfall {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("the spec allows larger inputs than were made, because ")?;
         match self {
             Self::Limit => write!(
                 f,
-                "an input holds at most {}; `total at most` bounds a sum",
+                "the spec allows larger inputs than were made, which hold at most {}; `total at most` bounds a sum",
                 limit_in_words()
             ),
             Self::Constraints => f.write_str(
-                "no large one met its conditions; say them with ranges and rules if you can",
+                "no input with the largest counts was found; if there is one, say the conditions with ranges and rules",
             ),
         }
     }
@@ -86,7 +85,8 @@ pub fn generate(
                 let shortfall = if generator.was_held_back || too_large.is_some() {
                     Some(Shortfall::Limit)
                 } else {
-                    let has_retreated = generator.largest_count < count_aimed_at / 2;
+                    let has_retreated =
+                        count_aimed_at > SMALL.max(generator.largest_count.saturating_mul(2));
                     (has_retreated && wish.style == Style::Largest)
                         .then_some(Shortfall::Constraints)
                 };

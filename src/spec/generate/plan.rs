@@ -45,6 +45,7 @@ impl Generator<'_> {
         let mut plan = Plan {
             mood: match self.wish.slant {
                 Some(Slant::High) => Mood::Same(Spot::High),
+                Some(Slant::Zero) => Mood::Same(Spot::Origin),
                 Some(Slant::Rising) => Mood::Rising,
                 Some(Slant::Falling) => Mood::Falling,
                 None => Mood::for_list(&mut self.random),

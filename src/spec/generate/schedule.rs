@@ -52,6 +52,8 @@ pub struct Wish {
 pub enum Slant {
     /// All values are the greatest, and a tree is a path.
     High,
+    /// All are zero, or as near to it as they may be, and a tree is a broom.
+    Zero,
     /// They are sorted, and a tree is a path in the order of its vertices.
     Rising,
     /// They are in reverse order, and a tree is a star.
@@ -132,7 +134,7 @@ impl Schedule {
             wish.is_full = true;
         }
         let slanted = |slant| Wish { slant: Some(slant), ..Wish::new(largest, Style::Largest) };
-        round.extend([Slant::Rising, Slant::Falling, Slant::High].map(slanted));
+        round.extend([Slant::Rising, Slant::Falling, Slant::Zero, Slant::High].map(slanted));
         Self {
             first_round: round.len(),
             wishes: [round, light.repeat(LIGHT_ROUNDS)].concat(),

@@ -24,7 +24,7 @@ const KEYWORDS: [&str; 15] = [
 ];
 
 /// What a line holds, and the fix, in which `$1` is the first group. The first that fits is given.
-const SLIPS: [(&str, &str); 24] = [
+const SLIPS: [(&str, &str); 26] = [
     (r"^\s*([^\s<≤]+)\s*(?:<=|≤)\s*(\w+)\s*(?:<=|≤)\s*([^\s,]+)", "write `$2 in $1..$3`"),
     (
         r"^\s*(function|def)\s+\w+\s*\(",
@@ -34,6 +34,8 @@ const SLIPS: [(&str, &str); 24] = [
         r"^\s*let\s+(\w+)\s+in\b",
         "`let $1 = …` computes a value; a length that the input lacks is `a[$1 in 1..9]`",
     ),
+    (r"\bsum\s+(at\s+\w+|exactly)", "write `total $1`"),
+    (r",\s*(\w+\s*(<|>|!=|==)[^,]*)$", "write `where $1`"),
     (r"\d,\d\d\d\b", "write a number without commas, as 100000, 100_000 or 10^5"),
     (r"\.\.[.=<]|…|~", "write a range as `1..9`; both ends count"),
     (r"\*\*", "write a power as `10^9`"),

@@ -157,7 +157,7 @@ fn parse(token: &[u8], field: &Field, state: &State) -> Walked<Value> {
                 .is_ok_and(|it| it.parse::<f64>().is_ok_and(f64::is_finite)) =>
         {
             refuse(
-                "which is not written plainly in at most 38 digits, with no `+`, exponent or leading zero",
+                "which is not written plainly in at most 36 digits, with no `+`, exponent or leading zero",
             )
         }
         (_, (_, 0)) => refuse("which is no integer"),
