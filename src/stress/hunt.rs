@@ -86,14 +86,16 @@ impl<'a> Hunt<'a> {
     fn rehearse(&mut self, worker: &mut Worker, cancel: &Cancel) -> Result<()> {
         let HuntOptions { reference_time, has_loose_reference, goal, .. } = *self.options;
         let is_timed = has_loose_reference && reference_time.is_none();
-        let wants_input = goal != Goal::FailedCase && (is_timed || self.inputs.spec().is_some());
-        let first = match wants_input
-            .then(|| self.inputs.make(worker, self.inputs.order(0), cancel))
-            .transpose()?
-        {
-            Some(Err(error)) if self.inputs.spec().is_some() => return Err(error),
-            made => made.and_then(Result::ok).map(|made| self.case_of(&made.input)),
-        };
+        let has_spec = self.inputs.spec().is_some();
+        let mut first = None;
+        if goal != Goal::FailedCase && (is_timed || has_spec) {
+            match self.inputs.make(worker, self.inputs.order(0), cancel)? {
+                Ok(made) => first = Some(self.case_of(&made.input)),
+                Err(error) if has_spec => return Err(error),
+                // The hunt meets this failure again, and deals with it.
+                Err(_) => {}
+            }
+        }
         let Some(references) = &mut self.references else { return Ok(()) };
         if let Some(time) = reference_time.or(is_timed.then_some(FIRST_TIME)) {
             references.set_time_limit(time);
@@ -160,30 +162,17 @@ impl<'a> Hunt<'a> {
         input: &[u8],
         cancel: &Cancel,
     ) -> Result<Tried> {
-        // A spec cannot say everything, so a validator beside it may sift its inputs.
-        let is_sifted = self.inputs.spec().is_some();
-        let refusal = |worker: &mut Worker| match worker.validate(
-            &self.validators,
-            &self.case_of(input),
-            cancel,
-        ) {
-            Ok(None) => None,
-            Ok(Some(why)) => {
-                let error = Error::new(format!("a generated input did not pass validation; {why}"));
-                Some(self.flawed(error, is_sifted))
-            }
-            Err(error) => Some(Err(error)),
-        };
         let is_due = order.number < VALIDATE_FIRST
             || order.number.is_multiple_of(VALIDATE_EVERY)
             || self.prepared.problem.policy.drops_flawed_inputs
             || self.spec().is_some();
         let outcome = if is_due {
-            refusal(worker).unwrap_or_else(|| self.try_input(worker, input, cancel))
+            self.refusal(worker, input, cancel)
+                .unwrap_or_else(|| self.try_input(worker, input, cancel))
         } else {
             match self.try_input(worker, input, cancel) {
                 passed @ Ok(Tried::Passed(_)) => passed,
-                other => refusal(worker).unwrap_or(other),
+                other => self.refusal(worker, input, cancel).unwrap_or(other),
             }
         };
         let with_input = |error: Error| {
@@ -194,6 +183,16 @@ impl<'a> Hunt<'a> {
             Ok(Tried::Dropped(error)) => Ok(Tried::Dropped(with_input(error))),
             outcome => outcome.map_err(with_input),
         }
+    }
+
+    /// What comes of a generated input if it is not valid.
+    fn refusal(&self, worker: &mut Worker, input: &[u8], cancel: &Cancel) -> Option<Result<Tried>> {
+        let why = worker.validate(&self.validators, &self.case_of(input), cancel).transpose()?;
+        Some(why.and_then(|why| {
+            let error = Error::new(format!("a generated input did not pass validation; {why}"));
+            // A spec cannot say everything, so a validator beside it may sift its inputs.
+            self.flawed(error, self.inputs.spec().is_some())
+        }))
     }
 
     /// For a generator that gave no input. A spec has given one, so another try may succeed.
@@ -215,12 +214,7 @@ impl<'a> Hunt<'a> {
             case = match references.answer(case, worker, cancel)? {
                 Ok(answered) => answered,
                 Err(flaw) if flaw.is_too_hard => {
-                    let line = input.split(|&byte| byte == b'\n').next().unwrap_or_default();
-                    let first_line =
-                        text::clip(&text::escape_invalid(&line[..line.len().min(99)]), 30)
-                            .into_owned();
-                    let why = Error::new(flaw.cause);
-                    return Ok(Tried::TooHard(TooHard { why, bytes: input.len(), first_line }));
+                    return Ok(Tried::TooHard(TooHard::new(Error::new(flaw.cause), input)));
                 }
                 Err(flaw) => {
                     return self.flawed(self.advise_smaller(Error::new(flaw.cause), input), false);

@@ -2,6 +2,7 @@
 
 use crate::error::Error;
 use crate::spec::{Style, Wish};
+use crate::text;
 
 /// What makes an input hard for a reference.
 #[derive(Clone, Copy)]
@@ -30,6 +31,14 @@ pub struct TooHard {
     pub why: Error,
     pub bytes: usize,
     pub first_line: String,
+}
+
+impl TooHard {
+    pub fn new(why: Error, input: &[u8]) -> Self {
+        let start = text::escape_invalid(&input[..input.len().min(200)]);
+        let first_line = text::clip(start.lines().next().unwrap_or_default(), 30).into_owned();
+        Self { why, bytes: input.len(), first_line }
+    }
 }
 
 impl Reach {

@@ -82,13 +82,12 @@ pub fn generate(
             Generator::new(layout, Random::new(seed, attempt as usize), attempt_wish, cancel);
         match walk(layout, &mut generator, None) {
             Ok(()) => {
+                let has_retreated = wish.style == Style::Largest
+                    && count_aimed_at > SMALL.max(generator.largest_count.saturating_mul(2));
                 let shortfall = if generator.was_held_back || too_large.is_some() {
                     Some(Shortfall::Limit)
                 } else {
-                    let has_retreated =
-                        count_aimed_at > SMALL.max(generator.largest_count.saturating_mul(2));
-                    (has_retreated && wish.style == Style::Largest)
-                        .then_some(Shortfall::Constraints)
+                    has_retreated.then_some(Shortfall::Constraints)
                 };
                 return Ok(Ok(Made { input: generator.printer.bytes, shortfall }));
             }
