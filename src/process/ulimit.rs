@@ -100,8 +100,13 @@ impl Ulimit {
                         || outcome.used_scratch())
             }
             _ if usage.exceeded.is_some() => false,
-            // The kernel's count runs a little ahead of the one that it reports.
-            Self::CpuTime => usage.cpu.as_secs_f64() > ceiling as f64 * 0.9 && !usage.succeeded(),
+            // The kernel kills by a count of clock ticks. That runs a little ahead of the time that
+            // it reports, and on a busy machine far ahead.
+            Self::CpuTime => {
+                let is_killed = usage.ending == Ending::KILL;
+                let counted = if is_killed { usage.cpu.max(usage.wall) } else { usage.cpu };
+                counted.as_secs_f64() > ceiling as f64 * 0.9 && !usage.succeeded()
+            }
             // Runtimes reserve far more than they use, so no such limit is surely enough.
             Self::AddressSpace | Self::Data => {
                 is_segfault || contains_any(said, &NO_MEMORY) || contains_any(said, &NO_TASK)
