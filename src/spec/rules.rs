@@ -32,7 +32,13 @@ impl State {
     /// Checks `value` against its domain and the values before it.
     pub fn admit(&mut self, slot: Slot, field: &Field, value: &Value) -> Walked<()> {
         let (column, rules) = (&self.columns[slot], &field.rules);
-        let says = |words: &str| format!("{} is {}, {words}", self.name_of(field), value.quoted());
+        let says = |words: &str| {
+            if self.gives_reasons {
+                format!("{} is {}, {words}", self.name_of(field), value.quoted())
+            } else {
+                String::new()
+            }
+        };
         if field.domain().is_some() && !column.set.contains(value, self) {
             return Err(field.span.unmet(says(&format!("outside {}", column.set.describe()))));
         }
@@ -74,6 +80,9 @@ impl State {
     ) -> Walked<()> {
         if condition.holds(self)? {
             return Ok(());
+        }
+        if !self.gives_reasons {
+            return Err(span.unmet(""));
         }
         let mut slots = condition.slots();
         slots.sort_unstable();

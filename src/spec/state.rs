@@ -13,6 +13,8 @@ pub struct State {
     /// One for each field.
     pub columns: Vec<Column>,
     pub lists: Vec<Progress>,
+    /// Whether a rejection says why. Wording it is most of its cost, and a generator has many.
+    pub gives_reasons: bool,
 }
 
 #[derive(Default)]
@@ -51,8 +53,9 @@ pub struct Tally {
 }
 
 impl State {
-    pub fn new(layout: &Layout) -> Self {
+    pub fn new(layout: &Layout, gives_reasons: bool) -> Self {
         Self {
+            gives_reasons,
             columns: layout.fields.iter().map(|_| Column::default()).collect(),
             lists: layout.lists.iter().map(|_| Progress::default()).collect(),
         }

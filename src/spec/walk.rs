@@ -17,6 +17,10 @@ pub trait Source {
 
     fn kind(&mut self, span: Span, kinds: &[Kind], state: &State, retries: usize) -> Walked<usize>;
 
+    fn wants_reasons(&self) -> bool {
+        true
+    }
+
     /// `None` for a source that reads.
     fn printer(&mut self) -> Option<&mut Printer>;
 
@@ -79,7 +83,8 @@ struct Walk<'a, S> {
 
 /// `tape` gets every value and list.
 pub fn walk<S: Source>(layout: &Layout, source: &mut S, tape: Option<&mut Tape>) -> Walked<()> {
-    Walk { layout, source, state: State::new(layout), tape, retries: 0 }.steps(&layout.steps)
+    let state = State::new(layout, source.wants_reasons());
+    Walk { layout, source, state, tape, retries: 0 }.steps(&layout.steps)
 }
 
 impl<S: Source> Walk<'_, S> {

@@ -76,10 +76,11 @@ pub fn generate(
 ) -> Result<Result<Made, Unmade>> {
     let (mut work, mut obstacles, mut largest) = (0, Vec::new(), u64::MAX);
     let (mut too_large, mut work_when_small, mut count_aimed_at) = (None, None, 0);
+    let start =
+        |attempt, wish| Generator::new(layout, Random::new(seed, attempt as usize), wish, cancel);
     for attempt in 0..MOST_ATTEMPTS {
         let attempt_wish = wish.for_attempt(attempt, largest);
-        let mut generator =
-            Generator::new(layout, Random::new(seed, attempt as usize), attempt_wish, cancel);
+        let mut generator = start(attempt, attempt_wish);
         match walk(layout, &mut generator, None) {
             Ok(()) => {
                 let has_retreated = wish.style == Style::Largest
@@ -92,12 +93,12 @@ pub fn generate(
                 return Ok(Ok(Made { input: generator.printer.bytes, shortfall }));
             }
             Err(Stop::Failed(error)) => return Err(*error),
-            Err(Stop::Unmet(unmet)) => obstacles.push(*unmet),
-            Err(Stop::GaveUp) => obstacles.extend(generator.last_obstacle.take()),
             Err(Stop::TooLarge(span)) => {
                 too_large = Some(span);
                 largest = (generator.largest_count * 2 / 3).max(1);
             }
+            Err(stop) => obstacles
+                .extend(generator.obstacle(stop).map(|it| (it.span.end, attempt, attempt_wish))),
         }
         cancel.check()?;
         count_aimed_at = count_aimed_at.max(generator.largest_count);
@@ -111,7 +112,14 @@ pub fn generate(
         }
     }
     // The constraint that was reached last is the one that all the others let through.
-    let furthest = obstacles.into_iter().max_by_key(|unmet| unmet.span.end);
+    let furthest =
+        obstacles.into_iter().max_by_key(|(end, ..)| *end).and_then(|(_, attempt, wish)| {
+            let mut generator = start(attempt, wish);
+            generator.wants_reasons = true;
+            let stop = walk(layout, &mut generator, None).err()?;
+            generator.obstacle(stop)
+        });
+    cancel.check()?;
     let unmade = furthest.map(Unmade::Unmet).or(too_large.map(Unmade::TooLarge));
     Ok(Err(unmade.expect("every attempt fails for a reason")))
 }

@@ -36,7 +36,8 @@ pub struct Generator<'a> {
     rejections: usize,
     pub largest_count: u64,
     pub was_held_back: bool,
-    pub last_obstacle: Option<Unmet>,
+    pub wants_reasons: bool,
+    last_obstacle: Option<Unmet>,
 }
 
 impl<'a> Generator<'a> {
@@ -57,6 +58,7 @@ impl<'a> Generator<'a> {
             rejections: 0,
             largest_count: 0,
             was_held_back: false,
+            wants_reasons: false,
             last_obstacle: None,
         }
     }
@@ -67,6 +69,14 @@ impl<'a> Generator<'a> {
         let is_stuck = self.rejections > FREE_REJECTIONS + 4 * self.longest_output
             || self.items > FREE_ITEMS + 2 * self.longest_output;
         if is_stuck { Err(Stop::GaveUp) } else { Ok(()) }
+    }
+
+    /// The constraint at which it stopped.
+    pub fn obstacle(&mut self, stop: Stop) -> Option<Unmet> {
+        match stop {
+            Stop::Unmet(unmet) => Some(*unmet),
+            _ => self.last_obstacle.take(),
+        }
     }
 
     /// In items.
@@ -102,6 +112,10 @@ impl Source for Generator<'_> {
         let favourite = self.favourite_kinds.last().copied().flatten();
         let favourite = favourite.filter(|_| retries == 0 && !self.random.one_in(5));
         Ok(favourite.map_or_else(|| self.random.below(kinds.len()), |it| it % kinds.len()))
+    }
+
+    fn wants_reasons(&self) -> bool {
+        self.wants_reasons
     }
 
     fn printer(&mut self) -> Option<&mut Printer> {
