@@ -56,10 +56,8 @@ fn explain(mistake: Mistake, line: &str) -> Error {
 }
 
 fn suggest(word: &str, kind: &str, known: &[&str]) -> String {
-    match text::closest(word, known.iter().copied()) {
-        Some(likely) => format!("did you mean `{likely}`?"),
-        None => format!("the {kind} here are {}", known.join(", ")),
-    }
+    text::did_you_mean(word, known.iter().copied())
+        .unwrap_or_else(|| format!("the {kind} here are {}", known.join(", ")))
 }
 
 fn help_for_syntax(line: &str) -> &'static str {

@@ -35,6 +35,14 @@ impl LooseFiles {
         let generator = self.generator.as_deref().map(program);
         let spec = self.spec.clone().map(|path| JuryProgram::spec(path, &dir));
         let spec = spec.or(generator.clone().filter(|generator| generator.is_spec));
+        let validator = self.validator.as_deref().map(program);
+        let named = [&generator, &spec, &validator];
+        if let Some(spec) = named.into_iter().flatten().find(|program| program.is_spec)
+            && matches!(problem.task, Task::Batch)
+            && let Some(signature) = Spec::function_in(&spec.path)?
+        {
+            problem.task = Task::Function(signature);
+        }
         if let Some(reference) = &self.reference {
             problem.references = vec![JuryProgram::new(reference.clone(), &dir)];
         }
@@ -43,21 +51,9 @@ impl LooseFiles {
             let args = vec!["{seed}".to_owned()];
             problem.stress = StressInputs { args, ..StressInputs::default() };
         }
-        if spec.is_some() || self.validator.is_some() {
-            problem.validators =
-                spec.into_iter().chain(self.validator.as_deref().map(program)).collect();
-        }
-        let mut programs = problem.generators.iter().chain(&problem.validators);
-        if let Some(spec) = programs.find(|it| it.is_spec && self.names(&it.path))
-            && matches!(problem.task, Task::Batch)
-            && let Some(signature) = Spec::function_in(&spec.path)?
-        {
-            problem.task = Task::Function(signature);
+        if spec.is_some() || validator.is_some() {
+            problem.validators = spec.into_iter().chain(validator).collect();
         }
         Ok(())
-    }
-
-    fn names(&self, path: &Path) -> bool {
-        [&self.generator, &self.validator, &self.spec].into_iter().flatten().any(|own| own == path)
     }
 }

@@ -103,11 +103,9 @@ pub fn work_out(grader: &Grader, mut problem: Problem, cancel: &Cancel) -> Resul
 /// Notes that the inputs which a new problem lists for generating, and has, are generated ones.
 pub fn record_generated(problem: &Problem) -> Result<()> {
     let mut lock = lock::Lock::default();
-    for group in &problem.generated {
-        let names: Vec<_> = group.seeds.iter().map(|&seed| group.case_name(seed)).collect();
-        for case in problem.cases.iter().filter(|case| names.iter().any(|it| **it == *case.name)) {
-            lock.add(&case.name, &case.input.digest(true)?);
-        }
+    let listed: HashSet<_> = problem.listed_names().collect();
+    for case in problem.cases.iter().filter(|case| listed.contains(&*case.name)) {
+        lock.add(&case.name, &case.input.digest(true)?);
     }
     lock.save(&problem.dir)
 }

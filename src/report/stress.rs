@@ -9,7 +9,7 @@ use super::detail::{Style, case_lines, preview_section};
 use super::json;
 use super::terminal::write_compile_error;
 use crate::grade::{Build, Job};
-use crate::model::units::{count, show_millis, show_size, show_time};
+use crate::model::units::{KIB, count, show_millis, show_size, show_time};
 use crate::model::{CaseResult, Limits, Preview, Problem, Verdict};
 use crate::stress::{
     Catch, Goal, HuntOptions, HuntResult, Outcome, Seeding, Slowest, TooHard, Unfinished,
@@ -131,7 +131,7 @@ impl StressReport<'_> {
 
     /// What follows the outcome.
     pub fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::from_iter(self.result.reach.smallest_failure.as_ref().map(reach_note));
+        let mut notes = Vec::from_iter(self.result.too_hard.as_ref().map(reach_note));
         notes.extend(self.result.shortfall.map(|why| why.to_string()));
         let is_cut = match &self.result.outcome {
             Outcome::Found(catch) => {
@@ -148,7 +148,7 @@ impl StressReport<'_> {
     }
 
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let HuntResult { outcome, runs, dropped, reach, seeding, .. } = self.result;
+        let HuntResult { outcome, runs, dropped, too_hard, seeding, .. } = self.result;
         let is_clean = matches!(outcome, Outcome::NoneFound | Outcome::Slowest(..));
         let mut report = json!({
             "version": json::VERSION,
@@ -161,7 +161,7 @@ impl StressReport<'_> {
             ("dropped", is_clean && *dropped > 0, json!(dropped)),
             ("compared", !self.compares, json!(false)),
             ("repeatable", matches!(seeding, Seeding::Ignored | Seeding::Clock), json!(false)),
-            ("reference_too_slow", reach.failures > 0, json!(true)),
+            ("reference_too_slow", too_hard.is_some(), json!(true)),
         ];
         for (field, _, value) in when_unusual.into_iter().filter(|(_, is_shown, _)| *is_shown) {
             report[field] = value;
@@ -210,7 +210,7 @@ fn write_slowest(
     limits: &Limits,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let (time, memory) = (show_millis(result.cpu_ms), show_size(result.memory_kib * 1024));
+    let (time, memory) = (show_millis(result.cpu_ms), show_size(result.memory_kib * KIB));
     writeln!(
         out,
         "  the slowest takes {} of {}, and {memory}",

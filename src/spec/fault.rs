@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::error::Error;
+use crate::error::{Cancelled, Error};
 
 /// Bytes of the spec's text, on one line.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -50,8 +50,13 @@ pub enum Stop {
     TooLarge(Span),
     /// Too many tries were rejected.
     GaveUp,
-    /// An interruption, or a failure to read.
-    Failed(Box<Error>),
+    Cancelled,
+}
+
+impl From<Cancelled> for Stop {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
+    }
 }
 
 pub type Walked<T> = Result<T, Stop>;

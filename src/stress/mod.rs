@@ -22,7 +22,7 @@ use crate::model::{Cancel, CaseResult, Limits, Problem, Verdict};
 use crate::problem::save::{NewCase, Saved};
 use crate::spec::Shortfall;
 use hunt::Hunt;
-pub use reach::{Reach, TooHard};
+pub use reach::TooHard;
 use search::Ran;
 pub use shrink::Unfinished;
 use slowest::Climb;
@@ -77,7 +77,8 @@ pub struct HuntResult {
     pub runs: usize,
     /// How many more were invalid, or had no agreed answer.
     pub dropped: usize,
-    pub reach: Reach,
+    /// The smallest input that was too much for the reference.
+    pub too_hard: Option<TooHard>,
     pub seeding: Seeding,
     pub shortfall: Option<Shortfall>,
     /// Whether inputs passed, and nothing was printed for any.
@@ -158,7 +159,7 @@ pub fn stress(
         }
         Goal::Slowest => climb.try_run(worker, run, cancel),
         Goal::Failure => {
-            let keep = |input: &[u8]| hunt.record().variety.add(run, input);
+            let keep = |input: &[u8]| variety::note(&hunt, run, input);
             search::try_order(&hunt, worker, hunt.inputs.order(run), cancel, keep)
         }
     })?;
@@ -183,7 +184,7 @@ pub fn stress(
         outcome,
         runs,
         dropped: record.dropped,
-        reach: record.reach.clone(),
+        too_hard: record.reach.smallest_failure.clone(),
         seeding,
         shortfall: record.shortfall,
         was_silent: passed > 0 && !record.has_output,

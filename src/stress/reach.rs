@@ -13,7 +13,7 @@ pub enum Load {
     Bytes(usize),
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Reach {
     /// The least size that was too much, whatever the values, and with values of any magnitude.
     size_limit: Option<u64>,

@@ -3,6 +3,7 @@
 //! Every step is valid and fails with the same verdict. The steps depend only on the seed, so
 //! the result is the same at any number of workers, unless time runs out first.
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::sync::{Mutex, mpsc};
 use std::time::Duration;
@@ -123,10 +124,9 @@ impl<'a> Shrinker<'a> {
         Ok(self.hunt.spec().map(|spec| spec.parse(input, self.cancel)).transpose()?.flatten())
     }
 
-    /// Smaller is simpler.
-    fn measure(&self, input: &[u8]) -> Result<((usize, u128), u64)> {
-        let oddness = self.parse(input)?.map_or(0, |parsed| parsed.oddness());
-        Ok((numbers::size(&String::from_utf8_lossy(input)), oddness))
+    /// Of two inputs of one size, the less odd is the simpler.
+    fn oddness(&self, input: &[u8]) -> Result<u64> {
+        Ok(self.parse(input)?.map_or(0, |parsed| parsed.oddness()))
     }
 
     /// Takes cuts and simpler values until none of them helps.
@@ -194,12 +194,18 @@ impl<'a> Shrinker<'a> {
         count: usize,
         make: impl Fn(&mut Worker, usize) -> Option<Vec<u8>> + Sync,
     ) -> Result<Option<usize>> {
-        let (hunt, to_beat) = (self.hunt, self.measure(&self.best.input)?);
+        let hunt = self.hunt;
+        let size_of = |input: &[u8]| numbers::size(&String::from_utf8_lossy(input));
+        let (size, oddness) = (size_of(&self.best.input), self.oddness(&self.best.input)?);
+        let is_simpler = |input: &[u8]| match size_of(input).cmp(&size) {
+            Ordering::Equal => self.oddness(input).map(|own| own < oddness),
+            order => Ok(order.is_lt()),
+        };
         let found = hunt.grader.first(count, self.cancel, |worker, index, cancel| {
             let Some(input) = make(worker, index) else { return Ok(None) };
             if input.len() > self.best.input.len()
                 || self.known(&input).is_some()
-                || self.measure(&input)? >= to_beat
+                || !is_simpler(&input)?
             {
                 return Ok(None);
             }

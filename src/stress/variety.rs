@@ -31,7 +31,7 @@ pub enum Seeding {
 }
 
 impl Variety {
-    pub fn add(&mut self, run: usize, input: &[u8]) {
+    fn add(&mut self, run: usize, input: &[u8]) {
         if self.inputs < MOST_COUNTED {
             let hash = blake3::hash(input);
             self.first_inputs.extend((run < REMADE).then_some((run, hash)));
@@ -41,11 +41,18 @@ impl Variety {
     }
 }
 
+/// A spec always heeds its seed, so only a program's inputs are counted.
+pub fn note(hunt: &Hunt, run: usize, input: &[u8]) {
+    if hunt.inputs.spec().is_none() {
+        hunt.record().variety.add(run, input);
+    }
+}
+
 /// `failed` is the run that ended the hunt, with its input.
 pub fn seeding(hunt: &Hunt, failed: Option<(usize, &[u8])>, cancel: &Cancel) -> Seeding {
     let Variety { mut first_inputs, mut different, inputs } =
         std::mem::take(&mut hunt.record().variety);
-    if hunt.inputs.spec().is_some() || inputs == 0 {
+    if inputs == 0 {
         return Seeding::Heeded;
     }
     let has_repeats = different.len() * 4 < inputs;

@@ -40,6 +40,13 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, candidate)| candidate)
 }
 
+pub fn did_you_mean<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
+    closest(word, candidates).map(|likely| format!("did you mean `{likely}`?"))
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

@@ -146,13 +146,12 @@ pub fn graph_kind(words: &[Name]) -> Checked<GraphKind> {
     if let Some(odd) =
         adjectives.iter().find(|it| !GRAPH_WORDS.contains(&&*it.text) && it.text != "undirected")
     {
-        let fix = match text::closest(&odd.text, GRAPH_WORDS) {
-            Some(likely) => format!("did you mean `{likely}`?"),
-            None => format!(
+        let fix = text::did_you_mean(&odd.text, GRAPH_WORDS).unwrap_or_else(|| {
+            format!(
                 "a graph can be {}; a weight is one more value on the line",
                 GRAPH_WORDS.join(", ")
-            ),
-        };
+            )
+        });
         return Err(odd.span.mistake(format!("there is no `{}` graph", odd.text), fix));
     }
     let is_tree = has("tree");

@@ -127,10 +127,7 @@ impl Compiler<'_> {
         }
         self.layout.lists[id].body = body(self)?;
 
-        let is_own = |slot: &Slot| {
-            let field = &self.layout.fields[*slot];
-            field.list == Some(id) && !matches!(field.origin, Origin::Index)
-        };
+        let is_own = |slot: &Slot| self.layout.fields[*slot].list == Some(id);
         let fields: Vec<_> = (self.scope.first_slot..self.next_slot()).filter(is_own).collect();
         let (least, most) = self.layout.lists[id].extent();
         for (state, count) in self.ends.iter_mut().zip([least, most]) {

@@ -24,11 +24,13 @@ impl Compiler<'_> {
         origin: Origin,
         places: u32,
     ) -> Slot {
+        // An index is one value: a list does not collect it.
+        let list = self.scope.list.filter(|_| !matches!(origin, Origin::Index));
         self.layout.fields.push(Field {
             span,
             name: name.to_owned(),
             origin,
-            list: self.scope.list,
+            list,
             is_optional: self.scope.is_optional,
             places: places..=places,
             rules: Rules::default(),
@@ -73,7 +75,7 @@ impl Compiler<'_> {
     pub(super) fn close_names(&mut self, first: usize, list: Option<usize>) {
         for binding in self.bindings.split_off(first) {
             let field = &self.layout.fields[binding.slot];
-            if list.is_some() && field.list == list && !matches!(field.origin, Origin::Index) {
+            if list.is_some() && field.list == list {
                 self.bindings.push(Binding { is_open: false, ..binding });
             }
         }
@@ -96,7 +98,7 @@ impl Compiler<'_> {
             return Ok(binding);
         }
         let known = self.bindings.iter().map(|binding| binding.name.as_str());
-        let fix = match text::closest(word, known) {
+        let fix = match text::did_you_mean(word, known) {
             _ if self.layout.fields.iter().any(|field| field.name == *word) => {
                 "it holds only inside the block that gives it".to_owned()
             }
@@ -108,7 +110,7 @@ impl Compiler<'_> {
                     "a list has its length in brackets, as in `a[n]`; `a[n as {word}]` or `repeat n as {word}:` names the index"
                 )
             }
-            Some(likely) => format!("did you mean `{likely}`?"),
+            Some(guess) => guess,
             None => format!(
                 "give it a range first, as in `{word} in 1..100`; or for a word, write \"{word}\""
             ),
@@ -119,8 +121,7 @@ impl Compiler<'_> {
     /// The field that `name` means, which must be in a list, and that list.
     pub(super) fn look_up_list(&self, name: &Name) -> Checked<(Slot, usize)> {
         let slot = self.look_up(name)?.slot;
-        let field = &self.layout.fields[slot];
-        match field.list.filter(|_| !matches!(field.origin, Origin::Index)) {
+        match self.layout.fields[slot].list {
             Some(list) => Ok((slot, list)),
             None => Err(name.span.mistake(
                 format!("`{}` is one value, and no list", name.text),

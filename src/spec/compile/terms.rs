@@ -147,10 +147,9 @@ impl Compiler<'_> {
                 "write abs(x), gcd(x, y) or min(x, y); or for a list, min(a), sum(a), len(a) or count(a, x). `let` names a term",
             )),
             (word, ..) => {
-                let fix = match text::closest(word, FUNCTIONS) {
-                    Some(likely) => format!("did you mean `{likely}`?"),
-                    None => format!("the functions are {}; a validator can check the rest", FUNCTIONS.join(", ")),
-                };
+                let fix = text::did_you_mean(word, FUNCTIONS).unwrap_or_else(|| {
+                    format!("the functions are {}; a validator can check the rest", FUNCTIONS.join(", "))
+                });
                 Err(function.span.mistake(format!("there is no function `{word}`"), fix))
             }
         }

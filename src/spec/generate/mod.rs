@@ -15,7 +15,7 @@ use std::fmt;
 use super::fault::{Span, Stop, Unmet};
 use super::layout::Layout;
 use super::walk::walk;
-use crate::error::Result;
+use crate::error::{Cancelled, Result};
 use crate::model::Cancel;
 use crate::model::units::{MIB, show_size};
 use crate::random::Random;
@@ -92,7 +92,7 @@ pub fn generate(
                 };
                 return Ok(Ok(Made { input: generator.printer.bytes, shortfall }));
             }
-            Err(Stop::Failed(error)) => return Err(*error),
+            Err(Stop::Cancelled) => return Err(Cancelled.into()),
             Err(Stop::TooLarge(span)) => {
                 too_large = Some(span);
                 largest = (generator.largest_count * 2 / 3).max(1);

@@ -85,12 +85,12 @@ impl Wish {
         } else {
             size.min(MOST_ITEMS as u64) >> stray
         };
+        let is_early = attempt < EARLY_ATTEMPTS;
         let style = match self.style {
-            Style::Largest if attempt >= EARLY_ATTEMPTS => Style::Wide,
+            Style::Largest if !is_early => Style::Wide,
             Style::Modest if stray >= 3 && attempt % 4 >= 2 => Style::Wide,
             style => style,
         };
-        let is_early = attempt < EARLY_ATTEMPTS;
         Self {
             size: size.clamp(1, largest),
             style,

@@ -64,7 +64,7 @@ impl<'a> Generator<'a> {
     }
 
     fn require_patience(&mut self) -> Walked<()> {
-        self.cancel.check().map_err(|it| Stop::Failed(Box::new(it.into())))?;
+        self.cancel.check()?;
         self.longest_output = self.longest_output.max(self.printer.bytes.len());
         let is_stuck = self.rejections > FREE_REJECTIONS + 4 * self.longest_output
             || self.items > FREE_ITEMS + 2 * self.longest_output;
@@ -144,7 +144,7 @@ impl Source for Generator<'_> {
             return Err(Stop::TooLarge(list.span));
         }
         if self.items.is_multiple_of(4096) {
-            self.cancel.check().map_err(|it| Stop::Failed(Box::new(it.into())))?;
+            self.cancel.check()?;
         }
         Ok(())
     }

@@ -72,12 +72,7 @@ pub fn explain(line: &str, start: usize, reached: usize) -> Mistake {
     // The parser reads a word to its end before it knows that it is the wrong one.
     let word_start = before.trim_end_matches(is_letter).len();
     let is_in_word = before[word_start..].starts_with(char::is_alphabetic);
-    let is_at_end = rest.is_empty() || rest.starts_with('#');
-    let at = if is_in_word && !rest.starts_with(is_letter) && !is_at_end && rest.starts_with(' ') {
-        word_start
-    } else {
-        before.len()
-    };
+    let at = if is_in_word && rest.starts_with(' ') { word_start } else { before.len() };
     let rest = &line[at..];
     let length = match rest.find(|character| !is_letter(character)) {
         Some(0) => rest.chars().next().map_or(0, char::len_utf8),

@@ -13,7 +13,7 @@ use super::state::{Progress, State};
 use super::tape::Tape;
 use super::value::{Number, Value, quoted};
 use super::walk::{Source, walk};
-use crate::error::{Error, Result};
+use crate::error::{Cancelled, Error, Result};
 use crate::model::Cancel;
 use crate::model::units::show_size;
 use crate::text;
@@ -66,7 +66,7 @@ pub fn read(
             let Unmet { span, why } = *unmet;
             Some((why, Some(span)))
         }
-        Err(Stop::Failed(error)) => return Err(*error),
+        Err(Stop::Cancelled) => return Err(Cancelled.into()),
         Err(Stop::TooLarge(_) | Stop::GaveUp) => unreachable!("only a generator stops so"),
     };
     if let Some(error) = reader.scanner.failure {
@@ -218,7 +218,7 @@ impl Source for Reader<'_> {
     fn advance(&mut self, list: &List, _: &Progress) -> Walked<()> {
         self.turns += 1;
         if self.turns.is_multiple_of(4096) {
-            self.cancel.check().map_err(|it| Stop::Failed(Box::new(it.into())))?;
+            self.cancel.check()?;
             if self.turns > IDLE_TURNS + 32 * self.scanner.consumed() {
                 return Err(list.span.unmet("this is repeated on and on, and reads nothing"));
             }

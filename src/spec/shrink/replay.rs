@@ -105,6 +105,10 @@ impl Source for Replay<'_> {
         Ok(kind.min(kinds.len() - 1))
     }
 
+    fn wants_reasons(&self) -> bool {
+        false
+    }
+
     fn printer(&mut self) -> Option<&mut Printer> {
         Some(&mut self.printer)
     }
