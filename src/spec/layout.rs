@@ -48,6 +48,8 @@ pub enum Mark {
     EndLine,
     OpenArray,
     CloseArray,
+    /// Closes the array of a binary tree, which people may end with `null`s.
+    CloseTree,
     OpenString,
     CloseString,
 }
@@ -198,6 +200,12 @@ pub struct Kind {
 pub enum Sign {
     Token { position: usize, slot: Slot, among: Set },
     Width(usize),
+}
+
+impl Mark {
+    pub fn ends_value(self) -> bool {
+        matches!(self, Self::CloseArray | Self::CloseTree | Self::CloseString)
+    }
 }
 
 impl Field {

@@ -46,10 +46,10 @@ impl Printer {
         match mark {
             Mark::EndLine => self.bytes.push(b'\n'),
             Mark::OpenArray => self.bytes.push(b'['),
-            Mark::CloseArray => self.bytes.push(b']'),
+            Mark::CloseArray | Mark::CloseTree => self.bytes.push(b']'),
             Mark::OpenString | Mark::CloseString => self.bytes.extend(self.is_json.then_some(b'"')),
         }
-        self.is_after_value = matches!(mark, Mark::CloseArray | Mark::CloseString);
+        self.is_after_value = mark.ends_value();
     }
 
     pub fn value(&mut self, field: &Field, value: &Value) {

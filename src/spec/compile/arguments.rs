@@ -16,10 +16,10 @@ impl Compiler<'_> {
         self.parameter().is_some_and(|param| param.kind.base == Base::Char)
     }
 
-    /// Whether the innermost open array is a binary tree.
-    pub(super) fn takes_tree(&self) -> bool {
+    /// Whether an array at this level of the argument is a binary tree. The outermost is level 1.
+    pub(super) fn takes_tree_at(&self, level: usize) -> bool {
         let kind = self.parameter().map(|param| param.kind);
-        kind.is_some_and(|kind| kind.base == Base::Tree && self.scope.arrays == kind.depth + 1)
+        kind.is_some_and(|kind| kind.base == Base::Tree && level == kind.depth + 1)
     }
 
     /// Does nothing inside an argument, or for a program that reads lines.

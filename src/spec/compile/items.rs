@@ -100,8 +100,10 @@ impl Compiler<'_> {
         }
         self.scope.arrays += 1;
         let inner = self.items(items)?;
+        let is_tree = self.takes_tree_at(self.scope.arrays);
         self.scope.arrays -= 1;
-        let [open, close] = [Mark::OpenArray, Mark::CloseArray].map(|mark| Step::Mark(mark, span));
+        let close = if is_tree { Mark::CloseTree } else { Mark::CloseArray };
+        let [open, close] = [Mark::OpenArray, close].map(|mark| Step::Mark(mark, span));
         Ok([open].into_iter().chain(inner).chain([close]).collect())
     }
 }

@@ -205,6 +205,8 @@ impl Compiler<'_> {
         let is_last = depth + 1 == item.sizes.len();
         let (before, mut after) = if is_last && self.is_string(item) {
             (vec![Mark::OpenString], vec![Mark::CloseString])
+        } else if self.takes_tree_at(self.scope.arrays + depth + 1) {
+            (vec![Mark::OpenArray], vec![Mark::CloseTree])
         } else if self.layout.is_json {
             (vec![Mark::OpenArray], vec![Mark::CloseArray])
         } else {
@@ -216,7 +218,7 @@ impl Compiler<'_> {
 
     /// In a binary tree, the `null`s before a node. Each node opens two places, and takes one.
     fn missing_children(&mut self, item: &Item) -> Option<Step> {
-        if !self.takes_tree() {
+        if !self.takes_tree_at(self.scope.arrays) {
             return None;
         }
         let (span, slot): (Span, Slot) = (item.span, self.next_slot());

@@ -36,8 +36,10 @@ impl Reader<'_> {
         let (is_there, what) = match mark {
             Mark::EndLine => return Ok(()),
             Mark::OpenArray => (self.take_comma() && self.scanner.take_if(b'['), "an array"),
-            Mark::CloseArray => {
-                self.take_nulls();
+            Mark::CloseArray | Mark::CloseTree => {
+                if mark == Mark::CloseTree {
+                    self.take_nulls();
+                }
                 self.skip_blanks();
                 (self.scanner.take_if(b']'), "the end of the array")
             }
@@ -76,13 +78,10 @@ impl Reader<'_> {
         (offset..).zip(NULL).all(|(offset, &byte)| self.scanner.peek(offset) == Some(byte))
     }
 
-    /// Only in a binary tree.
     fn take_nulls(&mut self) -> i128 {
         let mut nulls = 0;
-        let has_tree = || self.layout.fields.iter().any(|field| field.form() == Some(Form::Nulls));
         while let offset = self.next_value(0)
             && self.is_null_at(offset)
-            && has_tree()
             && self.take_comma()
             && self.is_null_at(0)
         {

@@ -195,7 +195,7 @@ impl Source for Reader<'_> {
         } else {
             self.plain_mark(mark, span)?
         }
-        self.is_after_value = matches!(mark, Mark::CloseArray | Mark::CloseString);
+        self.is_after_value = mark.ends_value();
         Ok(())
     }
 

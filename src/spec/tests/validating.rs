@@ -199,6 +199,27 @@ fn arguments_are_json_in_any_spacing() {
 }
 
 #[test]
+fn only_a_tree_may_end_in_nulls() {
+    check(
+        "# int[] tree[] list\na[1..2] in 1..9\n(root[0..2] in 1..9)[1..2]\nhead[1..2] in 1..9",
+        &[
+            ("[1]\n[[1,null,2,null,null],[null]]\n[1]\n", ""),
+            ("[1,null]\n[[1]]\n[1]\n", "line 1: expected the end of the array"),
+            ("[1]\n[[1],null]\n[1]\n", "line 2: expected the end of the array"),
+            ("[1]\n[[1]]\n[1,null]\n", "line 3: expected the end of the array"),
+        ],
+    );
+    check(
+        "# tree[]\nroots[1..2][1..2] in 1..9",
+        &[
+            ("[[1,null],[2,null,null]]\n", ""),
+            ("[[1],null]\n", "line 1: expected the end of the array"),
+        ],
+    );
+    check("# tree\n(root in 1..9, left in 1..9)", &[("[1,2,null]\n", "")]);
+}
+
+#[test]
 fn an_endless_input_is_refused_where_it_goes_wrong() {
     for (text, start, byte, words) in [
         ("repeat 1..3:\n  \"\"", "", b'\n', "line 4: the number of repeats is 4"),
