@@ -85,7 +85,7 @@ pub fn generate(
             Ok(()) => {
                 let has_retreated = wish.style == Style::Largest
                     && count_aimed_at > SMALL.max(generator.largest_count.saturating_mul(2));
-                let shortfall = if generator.was_held_back || too_large.is_some() {
+                let shortfall = if generator.met_the_limit() || too_large.is_some() {
                     Some(Shortfall::Limit)
                 } else {
                     has_retreated.then_some(Shortfall::Constraints)

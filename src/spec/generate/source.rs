@@ -35,7 +35,7 @@ pub struct Generator<'a> {
     longest_output: usize,
     rejections: usize,
     pub largest_count: u64,
-    pub was_held_back: bool,
+    pub(super) was_held_back: bool,
     pub wants_reasons: bool,
     last_obstacle: Option<Unmet>,
 }
@@ -77,6 +77,11 @@ impl<'a> Generator<'a> {
             Stop::Unmet(unmet) => Some(*unmet),
             _ => self.last_obstacle.take(),
         }
+    }
+
+    /// A count may be held back for items that never come, because a total bounds them.
+    pub fn met_the_limit(&self) -> bool {
+        self.was_held_back && self.items > MOST_ITEMS / 4
     }
 
     /// In items.

@@ -5,7 +5,7 @@ use proptest::sample::{select, subsequence};
 
 use super::{SPECS, numbers, spec};
 use crate::model::Cancel;
-use crate::spec::{Style, Wish};
+use crate::spec::{Shortfall, Style, Wish};
 
 fn rows(input: &str) -> Vec<Vec<i64>> {
     input.lines().map(numbers).collect()
@@ -67,6 +67,17 @@ fn even_a_short_hunt_reaches_the_largest_size() {
     let spec = spec("n in 1..3000\na[n] in 1..9");
     let last = spec.input(1, spec.schedule(None).wish(4, Some(5)));
     assert!(last.starts_with("3000\n"));
+}
+
+#[test]
+fn the_limit_is_not_blamed_where_a_total_bounds_the_input() {
+    let meets_limit = |text, seed| {
+        let made = spec(text).generate(seed, Wish::LARGEST, &Cancel::default()).unwrap();
+        matches!(made.unwrap().shortfall, Some(Shortfall::Limit))
+    };
+    assert!(meets_limit("repeat 1:\n  n in 1..10^7\n  s[n] in [ab]", 1));
+    let bounded = "t in 1..10^4\nrepeat t:\n  n in 1..10^5, total at most 10^5\n  s[n] in [ab]";
+    assert!(!(1..=6).any(|seed| meets_limit(bounded, seed)));
 }
 
 #[test]
