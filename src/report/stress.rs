@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::detail::{Style, case_lines, preview_section};
 use super::json;
 use super::terminal::write_compile_error;
+use crate::error::Error;
 use crate::grade::{Build, Job};
 use crate::model::units::{KIB, count, show_millis, show_size, show_time};
 use crate::model::{CaseResult, Limits, Preview, Problem, Verdict};
@@ -133,6 +134,7 @@ impl StressReport<'_> {
     pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::from_iter(self.result.too_hard.as_ref().map(reach_note));
         notes.extend(self.result.shortfall.map(|why| why.to_string()));
+        notes.extend(self.result.first_flaw.as_ref().map(drop_note));
         let is_cut = match &self.result.outcome {
             Outcome::Found(catch) => {
                 notes.extend(catch.shrinking.map(unfinished).map(str::to_owned));
@@ -199,6 +201,10 @@ fn reach_note(TooHard { why, bytes, first_line }: &TooHard) -> String {
          stayed at smaller ones\n  {why}\n  help: --reference-time-limit gives it longer; \
          --slowest tries the largest inputs, for crashes and time-outs"
     )
+}
+
+fn drop_note(why: &Error) -> String {
+    format!("the first input to be dropped: {}", why.clone().without_quotes())
 }
 
 fn preview(input: &[u8]) -> Preview {

@@ -77,6 +77,8 @@ pub struct HuntResult {
     pub runs: usize,
     /// How many more were invalid, or had no agreed answer.
     pub dropped: usize,
+    /// Why the first of those was dropped.
+    pub first_flaw: Option<Error>,
     /// The smallest input that was too much for the reference.
     pub too_hard: Option<TooHard>,
     pub seeding: Seeding,
@@ -184,6 +186,7 @@ pub fn stress(
         outcome,
         runs,
         dropped: record.dropped,
+        first_flaw: record.first_flaw.clone(),
         too_hard: record.reach.smallest_failure.clone(),
         seeding,
         shortfall: record.shortfall,

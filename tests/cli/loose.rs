@@ -124,6 +124,7 @@ fn a_validator_sifts_the_inputs_of_a_spec() {
     let hunt = "stress wrong --reference brute --spec input.spec --validator has-positive --runs 40 --max-size 5 --seed 1";
     let report = workspace.judge(&format!("{hunt} --json")).passes().says("dropped").json();
     assert_eq!(report["runs"].as_u64().unwrap() + report["dropped"].as_u64().unwrap(), 40);
+    workspace.judge(hunt).says("the first input to be dropped").says("the validator has-positive");
     workspace.write("has-positive", "#!/bin/sh\necho never >&2; exit 1\n");
     workspace.judge(hunt).exits(2).says("no input could be compared").says("never");
 }
