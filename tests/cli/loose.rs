@@ -122,9 +122,10 @@ fn a_spec_shrinks_what_a_generator_makes_and_refuses_what_it_should_not() {
 fn a_validator_sifts_the_inputs_of_a_spec() {
     let workspace = files().file("has-positive", "#!/bin/sh\nread n; grep -Eq '(^| )[1-9]'\n");
     let hunt = "stress wrong --reference brute --spec input.spec --validator has-positive --runs 40 --max-size 5 --seed 1";
-    let report = workspace.judge(&format!("{hunt} --json")).passes().says("dropped").json();
+    let outcome = workspace.judge(&format!("{hunt} --json")).passes().says("dropped");
+    let report =
+        outcome.says("the first input to be dropped").says("the validator has-positive").json();
     assert_eq!(report["runs"].as_u64().unwrap() + report["dropped"].as_u64().unwrap(), 40);
-    workspace.judge(hunt).says("the first input to be dropped").says("the validator has-positive");
     workspace.write("has-positive", "#!/bin/sh\necho never >&2; exit 1\n");
     workspace.judge(hunt).exits(2).says("no input could be compared").says("never");
 }
