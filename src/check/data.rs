@@ -17,12 +17,14 @@ struct Checked {
 
 /// The first finding says what is known of the inputs.
 pub fn check_files(grader: &Grader, problem: &Problem, cancel: &Cancel) -> Result<Vec<Finding>> {
-    let Checked { mut findings, validators_run, inputs_are_valid } =
-        match problem.references.first() {
-            _ if problem.policy.drops_flawed_inputs => as_made(problem),
-            Some(_) => against_reference(grader, problem, cancel)?,
-            None => without_reference(grader, problem, cancel)?,
-        };
+    let Checked { mut findings, validators_run, inputs_are_valid } = match problem
+        .references
+        .first()
+    {
+        _ if problem.policy.drops_flawed_inputs => as_made(problem),
+        Some(_) if problem.policy.expects_reference => against_reference(grader, problem, cancel)?,
+        _ => without_reference(grader, problem, cancel)?,
+    };
     if validators_run == 0 {
         findings.insert(0, Finding::unchecked("no validator ran, so the inputs are not checked"));
     } else if inputs_are_valid {
@@ -77,7 +79,7 @@ fn without_reference(grader: &Grader, problem: &Problem, cancel: &Cancel) -> Res
 }
 
 /// Those that build. Each of the others gets a finding.
-fn build_validators(
+pub fn build_validators(
     grader: &Grader,
     problem: &Problem,
     cancel: &Cancel,
@@ -112,9 +114,12 @@ pub fn duplicates(problem: &Problem) -> Result<Vec<Finding>> {
     let level = if problem.policy.strict { Level::Failed } else { Level::Warning };
     let mut seen = HashMap::new();
     let mut findings = Vec::new();
-    for case in &problem.cases {
+    for case in problem.cases.iter().filter(|case| case.files.is_empty()) {
+        // A package's groups share a case by each having it.
+        let is_shared = problem.scoring.is_some() && !problem.policy.strict;
+        let group = case.name.rsplit_once('/').filter(|_| is_shared).map(|(group, _)| group);
         if let Some(earlier) =
-            seen.insert((case.input.digest(true)?, &case.rules.program_args), case)
+            seen.insert((case.input.digest(true)?, &case.rules.program_args, group), case)
         {
             // Naming both would say what a hidden input is.
             let text = match (case.hidden, earlier.hidden) {

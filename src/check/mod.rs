@@ -1,12 +1,17 @@
 //! Is a problem sound? Its inputs valid and distinct, its outputs fresh, its solutions as labelled.
 
 mod data;
+mod expectations;
+mod self_tests;
 mod solutions;
+
+use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::grade::Grader;
 use crate::model::{Cancel, Finding, JuryProgram, Level, Problem};
 use crate::{files, problem, text};
+pub use solutions::CheckedSolution;
 
 /// Tells each finding as soon as it is known.
 pub fn check(
@@ -14,14 +19,16 @@ pub fn check(
     problem: Problem,
     cancel: &Cancel,
     tell: &mut dyn FnMut(Finding),
-) -> Result<()> {
+) -> Result<Vec<CheckedSolution>> {
     problem::require_sound_cases(&problem)?;
     grader.forget_dropped_inputs(&problem)?;
     let problem = grader.make_cases_of(&problem, cancel, &mut drop)?;
     data::check_files(grader, &problem, cancel)?.into_iter().for_each(&mut *tell);
     problem.unchecked.iter().map(left_out).for_each(&mut *tell);
     data::duplicates(&problem)?.into_iter().for_each(&mut *tell);
-    solutions::check(grader, problem, cancel, tell)
+    let prepared = Arc::new(grader.prepare(problem, cancel)?);
+    self_tests::check(grader, &prepared, cancel)?.into_iter().for_each(&mut *tell);
+    solutions::check(grader, &prepared, cancel, tell)
 }
 
 fn left_out(what: impl Into<String>) -> Finding {

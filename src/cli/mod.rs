@@ -137,7 +137,7 @@ fn dispatch(command: Command, context: &Context) -> Result<Status> {
         Command::Explain(args) => explain::explain(context, &args),
         Command::Show(args) => show::show(context, &args),
         Command::Regen { problems, check } => problems::regen(context, &problems, check),
-        Command::Check(problems) => problems::check(context, &problems),
+        Command::Check { problems, json } => problems::check(context, &problems, json),
         Command::Stress(args) => stress::stress(context, &args),
         Command::Strengthen(args) => strengthen::strengthen(context, &args),
         Command::Report { files, output } => report(context, &files, &output),

@@ -12,8 +12,8 @@ use super::library::LibrarySettings;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::model::{
-    Doubt, Limits, NamedFiles, Order, Protocol, RunnerChoice, Signature, Spacing, StressInputs,
-    is_sample, units,
+    Doubt, Limits, NamedFiles, Order, Protocol, RunnerChoice, Sharing, Signature, Spacing,
+    StressInputs, is_sample, units,
 };
 
 #[derive(Default, Deserialize)]
@@ -44,12 +44,45 @@ pub struct ProblemSettings {
     pub files: FileSettings,
     pub generate: Vec<GenerateSettings>,
     pub stress: Option<StressSettings>,
+    #[serde(deserialize_with = "some_points")]
+    pub points: Option<f64>,
+    pub scoring: Option<Sharing>,
+    pub subtask: Vec<SubtaskSettings>,
 }
 
 impl ProblemSettings {
     pub fn title_and_aliases(&self) -> Vec<String> {
         self.title.iter().chain(&self.aliases).cloned().collect()
     }
+
+    /// The first of its keys that says how to judge, which a package says for itself.
+    pub fn way_to_judge(&self) -> Option<&'static str> {
+        let keys = [
+            ("[compare]", self.compare != CompareSettings::default()),
+            ("[function]", self.function.is_some()),
+            ("[[generate]]", !self.generate.is_empty()),
+            ("[[subtask]]", !self.subtask.is_empty()),
+            ("`points`", self.points.is_some()),
+            ("`scoring`", self.scoring.is_some()),
+        ];
+        keys.into_iter().find_map(|(key, is_set)| is_set.then_some(key))
+    }
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SubtaskSettings {
+    #[serde(deserialize_with = "word")]
+    pub name: String,
+    #[serde(deserialize_with = "points")]
+    pub points: f64,
+    #[serde(deserialize_with = "words")]
+    pub cases: Vec<String>,
+    pub scoring: Option<Sharing>,
+    #[serde(default, deserialize_with = "words")]
+    pub needs: Vec<String>,
+    #[serde(default, deserialize_with = "words")]
+    pub validator_args: Vec<String>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -57,6 +90,7 @@ impl ProblemSettings {
 pub struct GenerateSettings {
     #[serde(deserialize_with = "group")]
     pub group: String,
+    pub generator: Option<String>,
     #[serde(default = "seed_alone", deserialize_with = "words")]
     pub args: Vec<String>,
     pub seeds: Vec<u64>,
@@ -65,6 +99,8 @@ pub struct GenerateSettings {
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StressSettings {
+    #[serde(default, deserialize_with = "words")]
+    pub generators: Vec<String>,
     #[serde(default = "seed_and_size", deserialize_with = "words")]
     pub args: Vec<String>,
     #[serde(default, deserialize_with = "count")]
@@ -196,6 +232,21 @@ fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::Er
 fn tolerance<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
     with_unit(deserializer, |text| units::check_tolerance(text.trim().parse().unwrap_or(f64::NAN)))
         .map(Some)
+}
+
+fn points<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    with_unit(deserializer, |text| units::check_points(text.trim().parse().unwrap_or(f64::NAN)))
+}
+
+fn some_points<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    points(deserializer).map(Some)
+}
+
+fn word<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    with_unit(deserializer, |text| match text.trim() {
+        "" => Err(Error::new("is no name").help("write one such as \"small\"")),
+        name => Ok(name.to_owned()),
+    })
 }
 
 fn order<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Order>, D::Error> {

@@ -61,6 +61,11 @@ pub fn is_archive(path: &Path) -> bool {
     has_extension_in(ARCHIVES, path)
 }
 
+/// A Kattis package's .kpp is one too.
+pub fn is_zip(path: &Path) -> bool {
+    has_extension_in("zip kpp", path)
+}
+
 pub fn is_in_other_language(path: &Path) -> bool {
     has_extension_in(OTHER_LANGUAGES, path)
 }

@@ -6,6 +6,7 @@ mod data;
 mod kind;
 mod path;
 mod stamp;
+mod zip;
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -19,13 +20,14 @@ pub use atomic::{check_writable, create_new, replace, replace_with, sweep_drafts
 pub use data::{copy, spool, spool_trimmed};
 pub use kind::{
     OWN_SYSTEM, has_extension_in, is_archive, is_build_folder, is_data, is_in_other_language,
-    is_litter, is_native, is_passed_over, is_tool_file, system_of,
+    is_litter, is_native, is_passed_over, is_tool_file, is_zip, system_of,
 };
 pub use path::{
     absolute, current_dir, decoded_name, extension_of, join, name_of, real, shown, slashed,
     stem_of, without_extensions,
 };
 pub use stamp::{stamp, stamp_of};
+pub use zip::{ZipLimits, unpack};
 
 /// The error for a failure to `verb` the file at `path`.
 pub fn failed(verb: &str, path: &Path, error: impl Into<io::Error>) -> Error {

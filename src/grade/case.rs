@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::award::Ruling;
 use super::checker::{OUTPUT_FILE, save_for_checkers};
 use super::failure::{Execution, Failure};
 use super::warm::Summing;
@@ -12,7 +13,7 @@ use crate::compare::order;
 use crate::error::{Cancelled, Error, Result};
 use crate::language::{Calling, Program};
 use crate::model::{
-    Cancel, Case, CaseResult, Data, Detail, Message, Order, Problem, Task, Verdict,
+    Cancel, Case, CaseFile, CaseResult, Data, Detail, Message, Order, Problem, Task, Verdict,
 };
 use crate::process::{Budget, Input, Launch, RunRequest};
 use crate::{compare, diff, files};
@@ -27,6 +28,8 @@ pub(super) struct Attempt<'a> {
     pub launch: &'a Launch,
     /// One more for its environment.
     pub variable: Option<(&'a str, &'a str)>,
+    /// What the checker wrote in the passes before, and finds again.
+    pub feedback: &'a [CaseFile],
     pub cancel: &'a Cancel,
 }
 
@@ -37,7 +40,8 @@ impl<'a> Attempt<'a> {
         case: &'a Case,
         cancel: &'a Cancel,
     ) -> Self {
-        Self { prepared, program, case, launch: &program.launch, variable: None, cancel }
+        let launch = &program.launch;
+        Self { prepared, program, case, launch, variable: None, feedback: &[], cancel }
     }
 
     pub fn request(&self, budget: Budget) -> RunRequest<'a> {
@@ -48,6 +52,7 @@ impl<'a> Attempt<'a> {
             is_solution: true,
             variable: self.variable,
             input_file: self.prepared.problem.files.input.as_deref(),
+            files: &self.case.files,
             ..request.with_args(&self.case.rules.program_args)
         }
     }
@@ -77,7 +82,18 @@ impl Worker<'_> {
         attempt: Attempt,
         budget: Budget,
     ) -> Result<(Execution, Option<Failure>)> {
-        let Attempt { prepared, program, case, cancel, .. } = attempt;
+        match attempt.prepared.problem.most_passes {
+            1 => self.run_pass(attempt, budget),
+            _ => self.run_passes(attempt, budget),
+        }
+    }
+
+    pub(super) fn run_pass(
+        &mut self,
+        attempt: Attempt,
+        budget: Budget,
+    ) -> Result<(Execution, Option<Failure>)> {
+        let Attempt { prepared, program, case, feedback, cancel, .. } = attempt;
         if let Some(interactor) = &prepared.interactor {
             return self.interact(attempt, interactor, budget);
         }
@@ -87,12 +103,12 @@ impl Worker<'_> {
             take_output(&prepared.problem, case, answer, checker_dir.as_deref(), output)
         })?;
         // A program that broke a limit or crashed is judged on that, whatever it printed.
-        let failure = match (execution.failure(program)?, taken, &checker_dir) {
-            (Some(failure), _, _) | (None, Err(failure), _) => Some(failure),
-            (None, Ok(_), Some(dir)) => self.run_checkers(prepared, case, dir, cancel)?,
-            (None, Ok(mismatch), None) => mismatch,
+        let ruling = match (execution.failure(program)?, taken, &checker_dir) {
+            (Some(failure), _, _) | (None, Err(failure), _) => Some(failure).into(),
+            (None, Ok(_), Some(dir)) => self.run_checkers(prepared, case, dir, feedback, cancel)?,
+            (None, Ok(mismatch), None) => mismatch.into(),
         };
-        Ok((execution, failure))
+        Ok(execution.ruled(ruling))
     }
 
     /// Runs a solution, and hands `consume` its output or the value that its function returned.
@@ -154,19 +170,19 @@ impl Worker<'_> {
         cancel: &Cancel,
     ) -> Result<Option<(Message, Detail)>> {
         let _sharing = self.grader.machine.read();
-        let failure = self.reject_output(prepared, case, output, cancel)?;
+        let failure = self.rule_on_output(prepared, case, output, cancel)?.failure;
         Ok(failure.map(|failure| {
             (failure.message, Detail { input: case.input.preview(), ..failure.detail })
         }))
     }
 
-    pub(super) fn reject_output(
+    pub(super) fn rule_on_output(
         &mut self,
         prepared: &PreparedProblem,
         case: &Case,
         output: &Data,
         cancel: &Cancel,
-    ) -> Result<Option<Failure>> {
+    ) -> Result<Ruling> {
         let answer = required_answer(&prepared.problem, case)?;
         let checker_dir = self.dir_for_checkers(prepared)?;
         let mut output = output.open(false)?;
@@ -174,9 +190,9 @@ impl Worker<'_> {
             take_output(&prepared.problem, case, answer, checker_dir.as_deref(), &mut output)?;
         match &checker_dir {
             Some(dir) => {
-                self.run_checkers(prepared, case, dir, cancel).map_err(|error| case.conceal(error))
+                self.run_checkers(prepared, case, dir, &[], cancel).map_err(|it| case.conceal(it))
             }
-            None => Ok(mismatch),
+            None => Ok(mismatch.into()),
         }
     }
 

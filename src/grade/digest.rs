@@ -5,7 +5,7 @@ use walkdir::WalkDir;
 use crate::cache::{Key, digest_file};
 use crate::config::Workspace;
 use crate::error::Result;
-use crate::model::{Case, Problem, Source};
+use crate::model::{Case, Problem, Scoring, Source};
 use crate::{files, submission};
 
 /// Covers everything about a problem that can change a result.
@@ -19,6 +19,10 @@ pub fn problem_digest(problem: &Problem, workspace: &Workspace) -> Result<Key> {
         policy,
         limits,
         time_rule,
+        scoring,
+        most_passes,
+        included,
+        answer_names,
         allowances,
         build_limits,
         checker_limits,
@@ -29,6 +33,8 @@ pub fn problem_digest(problem: &Problem, workspace: &Workspace) -> Result<Key> {
         recipe,
         references,
         validators,
+        subtasks: _,
+        self_tests: _,
         dropped: _,
         obstacle: _,
         other_names: _,
@@ -50,14 +56,29 @@ pub fn problem_digest(problem: &Problem, workspace: &Workspace) -> Result<Key> {
     let mut key = Key::new()
         .value((name, task.signature(), task.is_interactive(), policy, constants))
         .value((limits, time_rule, allowances, build_limits, checker_limits))
-        .value((origin.site_macro, &origin.site, evidence, named_files));
+        .value((origin.site_macro, &origin.site, evidence, named_files))
+        .value((most_passes, answer_names));
+    for (language, files) in &included.files {
+        for file in files {
+            key = key.value((language, &file.name)).file(&file.path)?;
+        }
+    }
     for checker in task.interactor().into_iter().chain(checkers) {
         let source = submission::jury_source(&checker.program, workspace.languages())?;
         key = key.value(checker.protocol).bytes(source_digest(&source)?.to_string());
     }
+    if let Some(Scoring { groups, custom_grader, testlib_unit, lower_is_better }) = scoring {
+        key = key.value((groups, testlib_unit, lower_is_better));
+        if let Some(grader) = custom_grader {
+            let source = submission::jury_source(grader, workspace.languages())?;
+            key = key.bytes(source_digest(&source)?.to_string());
+        }
+    }
     if let Some(recipe) = recipe {
-        let generators = recipe.batches.iter().map(|batch| &batch.generator);
-        for program in generators.chain(references).chain(validators) {
+        for gap in &recipe.gaps {
+            key = key.value((&gap.args, &gap.cases));
+        }
+        for program in recipe.generators().chain(references).chain(validators) {
             key = key.bytes(files::name_of(&program.path)).file(&program.path)?;
         }
         for input in recipe.inputs() {
@@ -74,6 +95,9 @@ pub fn cases_digest(cases: &[Case]) -> Result<Key> {
         let answer = case.answer.as_ref().map(|answer| answer.digest(false)).transpose()?;
         key = key.value((&case.name, case.hidden, &case.rules, &case.reference));
         key = key.value((case.input.digest(false)?, answer));
+        for file in &case.files {
+            key = key.value((&file.name, file.data.digest(false)?));
+        }
     }
     Ok(key)
 }
@@ -88,7 +112,7 @@ pub fn source_digest(source: &Source) -> Result<Key> {
                 key = key.value(&file.name).file(&file.path)?;
             }
         }
-        Source::Scripted(dir) => {
+        Source::Scripted(dir) | Source::Answers(dir) => {
             for entry in
                 WalkDir::new(dir).follow_links(true).sort_by_file_name().into_iter().flatten()
             {

@@ -1,5 +1,6 @@
 //! From how a program ended to a verdict, and from a verdict to what the user is shown.
 
+use super::award::Ruling;
 use super::case::Attempt;
 use super::crash::{STDERR_LINES, Stderr, stderr_to_show, stray_indices};
 use super::diagnose::Evidence;
@@ -7,7 +8,7 @@ use super::hint::Hint;
 use crate::error::{Error, Result};
 use crate::language::Program;
 use crate::model::units::{KIB, millis, show_size};
-use crate::model::{CaseResult, Detail, Doubt, Message, Verdict};
+use crate::model::{Award, CaseResult, Data, Detail, Doubt, Message, Verdict};
 use crate::process::{self, Ending, Exceeded, Outcome};
 use crate::{files, text};
 
@@ -54,11 +55,26 @@ pub struct Execution {
     pub conversation: String,
     /// Of what was taken of its output, if it can run warm.
     pub checksum: u32,
+    pub award: Option<Award>,
+    /// Set where that was not the case's own.
+    pub input: Option<Data>,
 }
 
 impl Execution {
     pub fn new(outcome: Outcome, printed: String) -> Self {
-        Self { outcome, printed, conversation: String::new(), checksum: 0 }
+        Self {
+            outcome,
+            printed,
+            conversation: String::new(),
+            checksum: 0,
+            award: None,
+            input: None,
+        }
+    }
+
+    /// With its award, and apart from its failure.
+    pub fn ruled(self, ruling: Ruling) -> (Self, Option<Failure>) {
+        (Self { award: ruling.award, ..self }, ruling.failure)
     }
 
     /// `None` when it ended well, whatever it printed.
@@ -111,6 +127,7 @@ impl Execution {
             cpu_ms: millis(usage.cpu),
             wall_ms: millis(usage.wall),
             memory_kib: usage.memory / KIB,
+            award: self.award,
             ..CaseResult::unmeasured(case, Verdict::Accepted)
         };
         let Some(mut failure) = failure else {
@@ -140,7 +157,7 @@ impl Execution {
             || hint == Some(Hint::ThreadCrashed);
         let crash = crash.filter(|_| has_crashed);
         let detail = Detail {
-            input: case.input.preview(),
+            input: self.input.as_ref().unwrap_or(&case.input).preview(),
             stderr: shown,
             crash_without_line: has_crashed && crash.is_none() && self.was_abrupt(),
             crash,

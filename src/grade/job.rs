@@ -38,6 +38,7 @@ impl Job {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Stop {
     Never,
+    /// On a problem with scores, the cases of lost subtasks are skipped instead.
     #[default]
     AtTimeout,
     AtFailure,

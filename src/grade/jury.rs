@@ -6,12 +6,12 @@ use super::checker::Role;
 use super::{Build, Grader, Job, PreparedProblem, Stop, Worker, source_digest};
 use crate::cache::Key;
 use crate::error::Result;
-use crate::files;
 use crate::language::{BuildError, BuildRequest, Program};
 use crate::model::{
     BuildLimits, Cancel, JuryProgram, KnownSolution, Limits, Problem, Source, Submission,
 };
 use crate::submission::jury_source;
+use crate::{files, problem};
 
 impl Grader<'_> {
     /// Fails if this machine lacks what it takes to build the solution.
@@ -21,8 +21,14 @@ impl Grader<'_> {
         prepared: &Arc<PreparedProblem>,
         stop: Stop,
     ) -> Result<Job> {
-        let source = jury_source(&solution.program, self.workspace.languages())?;
-        self.require_buildable(&prepared.build_request(&source, Build::Jury))?;
+        let path = &solution.program.path;
+        let source = if problem::holds_answers(&prepared.problem, path) {
+            Source::Answers(path.clone())
+        } else {
+            let source = jury_source(&solution.program, self.workspace.languages())?;
+            self.require_buildable(&prepared.build_request(&source, Build::Jury))?;
+            source
+        };
         Ok(Job {
             submission: Submission {
                 path: solution.name.clone(),
@@ -151,7 +157,8 @@ fn tool_request<'a>(problem: &'a Problem, source: &'a Source, limits: Limits) ->
         site_macro: problem.origin.site_macro,
         is_foreign: problem.origin.holds(source.main_file()),
         main_text: None,
-        is_interactive: false,
+        needs_fresh_process: false,
+        included: None,
         is_debug: false,
         constants: Some(&problem.constants),
     }

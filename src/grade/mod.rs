@@ -2,7 +2,9 @@
 //!
 //! `run`, `regen`, `check` and `stress` all build, run and compare through a `Worker`.
 
+mod answers;
 mod arguments;
+mod award;
 mod calls;
 mod case;
 mod checker;
@@ -19,6 +21,7 @@ mod jury;
 mod named_files;
 mod next;
 mod parallel;
+mod passes;
 mod pending;
 mod pool;
 mod prepare;
@@ -28,9 +31,11 @@ mod recipe;
 mod references;
 mod returned;
 mod reuse;
+mod score;
 mod second_look;
 mod time_limit;
 mod tryout;
+mod twins;
 mod validate;
 mod walkthrough;
 mod warm;

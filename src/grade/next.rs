@@ -1,7 +1,7 @@
 //! What to type next about a result.
 
 use super::{Grader, Job, PreparedProblem};
-use crate::model::{CaseResult, Commands, SubmissionResult, Verdict};
+use crate::model::{CaseResult, Commands, Source, SubmissionResult, Verdict};
 use crate::text::shell_word;
 
 impl Grader<'_> {
@@ -30,6 +30,7 @@ impl Grader<'_> {
         let has_line = shown.detail.as_ref().is_some_and(|detail| detail.crash.is_some());
         match shown.verdict {
             Verdict::JudgeError => None,
+            _ if matches!(job.submission.source, Source::Answers(_)) => None,
             _ if shown.hidden => {
                 let can_hunt = !problem.generators.is_empty() && !problem.references.is_empty();
                 Some(commands.typed(if can_hunt { "stress" } else { "try" }))

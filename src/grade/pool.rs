@@ -11,7 +11,7 @@ use super::reuse::{KeptResults, Ticket};
 use super::{Grader, Job, PreparedProblem, Reuse, Worker};
 use crate::error::Cancelled;
 use crate::language::{BuildError, Program};
-use crate::model::{Cancel, Event, PlannedJob, SubmissionResult, Verdict};
+use crate::model::{Cancel, Event, PlannedJob, Source, SubmissionResult, Verdict};
 
 pub(super) const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 
@@ -89,7 +89,7 @@ struct BuiltJob<'a> {
 /// What a job comes to before any of its cases is run.
 enum Start<'a> {
     Built(Box<BuiltJob<'a>>),
-    /// It was reused, or does not build, or its problem is broken.
+    /// It was reused, or is no program, or does not build, or its problem is broken.
     Finished(Box<SubmissionResult>),
 }
 
@@ -173,6 +173,14 @@ impl<'a> Pool<'a> {
             Ok(prepared) => prepared,
             Err(error) => return self.not_built(job, &BuildError::Judge(error.clone()), None),
         };
+        if let Source::Answers(dir) = &job.submission.source {
+            return Start::Finished(Box::new(worker.judge_answers(
+                job,
+                prepared,
+                dir,
+                self.cancel,
+            )));
+        }
         let request = prepared.build_request(&job.submission.source, job.build);
         let spec = match self.grader.builder.specify(&request) {
             Ok(spec) => spec,
@@ -184,7 +192,7 @@ impl<'a> Pool<'a> {
         }
         match worker.build(spec, self.cancel) {
             Ok(program) => {
-                let pending = PendingResult::new(job);
+                let pending = PendingResult::new(job, prepared);
                 Start::Built(Box::new(BuiltJob {
                     prepared,
                     program: Arc::new(program),
@@ -221,7 +229,11 @@ impl<'a> Pool<'a> {
         {
             drop(queue);
             self.cases_done.fetch_add(job.pending.never_started(), Ordering::Relaxed);
-            let mut result = Box::new(job.pending.finish(program.limits));
+            let mut result = Box::new(job.pending.finish(program.limits, worker, self.cancel));
+            // A grader that was interrupted says nothing about the submission.
+            if self.cancel.is_requested() {
+                return;
+            }
             self.kept.remember(job.ticket.as_ref(), &result);
             self.locate_crash(worker, &self.jobs[position], &mut result);
             self.send(FromWorker::Graded { position, result });

@@ -3,17 +3,19 @@
 use std::sync::{Arc, OnceLock};
 
 use super::checker::{BuiltChecker, Role};
-use super::{Build, Grader, problem_digest};
+use super::{Build, Grader, problem_digest, twins};
 use crate::cache::Key;
 use crate::config::Workspace;
 use crate::error::Result;
 use crate::language::{BuildRequest, Program};
-use crate::model::{Cancel, Checker, Data, Problem, Source};
+use crate::model::{Cancel, Case, Checker, Data, Problem, Source};
 
 pub struct PreparedProblem {
     pub problem: Problem,
     pub(super) interactor: Option<Arc<BuiltChecker>>,
     pub(super) checkers: Vec<Arc<BuiltChecker>>,
+    pub(super) custom_grader: Option<Arc<Program>>,
+    twins: OnceLock<Vec<Vec<usize>>>,
     /// Made once, when the first result is looked up or kept.
     digest: OnceLock<Option<Key>>,
     /// Which of the references explains. Their files are searched once, for all submissions.
@@ -29,6 +31,12 @@ impl Grader<'_> {
                 program,
                 protocol: checker.protocol,
                 limits_stderr: problem.policy.limits_stderr,
+                is_multi_pass: problem.most_passes > 1,
+                testlib_unit: problem
+                    .scoring
+                    .as_ref()
+                    .map(|it| it.testlib_unit)
+                    .unwrap_or_default(),
             }))
         };
         let interactor = match problem.task.interactor() {
@@ -39,10 +47,16 @@ impl Grader<'_> {
         for checker in &problem.checkers {
             checkers.push(build(Role::Checker, checker)?);
         }
+        let custom_grader = match problem.scoring.iter().find_map(|it| it.custom_grader.as_ref()) {
+            Some(it) => Some(Arc::new(self.worker().build_tool(&problem, "grader", it, cancel)?)),
+            None => None,
+        };
         let mut prepared = PreparedProblem {
             problem,
             interactor,
             checkers,
+            custom_grader,
+            twins: OnceLock::new(),
             digest: OnceLock::new(),
             explaining: OnceLock::new(),
         };
@@ -62,6 +76,8 @@ impl PreparedProblem {
             problem,
             interactor: self.interactor.clone(),
             checkers: self.checkers.clone(),
+            custom_grader: self.custom_grader.clone(),
+            twins: OnceLock::new(),
             digest: OnceLock::new(),
             explaining: OnceLock::new(),
         }
@@ -84,7 +100,8 @@ impl PreparedProblem {
             site_macro: problem.origin.site_macro,
             is_foreign: problem.origin.holds(source.main_file()),
             main_text: None,
-            is_interactive: problem.task.is_interactive(),
+            needs_fresh_process: !problem.has_one_output(),
+            included: Some(&problem.included),
             is_debug: build == Build::Debug,
             constants: from_jury.then_some(&problem.constants),
         }
@@ -105,11 +122,17 @@ impl PreparedProblem {
     /// Whether all that `digest` covers has been the same at every use.
     pub(super) fn is_unchanged(&self) -> bool {
         let cases = self.problem.cases.iter();
-        cases.flat_map(|case| case.answer.iter().chain([&case.input])).all(Data::is_unchanged)
+        cases.flat_map(Case::all_data).all(Data::is_unchanged)
             && self.checker_programs().all(|program| program.footing.is_unchanged())
     }
 
     pub(super) fn checker_programs(&self) -> impl Iterator<Item = &Program> {
-        self.interactor.iter().chain(&self.checkers).map(|checker| &checker.program)
+        let checkers = self.interactor.iter().chain(&self.checkers).map(|checker| &checker.program);
+        checkers.chain(self.custom_grader.as_deref())
+    }
+
+    /// For each case, the positions of those that its run serves.
+    pub(super) fn twins(&self) -> &[Vec<usize>] {
+        self.twins.get_or_init(|| twins::find(&self.problem))
     }
 }

@@ -26,7 +26,7 @@ pub struct References {
 /// The problem as its references are run on it.
 pub(super) fn with_generous_limits(problem: &Problem) -> Problem {
     let mut generous = problem.clone();
-    if problem.policy.drops_flawed_inputs {
+    if problem.policy.drops_flawed_inputs || problem.recipe.is_some() {
         generous.limits.time = LEAST_TIME.max(problem.limits.time * 2);
         generous.limits.memory = LEAST_MEMORY.max(problem.limits.memory);
     }
@@ -101,8 +101,7 @@ impl References {
         for reference in &self.programs {
             let result = worker.judge(&self.prepared, reference, sample, cancel)?;
             // The user's own may be a brute force, which is fit for small inputs only.
-            if result.verdict == Verdict::WrongAnswer
-                || (self.are_fallible && result.verdict.is_failure())
+            if result.verdict.faults_output() || (self.are_fallible && result.verdict.is_failure())
             {
                 return Err(fails_sample(problem, reference, &result));
             }
@@ -141,7 +140,7 @@ impl References {
                 (worker.judge(&self.prepared, other, &case, cancel)?, other.shown_name());
             match result.verdict {
                 Verdict::Accepted => {}
-                Verdict::WrongAnswer => {
+                Verdict::WrongAnswer | Verdict::PartlyAccepted => {
                     return flaw(FlawKind::Disputed, format!("{name} disagrees with {author}"));
                 }
                 // A checker fails when it meets a better answer than the jury's.

@@ -53,7 +53,10 @@ impl Grader<'_> {
         cancel: &Cancel,
     ) -> Result<Option<f64>> {
         let known = prepared.problem.known_solutions.clone()?;
-        let generous = Arc::new(prepared.changed(|problem| problem.limits.time = MEASURING_LIMIT));
+        let generous = Arc::new(prepared.changed(|problem| {
+            problem.limits.time = MEASURING_LIMIT;
+            problem.scoring = None;
+        }));
         let (mut solutions, mut jobs) = (Vec::new(), Vec::new());
         for solution in &known.solutions {
             if solution.bounds_time
@@ -108,7 +111,7 @@ impl Grader<'_> {
 /// A solution that fails here, where it should not, says nothing about the limit.
 fn tells_the_time(solution: &KnownSolution, result: &SubmissionResult) -> bool {
     match result.verdict {
-        Verdict::Accepted => true,
+        Verdict::Accepted | Verdict::PartlyAccepted => true,
         Verdict::TimeLimit | Verdict::CompileError | Verdict::JudgeError => false,
         _ => !solution.accepted,
     }

@@ -41,8 +41,8 @@ impl Worker<'_> {
         let is_judged = case.answer.is_some() || prepared.interactor.is_some();
         let judged = self.run_fairly(attempt, |worker, attempt, budget| {
             let mut output = Vec::new();
-            let (execution, failure) = if let Some(interactor) = &prepared.interactor {
-                worker.interact(attempt, interactor, budget)?
+            let (execution, failure) = if is_judged && !prepared.problem.has_one_output() {
+                worker.run_and_judge(attempt, budget)?
             } else {
                 let (execution, taken) = worker.execute(attempt, budget, read_all)?;
                 let mut failure = execution.failure(program)?;
@@ -51,7 +51,8 @@ impl Worker<'_> {
                     Err(untaken) => failure = failure.or(Some(untaken)),
                 }
                 if failure.is_none() && case.answer.is_some() {
-                    failure = worker.reject_output(prepared, case, &Data::of(&output), cancel)?;
+                    failure =
+                        worker.rule_on_output(prepared, case, &Data::of(&output), cancel)?.failure;
                 }
                 (execution, failure)
             };

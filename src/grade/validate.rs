@@ -1,5 +1,6 @@
 //! Asks a problem's validators whether an input is valid.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -9,13 +10,15 @@ use super::crash::stderr_to_show;
 use super::produce::read_all;
 use crate::error::Result;
 use crate::language::Program;
-use crate::model::{Cancel, Case, Data, JuryProgram, Problem};
+use crate::model::{Cancel, Case, Data, JuryProgram, Problem, is_checktestdata};
 use crate::process::{Budget, Input, Launch, RunRequest};
 use crate::spec::Spec;
 use crate::{files, text};
 
 /// The exit codes with which validators usually refuse an input: plain, testlib's and Kattis's.
 const REFUSALS: [i32; 3] = [1, 3, 43];
+/// DOMjudge's checktestdata exits with the first, and PyPI's with the second.
+const CHECKTESTDATA_ACCEPTS: &[i32] = &[0, 42];
 
 const NOT_CLEAN: &str =
     "the file has CRLF, a byte order mark or no final newline; save it as plain UTF-8 with LF";
@@ -29,6 +32,7 @@ pub struct ValidatorProgram {
     name: String,
     program: Program,
     valid_exit_codes: &'static [i32],
+    takes_args: bool,
     reads_as_saved: bool,
     /// If it is a folder, it starts among copies of that folder's files.
     folder: Option<PathBuf>,
@@ -63,10 +67,16 @@ impl Worker<'_> {
         if validator.is_spec {
             return Ok(Validator::Spec(Spec::load(&validator.path, problem.task.signature())?));
         }
+        let is_checktestdata = is_checktestdata(&validator.path);
         Ok(Validator::Program(Box::new(ValidatorProgram {
             name: files::stem_of(&validator.path),
             program: self.build_tool(problem, "validator", validator, cancel)?,
-            valid_exit_codes: problem.policy.valid_exit_codes,
+            valid_exit_codes: if is_checktestdata {
+                CHECKTESTDATA_ACCEPTS
+            } else {
+                problem.policy.valid_exit_codes
+            },
+            takes_args: !is_checktestdata,
             reads_as_saved: problem.policy.validates_as_saved,
             folder: validator.path.is_dir().then(|| validator.path.clone()),
         })))
@@ -90,7 +100,7 @@ impl Worker<'_> {
     ) -> Result<Option<String>> {
         for validator in validators {
             let refusal = match validator {
-                Validator::Program(program) => self.ask(program, case, cancel)?,
+                Validator::Program(program) => self.ask_for_each_subtask(program, case, cancel)?,
                 Validator::Spec(spec) => {
                     let _sharing = self.grader.machine.read();
                     spec.validate(&mut case.input.open(case.rules.clean)?, cancel)?
@@ -103,17 +113,41 @@ impl Worker<'_> {
         Ok(None)
     }
 
-    fn ask(
+    /// An input must meet the constraints of every subtask that it is in.
+    fn ask_for_each_subtask(
         &mut self,
         validator: &ValidatorProgram,
         case: &Case,
         cancel: &Cancel,
     ) -> Result<Option<String>> {
+        if case.rules.subtask_args.is_empty() {
+            return self.ask(validator, case, &validator.args_for(case), cancel);
+        }
+        let mut asked = HashSet::new();
+        for (subtask, args) in case.rules.subtask_args.iter().filter(|(_, args)| asked.insert(args))
+        {
+            match self.ask(validator, case, args, cancel)? {
+                Some(why) if args.is_empty() => return Ok(Some(why)),
+                Some(why) => return Ok(Some(format!("for subtask {subtask}, {why}"))),
+                None => {}
+            }
+        }
+        Ok(None)
+    }
+
+    fn ask(
+        &mut self,
+        validator: &ValidatorProgram,
+        case: &Case,
+        args: &[String],
+        cancel: &Cancel,
+    ) -> Result<Option<String>> {
         let program = &validator.program;
+        let args = if validator.takes_args { args } else { &[] };
         let workdir = validator.folder.as_deref().map(|folder| self.copy_of(folder)).transpose()?;
         let launch = Launch { workdir, ..program.launch.clone() };
-        let request = RunRequest::new(&launch, Budget::new(program.limits), cancel)
-            .with_args(&validator.args_for(case));
+        let request = RunRequest::new(&launch, Budget::new(program.limits), cancel).with_args(args);
+        let request = RunRequest { files: &case.files, ..request };
         let input = || Input::of(&case.input, case.rules.clean && !validator.reads_as_saved);
         let (outcome, stdout) = match validator.folder {
             // A runtime that stays could not follow it to a new copy of its folder.

@@ -84,7 +84,7 @@ impl<'a> Builder<'a> {
         let names = Names::of(&spec, &location);
         launch.readable.push(location.clone());
         let added = self.add_archive(&spec, &mut launch, runner, cancel);
-        let warm_launch = if self.wants_warm_launches && !spec.is_interactive {
+        let warm_launch = if self.wants_warm_launches && !spec.needs_fresh_process {
             self.warm_launch(&spec, &launch, &location, runner, cancel)
         } else {
             Ok(None)

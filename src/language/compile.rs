@@ -91,7 +91,9 @@ impl Compilation<'_> {
             return Ok(!more.is_empty() && self.run(build, &[], &all)?.is_none());
         }
 
-        let is_guess = |name: &&PathBuf| **name != staged.main && **name != staged.driver;
+        let is_guess = |name: &&PathBuf| {
+            **name != staged.main && **name != staged.driver && !staged.required.contains(name)
+        };
         let guesses: Vec<_> = staged
             .contents
             .keys()

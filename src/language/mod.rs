@@ -13,6 +13,7 @@ mod footing;
 mod function;
 mod headers;
 mod help;
+mod included;
 mod names;
 mod prepare;
 mod script;
@@ -31,7 +32,7 @@ use std::sync::OnceLock;
 use crate::config::Constants;
 use crate::error::Error;
 use crate::files;
-use crate::model::{BuildLimits, Diagnostic, Limits, Signature, Source};
+use crate::model::{BuildLimits, Diagnostic, IncludedCode, Limits, Signature, Source};
 use crate::process::Launch;
 pub use build::Builder;
 pub use footing::Footing;
@@ -59,8 +60,10 @@ pub struct BuildRequest<'a> {
     pub site_macro: Option<&'static str>,
     /// Whether it is a library's, and so is sandboxed even when the user's own programs are not.
     pub is_foreign: bool,
-    /// Whether its input is a pipe, which a runtime that stays started cannot take.
-    pub is_interactive: bool,
+    /// A runtime that stays started cannot take a pipe, and could remember an earlier pass.
+    pub needs_fresh_process: bool,
+    /// Only solutions get any.
+    pub included: Option<&'a IncludedCode>,
     /// Whether it gets its language's debug build.
     pub is_debug: bool,
     /// Only the jury's programs have constants filled in.

@@ -8,8 +8,12 @@ use super::toolchain::{Toolchain, which};
 use crate::config::{Language, Languages};
 use crate::error::{Error, Result};
 use crate::files;
+use crate::model::is_checktestdata;
 use crate::process::Access;
-use crate::submission::{Shebang, identifiers};
+use crate::submission::{Shebang, identifiers, interpreter_of};
+
+/// DOMjudge's program, and the one on PyPI.
+const CHECKTESTDATA: [&str; 2] = ["checktestdata", "pyctd"];
 
 pub struct Interpreter<'a> {
     pub toolchain: Toolchain,
@@ -23,7 +27,7 @@ impl Interpreter<'_> {
     /// Fails unless it is the system's or a language's. Any other would open a tool of the user's.
     pub fn require_ordinary(&self, script: &Path) -> Result<()> {
         let program = &self.toolchain.program;
-        if self.language.is_some() || Access::is_system(program) {
+        if self.language.is_some() || Access::is_system(program) || is_checktestdata(script) {
             return Ok(());
         }
         let cause = format!("a library may not name the command {}", files::shown(program));
@@ -39,6 +43,9 @@ pub fn interpreter<'a>(
     languages: &'a Languages,
     toolchains: &Toolchains,
 ) -> Result<Interpreter<'a>> {
+    if is_checktestdata(script) {
+        return checktestdata(languages, toolchains);
+    }
     let Shebang { command, args } =
         Shebang::parse(text).unwrap_or(Shebang { command: "sh".into(), args: Vec::new() });
     let name = files::name_of(&command);
@@ -66,6 +73,18 @@ pub fn interpreter<'a>(
     toolchain.path.retain(|dir| !Access::is_system(dir));
     add_mentioned(&mut toolchain, text, languages, toolchains);
     Ok(Interpreter { toolchain, args: args.into_iter().map(OsString::from).collect(), language })
+}
+
+fn checktestdata<'a>(languages: &Languages, toolchains: &Toolchains) -> Result<Interpreter<'a>> {
+    let program = CHECKTESTDATA.iter().find_map(|name| which(name.as_ref())).ok_or_else(|| {
+        Error::new("checktestdata is not on PATH").help("install it: pip install checktestdata")
+    })?;
+    let is_in_python = interpreter_of(&program).is_some();
+    let mut toolchain = Toolchain::around(program);
+    if is_in_python {
+        toolchain.merge(&*toolchains.of(languages.named("python")?)?);
+    }
+    Ok(Interpreter { toolchain, args: Vec::new(), language: None })
 }
 
 /// A shell script may hand over to python3 or java, wherever they are installed.

@@ -13,7 +13,7 @@ use crate::cache::Key;
 use crate::config::{
     CommandTemplate, DebugBuild, FunctionSupport, Language, Variant, fill_constants,
 };
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Data, Limits, Protection, Source, SourceFile, TrackedFile};
 use crate::submission::LARGEST_SOURCE;
 use crate::{files, text};
@@ -37,7 +37,7 @@ pub struct BuildSpec<'a> {
     pub(super) stack_limit: Option<u64>,
     pub(super) site_macro: Option<&'static str>,
     pub(super) is_foreign: bool,
-    pub(super) is_interactive: bool,
+    pub(super) needs_fresh_process: bool,
 }
 
 pub(super) enum Method<'a> {
@@ -65,7 +65,7 @@ impl<'a> Builder<'a> {
             stack_limit: None,
             site_macro: request.site_macro,
             is_foreign: request.is_foreign,
-            is_interactive: request.is_interactive,
+            needs_fresh_process: request.needs_fresh_process,
         };
         match request.source {
             Source::Code(code) => {
@@ -75,7 +75,7 @@ impl<'a> Builder<'a> {
                 spec.variants.extend(code.variants.iter().flat_map(|it| language.variants.get(it)));
                 spec.debug = language.debug_build().filter(|_| request.is_debug);
                 spec.footing.toolchain = self.toolchains.of(language)?;
-                spec.staged = stage::stage(request, code, language, &self.workspace.root)?;
+                spec.staged = stage::stage(request, code, language, self.workspace)?;
             }
             Source::Executable(path) => {
                 let file = Arc::new(TrackedFile::new(path.clone()));
@@ -86,6 +86,10 @@ impl<'a> Builder<'a> {
                 spec.footing.in_place = spec.staged.contents.is_empty().then_some(file);
             }
             Source::Scripted(dir) => self.specify_own_scripts(dir, request, &mut spec)?,
+            Source::Answers(dir) => {
+                let cause = format!("{} holds answers, and is no program", files::shown(dir));
+                return Err(Error::new(cause).help("`judge run` grades them").into());
+            }
         }
         if let Some(language) = spec.language
             && let Some(least_memory) = request.allowances
@@ -111,7 +115,8 @@ impl<'a> Builder<'a> {
             .value((spec.language, &spec.variants, spec.debug, spec.site_macro, spec.is_foreign))
             .bytes(spec.toolchain().identity())
             .value((&self.protections, spec.build_limits, &staged.flags))
-            .value((&staged.build_dir, &staged.main, &staged.compiled, &staged.include_dirs));
+            .value((&staged.build_dir, &staged.main, &staged.compiled, &staged.include_dirs))
+            .value(&staged.required);
         if let Method::Code(language) = spec.method {
             key = key.bytes(self.crates.digest_of(language));
             if language.has_preprocessor() {

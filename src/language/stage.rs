@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use super::blame::Blame;
 use super::classes::{self, Classes};
 use super::command::EXECUTABLE;
-use super::{BuildError, BuildRequest, Calling, driver};
-use crate::config::{Constants, Language, fill_constants};
+use super::{BuildError, BuildRequest, Calling, driver, included};
+use crate::config::{Constants, Language, Workspace, fill_constants};
 use crate::error::{Error, Result};
 use crate::model::{Code, SourceFile};
 use crate::submission::{LARGEST_SOURCE, Strings, blank};
@@ -25,6 +25,8 @@ pub struct Staged {
     pub main: PathBuf,
     /// The files that are named to the compiler.
     pub compiled: Vec<PathBuf>,
+    /// Those besides the main file without which it would be another program.
+    pub required: Vec<PathBuf>,
     pub include_dirs: Vec<PathBuf>,
     /// The files that it finds in its working folder too.
     pub data: Vec<PathBuf>,
@@ -64,7 +66,11 @@ pub(super) struct SourceCopy {
 }
 
 impl SourceCopy {
-    fn read(file: &SourceFile, language: &Language, constants: Option<&Constants>) -> Result<Self> {
+    pub fn read(
+        file: &SourceFile,
+        language: &Language,
+        constants: Option<&Constants>,
+    ) -> Result<Self> {
         let mut bytes = for_toolchain(files::read(&file.path, LARGEST_SOURCE)?, language);
         if let Some(constants) = constants {
             bytes = fill_constants(&bytes, constants);
@@ -87,16 +93,20 @@ impl SourceCopy {
         blank(language, &self.text(), Strings::Blank)
     }
 
+    pub fn public_class(&self, language: &Language) -> Option<String> {
+        if language.classes { Classes::of(&self.code(language)).public } else { None }
+    }
+
     /// Java wants a file to be named for its public class. Returns whether this one has any.
     fn name_for_class(&mut self, language: &Language) -> bool {
-        let class = if language.classes { Classes::of(&self.code(language)).public } else { None };
+        let class = self.public_class(language);
         if let Some(class) = &class {
             self.file.name = self.renamed(class, language);
         }
         class.is_some()
     }
 
-    fn renamed(&self, stem: &str, language: &Language) -> PathBuf {
+    pub fn renamed(&self, stem: &str, language: &Language) -> PathBuf {
         let own = self.file.name.extension().unwrap_or_default();
         let known = language.extensions.iter().find(|known| own == known.as_str());
         self.file
@@ -123,7 +133,7 @@ pub fn stage(
     request: &BuildRequest,
     code: &Code,
     language: &Language,
-    workspace_root: &Path,
+    workspace: &Workspace,
 ) -> Result<Staged, BuildError> {
     let mut staged = Staged {
         build_dir: code.build_dir.clone(),
@@ -148,6 +158,7 @@ pub fn stage(
         spare.retain(|copy| !copy.file.name.starts_with(code.build_dir.join(EXECUTABLE)));
     }
     name_copies(&mut used, &mut spare, language);
+    included::add(&mut staged, &mut used, request, language, workspace.languages())?;
 
     // `main.mjs` is a module in any case, and the question is what the `.js` files are.
     let is_plain =
@@ -163,7 +174,7 @@ pub fn stage(
         }
     }
     if let Some(signature) = request.function {
-        driver::add(&mut staged, &mut used, language, signature, request.site, workspace_root)?;
+        driver::add(&mut staged, &mut used, language, signature, request.site, &workspace.root)?;
     }
     if language.classes && staged.calling == Calling::Whole {
         staged.class = main_class(&used[0], language)?;

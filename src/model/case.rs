@@ -6,13 +6,15 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::TrackedFile;
+use super::{TrackedFile, Worth};
 use crate::error::Error;
 
 #[derive(Clone, Debug)]
 pub struct Case {
     pub name: Arc<str>,
     pub input: Data,
+    /// More input, which a program finds in its working folder.
+    pub files: Vec<CaseFile>,
     /// The expected output.
     pub answer: Option<Data>,
     /// Where the expected output is saved, or would be. `None` for a case that is not saved.
@@ -32,6 +34,7 @@ impl Case {
         Self {
             name: name.into(),
             input,
+            files: Vec::new(),
             answer: None,
             answer_path: None,
             reference: None,
@@ -46,6 +49,14 @@ impl Case {
         Self { answer: exists.then(|| Data::file(path.clone())), answer_path: Some(path), ..self }
     }
 
+    /// Its input, its files and its answer.
+    pub fn all_data(&self) -> impl Iterator<Item = &Data> {
+        [&self.input]
+            .into_iter()
+            .chain(self.files.iter().map(|file| &file.data))
+            .chain(&self.answer)
+    }
+
     /// An error that came of working on this case, as it may be shown.
     pub fn conceal(&self, error: Error) -> Error {
         if self.hidden { error.without_quotes() } else { error }
@@ -55,6 +66,23 @@ impl Case {
     pub fn missing_answer(&self) -> Option<&Path> {
         self.answer_path.as_deref().filter(|_| self.answer.is_none())
     }
+}
+
+#[derive(Clone, Debug)]
+pub struct CaseFile {
+    /// A relative path.
+    pub name: PathBuf,
+    pub data: Data,
+}
+
+/// A case that tests the problem's own programs, and no solution.
+#[derive(Clone, Debug)]
+pub struct SelfTest {
+    pub case: Case,
+    /// For the checker. Without one, the input is for the validators.
+    pub output: Option<Data>,
+    /// Whether they must accept it, or else refuse it.
+    pub is_valid: bool,
 }
 
 /// A case as a statement gives it.
@@ -94,6 +122,9 @@ pub struct CaseRules {
     pub checker_args: Vec<String>,
     /// By validator name; the empty name stands for all of them.
     pub validator_args: BTreeMap<String, Vec<String>>,
+    /// Each subtask that it is in, with the arguments by which a validator checks it for that.
+    pub subtask_args: Vec<(String, Vec<String>)>,
+    pub worth: Worth,
 }
 
 impl CaseRules {
@@ -104,6 +135,8 @@ impl CaseRules {
             program_args: Vec::new(),
             checker_args: Vec::new(),
             validator_args: BTreeMap::new(),
+            subtask_args: Vec::new(),
+            worth: Worth::Unscored,
         }
     }
 }

@@ -1,16 +1,20 @@
+use serde::Serialize;
+
 use super::{Detail, Status};
 
 /// One thing that `regen` or `check` has to say about a problem.
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct Finding {
     pub level: Level,
     /// A word or two for people, such as "stale". Only `level` has an effect.
     pub label: &'static str,
     pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Level {
     /// Shown only with `-v`.
     Quiet,

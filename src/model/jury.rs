@@ -1,5 +1,6 @@
 //! The programs that come with a problem. As in contests, they are called the jury's.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -17,6 +18,11 @@ pub struct JuryProgram {
     pub standalone: Option<Standalone>,
     /// Whether it is an input spec, which stands in for a generator or a validator.
     pub is_spec: bool,
+}
+
+/// Whether the file is a script for the program checktestdata.
+pub fn is_checktestdata(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "ctd")
 }
 
 /// A program in one source file.
@@ -88,10 +94,12 @@ pub struct KnownSolution {
 impl KnownSolution {
     /// Whether it is declared to give a wrong answer, or to crash.
     pub fn is_mistaken(&self) -> bool {
-        self.expectations.iter().any(|expectation| {
-            let (Expectation::Overall(verdicts) | Expectation::InGroup { required: verdicts, .. }) =
-                expectation;
-            verdicts.contains(&Verdict::WrongAnswer) || verdicts.contains(&Verdict::RuntimeError)
+        self.expectations.iter().any(|expectation| match expectation {
+            Expectation::Overall(verdicts) | Expectation::InGroup { required: verdicts, .. } => {
+                verdicts.contains(&Verdict::WrongAnswer)
+                    || verdicts.contains(&Verdict::RuntimeError)
+            }
+            Expectation::Partial | Expectation::Score { .. } | Expectation::Subtasks(_) => false,
         })
     }
 }
@@ -102,4 +110,10 @@ pub enum Expectation {
     Overall(Vec<Verdict>),
     /// Each case of the group gets a permitted verdict, and one of them a required one.
     InGroup { group: Group, permitted: Vec<Verdict>, required: Vec<Verdict> },
+    /// It earns some of the points, and not all.
+    Partial,
+    /// Its score, or that of one subtask, is in this range.
+    Score { subtask: Option<String>, range: RangeInclusive<f64> },
+    /// It wins these subtasks, and no other that is worth points.
+    Subtasks(Vec<String>),
 }

@@ -12,6 +12,8 @@ mod limits;
 mod problem;
 mod recipe;
 mod result;
+mod score;
+mod scoring;
 mod signature;
 mod skip;
 mod source;
@@ -21,7 +23,8 @@ mod verdict;
 
 pub use cancel::Cancel;
 pub use case::{
-    Case, CaseRules, Comparison, Data, Doubt, Example, Group, Order, Spacing, Tolerance, is_sample,
+    Case, CaseFile, CaseRules, Comparison, Data, Doubt, Example, Group, Order, SelfTest, Spacing,
+    Tolerance, is_sample,
 };
 pub use detail::{Change, Detail, Diagnostic, DiffLine, Preview};
 pub use event::{Event, PlannedJob, Report, Shard, ShardStamp, Summary};
@@ -29,16 +32,22 @@ pub use finding::{Finding, Level};
 pub use isolation::{Isolation, Protection, RunnerChoice, RunnerKind, SandboxMode};
 pub use jury::{
     Checker, Expectation, JuryProgram, KnownSolution, KnownSolutions, Protocol, Standalone,
+    is_checktestdata,
 };
 pub use library::Library;
 pub use limits::{BuildLimits, Limits};
 pub use problem::{
-    GeneratedGroup, NamedFiles, Origin, Policy, Problem, StressInputs, Task, TimeRule,
+    AnswerNames, GeneratedGroup, NamedFiles, Origin, Policy, Problem, StressInputs, Task, TimeRule,
 };
-pub use recipe::{Batch, Dropped, Flaw, FlawKind, PlannedInput, Recipe, describe_dropped};
+pub use recipe::{Batch, Dropped, Flaw, FlawKind, Gap, PlannedInput, Recipe, describe_dropped};
 pub use result::{CaseResult, Evidence, Message, ReportedLimits, SubmissionResult};
+pub use score::{Score, SubtaskResult};
+pub use scoring::{
+    Award, GraderFlags, Grading, GroupGrader, Member, Rule, ScoreGroup, ScoreMode, Scoring,
+    Sharing, Subtask, TestlibUnit, VerdictMode, Worth,
+};
 pub use signature::{Base, Method, Param, Shape, Signature, Type, is_identifier};
 pub use skip::{LeftOut, SkipReason, Skipped};
-pub use source::{Code, Commands, Source, SourceFile, Submission};
+pub use source::{Code, Commands, IncludedCode, Source, SourceFile, Submission};
 pub use stamp::{Stamp, TrackedFile};
 pub use verdict::{Status, Verdict};

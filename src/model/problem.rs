@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    BuildLimits, Case, CaseRules, Checker, Dropped, Evidence, Group, JuryProgram, KnownSolution,
-    KnownSolutions, Limits, Recipe, Signature,
+    BuildLimits, Case, CaseRules, Checker, Dropped, Evidence, Group, IncludedCode, JuryProgram,
+    KnownSolution, KnownSolutions, Limits, Recipe, Scoring, SelfTest, Signature, Subtask,
 };
 use crate::error::{Error, Result};
 
@@ -20,9 +20,18 @@ pub struct Problem {
     pub origin: Origin,
     pub task: Task,
     pub files: NamedFiles,
+    /// How often a solution may be run on one case. The checker asks for each pass but the first.
+    pub most_passes: usize,
+    pub included: IncludedCode,
+    /// Set if answers may be handed in for a program.
+    pub answer_names: Option<AnswerNames>,
     /// Each must accept the output. With none, the output is compared with the answer.
     pub checkers: Vec<Checker>,
     pub policy: Policy,
+    /// `None` for a pass-or-fail problem.
+    pub scoring: Option<Scoring>,
+    /// What problem.toml declares. `scoring` is made from it anew when the cases change.
+    pub subtasks: Vec<Subtask>,
 
     pub limits: Limits,
     /// Set when the time limit is still to be measured from the accepted solutions.
@@ -58,11 +67,13 @@ pub struct Problem {
 
     /// The first writes the answers, and the others must agree with it.
     pub references: Vec<JuryProgram>,
-    /// `stress` takes them in turn. The first makes the `generated` groups.
+    /// `stress` takes them in turn.
     pub generators: Vec<JuryProgram>,
     pub validators: Vec<JuryProgram>,
     /// An error here stops only what needs them: `check`, and deriving the time limit.
     pub known_solutions: Result<KnownSolutions>,
+    /// An error here stops only `check`.
+    pub self_tests: Result<Vec<SelfTest>>,
     pub generated: Vec<GeneratedGroup>,
     pub stress: StressInputs,
     /// Text to put in place of `{{name}}` in the jury's programs.
@@ -73,6 +84,10 @@ pub struct Problem {
     /// The tests of itself that it brings and `check` does not run, in words.
     pub unchecked: Vec<String>,
 }
+
+/// The case that a file in a folder of answers is for, by its path there without the extension.
+#[derive(Clone, Debug)]
+pub struct AnswerNames(pub BTreeMap<String, Arc<str>>);
 
 /// Where a problem comes from.
 #[derive(Clone, Debug, Default)]
@@ -183,6 +198,8 @@ pub struct TimeRule {
 #[derive(Clone, Debug)]
 pub struct GeneratedGroup {
     pub group: String,
+    /// `None` if the problem lacks one.
+    pub generator: Option<JuryProgram>,
     pub args: Vec<String>,
     pub seeds: Vec<u64>,
 }
@@ -190,6 +207,10 @@ pub struct GeneratedGroup {
 impl GeneratedGroup {
     pub fn case_name(&self, seed: u64) -> String {
         format!("{}/{seed}", self.group)
+    }
+
+    pub fn case_names(&self) -> impl Iterator<Item = String> {
+        self.seeds.iter().map(|&seed| self.case_name(seed))
     }
 }
 
@@ -224,7 +245,12 @@ impl Problem {
     /// The known solutions that have a mistake, and are not just slow. Their outputs can be compared.
     pub fn wrong_solutions(&self) -> impl Iterator<Item = &KnownSolution> {
         let all = self.known_solutions.iter().flat_map(|known| &known.solutions);
-        all.filter(|solution| solution.is_mistaken() && !self.task.is_interactive())
+        all.filter(|solution| solution.is_mistaken() && self.has_one_output())
+    }
+
+    /// Whether a solution reads one input and gives one output.
+    pub fn has_one_output(&self) -> bool {
+        !self.task.is_interactive() && self.most_passes == 1
     }
 
     /// Of the cases that it has, and of those that its recipe will make.
@@ -246,9 +272,7 @@ impl Problem {
 
     /// The names of the cases that are listed for generating.
     pub fn listed_names(&self) -> impl Iterator<Item = String> {
-        self.generated
-            .iter()
-            .flat_map(|group| group.seeds.iter().map(|&seed| group.case_name(seed)))
+        self.generated.iter().flat_map(GeneratedGroup::case_names)
     }
 
     /// Those of them that it does not have.

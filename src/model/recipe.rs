@@ -1,16 +1,29 @@
 //! Cases that a problem does not hold, and that its programs make on first use.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::JuryProgram;
 use super::units::count;
 
-/// The inputs to add to a problem's cases. Its references answer them all.
+/// The inputs that a problem lacks. Its references give every answer that it lacks.
 #[derive(Clone, Debug, Default)]
 pub struct Recipe {
+    /// Inputs to add to its cases, as far as they are sound.
     pub batches: Vec<Batch>,
+    /// The inputs of cases that it lists. Each is empty until it is made.
+    pub gaps: Vec<Gap>,
+}
+
+/// One call of a generator, for the inputs that a package leaves out.
+#[derive(Clone, Debug)]
+pub struct Gap {
+    pub generator: JuryProgram,
+    pub args: Vec<String>,
+    /// Each case, with the file that its input is written to, unless it is printed.
+    pub cases: Vec<(Arc<str>, Option<String>)>,
 }
 
 /// The inputs that one generator prints.
@@ -31,6 +44,16 @@ pub struct PlannedInput {
 impl Recipe {
     pub fn inputs(&self) -> impl Iterator<Item = &PlannedInput> {
         self.batches.iter().flat_map(|batch| &batch.inputs)
+    }
+
+    pub fn generators(&self) -> impl Iterator<Item = &JuryProgram> {
+        let of_batches = self.batches.iter().map(|batch| &batch.generator);
+        of_batches.chain(self.gaps.iter().map(|gap| &gap.generator))
+    }
+
+    /// Whether this case's input is still to be made.
+    pub fn lacks_input_of(&self, case: &str) -> bool {
+        self.gaps.iter().flat_map(|gap| &gap.cases).any(|(name, _)| **name == *case)
     }
 }
 

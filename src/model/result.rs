@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Detail, Diagnostic, Status, Verdict};
+use super::{Award, Case, Detail, Diagnostic, Score, Status, Verdict};
 use crate::error::Error;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +16,9 @@ pub struct SubmissionResult {
     pub problem: String,
     pub language: String,
     pub verdict: Verdict,
+    /// `None` on a pass-or-fail problem.
+    #[serde(flatten)]
+    pub score: Option<Score>,
     #[serde(default)]
     pub evidence: Evidence,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -82,9 +85,12 @@ pub struct CaseResult {
     pub wall_ms: f64,
     #[serde(default)]
     pub memory_kib: u64,
-    /// What the case earned, where cases are scored. `None` on a pass-or-fail problem.
+    /// What it earned, if it has points of its own or a checker gave it some.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub points: Option<f64>,
+    /// What `points` is worked out from.
+    #[serde(skip)]
+    pub award: Option<Award>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub hidden: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -155,6 +161,14 @@ impl SubmissionResult {
         }
     }
 
+    /// Makes the first failed case's verdict and message its own.
+    pub fn take_first_failure(&mut self) {
+        if let Some(first) = self.cases.iter().find(|case| case.verdict.is_failure()) {
+            self.verdict = first.verdict;
+            self.message = Some(first.message_text());
+        }
+    }
+
     /// What sets its verdict apart from a judge's, in words.
     pub fn remark(&self) -> Option<String> {
         let debug = self.debug.then_some("debug run");
@@ -215,6 +229,7 @@ impl CaseResult {
             wall_ms: 0.0,
             memory_kib: 0,
             points: None,
+            award: None,
             hidden: false,
             message: None,
             hint: None,

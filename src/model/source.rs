@@ -1,5 +1,6 @@
 //! Programs before they are built.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// The files that make up one program.
@@ -10,6 +11,29 @@ pub enum Source {
     Code(Code),
     /// A folder that brings its own `build` or `run` script.
     Scripted(PathBuf),
+    /// No program, but a folder with an answer for each case.
+    Answers(PathBuf),
+}
+
+/// The files that a problem adds to every solution before it is built.
+#[derive(Clone, Debug, Default)]
+pub struct IncludedCode {
+    /// By the name of a language, or `DEFAULT`.
+    pub files: BTreeMap<String, Vec<SourceFile>>,
+    /// The problem's own name, by which a driver may import the solution.
+    pub module: String,
+    pub constants: BTreeMap<String, String>,
+}
+
+impl IncludedCode {
+    /// For the languages that have none of their own.
+    pub const DEFAULT: &str = "default";
+
+    /// `base` is the language that this one is like.
+    pub fn files_for(&self, language: &str, base: Option<&str>) -> &[SourceFile] {
+        let mut names = [language].into_iter().chain(base).chain([Self::DEFAULT]);
+        names.find_map(|name| self.files.get(name)).map_or(&[], Vec::as_slice)
+    }
 }
 
 /// Source files in one language. A build gets copies of these files, and can read no others.
@@ -47,7 +71,7 @@ impl Code {
 impl Source {
     pub fn main_file(&self) -> &Path {
         match self {
-            Self::Executable(path) | Self::Scripted(path) => path,
+            Self::Executable(path) | Self::Scripted(path) | Self::Answers(path) => path,
             Self::Code(code) => &code.used[0].path,
         }
     }
@@ -55,6 +79,7 @@ impl Source {
     pub fn language(&self) -> &str {
         match self {
             Self::Executable(_) | Self::Scripted(_) => "executable",
+            Self::Answers(_) => "answers",
             Self::Code(code) => &code.language,
         }
     }

@@ -129,6 +129,24 @@ pub fn show_size(bytes: u64) -> String {
 }
 
 /// "1 case", "2 cases".
+/// To six decimals, so that three thirds are a whole.
+pub fn round_points(points: f64) -> f64 {
+    if points.abs() < 1e9 { (points * 1e6).round() / 1e6 + 0.0 } else { points }
+}
+
+/// To two decimals, unless that would make it look whole.
+pub fn show_points(points: f64) -> String {
+    let short = (points * 100.0).round() / 100.0;
+    round_points(if short.fract() == 0.0 { points } else { short }).to_string()
+}
+
+pub fn check_points(points: f64) -> Result<f64> {
+    match points {
+        0.0..=1e9 => Ok(points),
+        _ => Err(Error::new("is out of range").help("write a number from 0 to 1000000000")),
+    }
+}
+
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

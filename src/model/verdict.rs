@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 pub enum Verdict {
     #[serde(rename = "AC")]
     Accepted,
+    /// A checker gave it less than full points.
+    #[serde(rename = "PA")]
+    PartlyAccepted,
     #[serde(rename = "WA")]
     WrongAnswer,
     #[serde(rename = "TLE")]
@@ -25,6 +28,7 @@ pub enum Verdict {
 impl Verdict {
     /// What a program that builds can get for being wrong.
     pub const ANY_FAILURE: &[Self] = &[
+        Self::PartlyAccepted,
         Self::WrongAnswer,
         Self::TimeLimit,
         Self::MemoryLimit,
@@ -44,9 +48,20 @@ impl Verdict {
         !matches!(self, Self::Accepted | Self::Skipped)
     }
 
+    /// A failure that earns nothing.
+    pub fn is_rejection(self) -> bool {
+        self.is_failure() && self != Self::PartlyAccepted
+    }
+
+    /// Whether the program ended well, and its output fell short.
+    pub fn faults_output(self) -> bool {
+        matches!(self, Self::WrongAnswer | Self::PartlyAccepted)
+    }
+
     fn names(self) -> (&'static str, &'static str) {
         match self {
             Self::Accepted => ("AC", "accepted"),
+            Self::PartlyAccepted => ("PA", "partly accepted"),
             Self::WrongAnswer => ("WA", "wrong answer"),
             Self::TimeLimit => ("TLE", "time limit exceeded"),
             Self::MemoryLimit => ("MLE", "memory limit exceeded"),

@@ -55,7 +55,7 @@ pub fn assign(
             current: again.command,
             arguments,
             offers_shrinking: loaded
-                .is_ok_and(|it| it.recipe.is_some() && !it.references.is_empty()),
+                .is_ok_and(|it| it.policy.drops_flawed_inputs && !it.references.is_empty()),
         });
         assignments.push(Assignment { submission, problem });
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::problems::LoadedProblem;
 use crate::error::{Error, Result};
-use crate::grade::{Build, Grader, Job, Stop};
+use crate::grade::{Build, Grader, Job, PreparedProblem, Stop};
 use crate::model::{Cancel, Problem, SkipReason, Submission, SubmissionResult, Verdict};
 
 const SHORT_TIME: Duration = Duration::from_millis(500);
@@ -31,7 +31,7 @@ pub fn guess(
                 submission: submission.clone(),
                 problem_name: problem.name.clone(),
                 evidence: problem.evidence,
-                prepared: grader.prepare(samples_only(problem), cancel).map(Arc::new),
+                prepared: prepare_samples(grader, problem, cancel).map(Arc::new),
                 stop: Stop::AtTimeout,
                 build: Build::Ordinary,
                 locates_crash: false,
@@ -53,14 +53,21 @@ pub fn guess(
     Err(Error::new(format!("it passes as many samples of {}", names.join(" as of "))))
 }
 
-/// A quick version of the problem. Samples come first among its cases.
-fn samples_only(problem: &Problem) -> Problem {
-    let mut quick = problem.clone();
+/// A quick version of the problem.
+fn prepare_samples(grader: &Grader, problem: &Problem, cancel: &Cancel) -> Result<PreparedProblem> {
+    // A package may have left out even the answers to its samples.
+    let mut quick = if problem.policy.drops_flawed_inputs {
+        problem.clone()
+    } else {
+        grader.make_cases_of(problem, cancel, &mut drop)?
+    };
+    quick.cases.sort_by_key(|case| !case.sample);
     let samples = problem.cases.iter().filter(|case| case.sample).count();
     quick.cases.truncate(if samples == 0 { STAND_INS } else { samples.min(MOST_SAMPLES) });
     quick.limits.time = problem.limits.time.min(SHORT_TIME);
     quick.time_rule = None;
-    quick
+    quick.scoring = None;
+    grader.prepare(quick, cancel)
 }
 
 fn passes_none(results: &[SubmissionResult]) -> Error {

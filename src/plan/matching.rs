@@ -1,6 +1,7 @@
 //! Finds the programs under the paths, and decides by each one's path which problem it is for.
 
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -11,7 +12,7 @@ use crate::config::Workspace;
 use crate::error::{Error, Result};
 use crate::model::units::count;
 use crate::model::{Cancel, LeftOut, SandboxMode, Signature, SkipReason, Skipped, Source};
-use crate::problem::{Catalog, ProblemFolder};
+use crate::problem::{self, Catalog, Overrides, ProblemFolder};
 use crate::session::Session;
 use crate::submission::{Found, Search, SearchOptions, SearchResult};
 use crate::{examples, files};
@@ -139,7 +140,24 @@ pub fn search(
         None => catalog.own()?,
     };
     let problems_in = |path: &Path| names_of(&catalog.named_in(path).unwrap_or_default());
+    let packages = RefCell::new(HashMap::new());
+    let folder_of_answer = |file: &Path| {
+        if !problem::may_be_answer(file) {
+            return None;
+        }
+        let folder = given.cloned().or_else(|| catalog.named_in(file).ok()?.pop())?;
+        let load = || {
+            let package = Some(&folder).filter(|folder| folder.may_take_answers())?;
+            problem::load(package, workspace, &Overrides::default()).ok()
+        };
+        let mut packages = packages.borrow_mut();
+        problem::folder_of_answer(
+            packages.entry(folder.dir.clone()).or_insert_with(load).as_ref()?,
+            file,
+        )
+    };
     let options = SearchOptions {
+        folder_of_answer: &folder_of_answer,
         problems_in: &problems_in,
         may_have_examples: &may_have_examples,
         functions: function_names(problems),

@@ -6,25 +6,25 @@ mod assign;
 mod beside;
 mod guess;
 mod matching;
+mod notes;
 mod problems;
 mod select;
 mod shard;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
+use crate::files;
 use crate::grade::{Build, Grader, Job, Reuse, Stop};
 use crate::model::units::count;
 use crate::model::{
-    Cancel, Event, LeftOut, Problem, Protection, Shard, ShardStamp, Skipped, Source, Submission,
-    Summary,
+    Cancel, Event, LeftOut, Problem, Protection, Shard, ShardStamp, Skipped, Submission, Summary,
 };
 use crate::problem::{self, CaseFilter, Overrides};
 use crate::session::Session;
-use crate::{files, text};
 use matching::Matches;
 pub use matching::{Scope, search};
 use problems::LoadedProblem;
@@ -34,9 +34,6 @@ const UNCONFINED_REUSE: &str = "with no sandbox a program can read any file, and
 
 /// A run of more submissions is a class's, which must not wait for debug builds.
 const FEW: usize = 10;
-
-const DEBUG_RUN: &str =
-    "--debug builds with checks and widens the limits, so these are not a judge's verdicts";
 
 /// What a command asks to have graded.
 pub struct PlanRequest<'a> {
@@ -107,7 +104,7 @@ pub fn plan<'s>(
 ) -> Result<Plan<'s>> {
     let Matches { candidates, problems, skipped, errors, left_out, notes } =
         matching::match_paths(session, request, cancel)?;
-    for note in notes_on(&left_out) {
+    for note in notes::on_left_out(&left_out) {
         emit(Event::Note(note));
     }
     notes.into_iter().map(Event::ConsoleNote).for_each(&mut *emit);
@@ -126,24 +123,6 @@ pub fn plan<'s>(
     Ok(plan)
 }
 
-/// One line for each reason.
-fn notes_on(left_out: &[LeftOut]) -> Vec<String> {
-    let mut reasons: Vec<&str> = Vec::new();
-    for LeftOut { reason, .. } in left_out {
-        reasons.extend((!reasons.contains(&reason.as_str())).then_some(reason.as_str()));
-    }
-    let note = |reason: &str| {
-        let paths: Vec<_> =
-            left_out.iter().filter(|it| it.reason == reason).map(|it| &it.path).collect();
-        let names = text::some_of(paths.iter());
-        match paths.len() {
-            ..=text::MOST_NAMED => format!("{reason} {names}"),
-            all => format!("{reason} {names} (-v lists all {all})"),
-        }
-    };
-    reasons.into_iter().map(note).collect()
-}
-
 impl Plan<'_> {
     fn add_jobs(
         &mut self,
@@ -153,7 +132,7 @@ impl Plan<'_> {
         emit: &mut dyn FnMut(Event),
     ) -> Result<()> {
         let selection = &request.selection;
-        let filter = CaseFilter::new(selection.cases)?;
+        let filter = CaseFilter::new(selection.cases)?.with_subtasks();
         if !selection.cases.is_empty() {
             select::keep_those_with_cases(&mut assignments, &filter, emit)?;
         }
@@ -191,21 +170,11 @@ impl Plan<'_> {
         }
         select::put_last_failures_first(&mut jobs, selection.last_failures);
         self.jobs = jobs;
+        self.tell_of_missing_included_code(emit);
         if request.build == Build::Debug {
             self.tell_of_debug_builds(emit);
         }
         Ok(())
-    }
-
-    fn tell_of_debug_builds(&self, emit: &mut dyn FnMut(Event)) {
-        emit(Event::Note(DEBUG_RUN.to_owned()));
-        let sources = self.jobs.iter().map(|job| &job.submission.source);
-        let unchanged = sources.filter(|source| self.grader.debug_build_of(source).is_none());
-        let languages: BTreeSet<_> = unchanged.map(Source::language).collect();
-        if !languages.is_empty() {
-            let names = Vec::from_iter(languages).join(", ");
-            emit(Event::ConsoleNote(format!("no debug build is set up for: {names}")));
-        }
     }
 
     /// The result of a lone job is not worth recording unasked: there is no run to resume.

@@ -39,6 +39,10 @@ impl LoadedProblem {
         // Only now, because a derived time limit comes from all the cases.
         let problem = &mut prepared.problem;
         let selected = filter.select(problem);
+        if problem.scoring.is_some() && problem.cases.iter().any(|it| !selected.contains(&it.name))
+        {
+            problem.notes.push("the cases that --case leaves out earn no points".to_owned());
+        }
         problem.cases.retain(|case| selected.contains(&case.name));
         if problem.evidence == Evidence::Generated && problem.cases.iter().all(|case| case.sample) {
             problem.evidence = Evidence::Examples;

@@ -44,7 +44,7 @@ pub fn keep_those_with_cases(
     problems.retain(|problem| filter.select(problem).is_empty());
     let without_cases: HashSet<_> = problems.iter().map(|problem| problem.dir.clone()).collect();
     let before = assignments.len();
-    assignments.retain(|assignment| !without_cases.contains(&assignment.problem.folder.dir));
+    assignments.retain(|it| !it.problem.usable().is_ok_and(|its| without_cases.contains(&its.dir)));
     if assignments.len() < before {
         let left_out = count(before - assignments.len(), "submission");
         emit(Event::Note(format!("--case selects no case for {left_out}")));
@@ -64,7 +64,10 @@ pub fn put_last_failures_first(jobs: &mut [Job], last_failures: &[LastFailure]) 
 
 fn start_with_case(job: &mut Job, name: &str) {
     let Ok(prepared) = &mut job.prepared else { return };
-    if let Some(position) = prepared.problem.cases.iter().position(|case| *case.name == *name) {
+    // A score takes every subtask, in order.
+    if prepared.problem.scoring.is_none()
+        && let Some(position) = prepared.problem.cases.iter().position(|case| *case.name == *name)
+    {
         *prepared =
             Arc::new(prepared.changed(|problem| problem.cases[..=position].rotate_right(1)));
         if job.stop != Stop::Never {

@@ -34,7 +34,7 @@ impl<'a> Catalog<'a> {
     pub fn own(&self) -> Result<&[ProblemFolder]> {
         let folders = self.own.get_or_init(|| {
             let paths = files::list(&self.workspace.problems_dir())?.into_iter();
-            // A packed problem is listed, so that it is refused and not just missed.
+            // Any archive is listed, so that one which is no zip is refused and not just missed.
             let is_packed =
                 |path: &Path| files::is_archive(path) && !files::without_extensions(path).is_dir();
             Ok(paths
@@ -111,6 +111,8 @@ impl<'a> Catalog<'a> {
         match self.find_in_libraries(wanted)? {
             Some(folder) => Ok(folder),
             None if as_path.is_dir() => Ok(self.folder_at(&as_path)),
+            None if as_path.is_file() && files::is_zip(&as_path) => Ok(ProblemFolder::at(as_path)),
+            None if exact.is_file() && files::is_zip(&exact) => Ok(ProblemFolder::at(exact)),
             None if as_path.is_file() => Err(foreign::not_a_folder(&as_path)),
             None if exact.is_file() => Err(foreign::not_a_folder(&exact)),
             None => Err(self.not_found(wanted)?),

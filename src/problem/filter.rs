@@ -10,7 +10,10 @@ use crate::error::{Error, Result};
 use crate::model::Problem;
 
 /// A pattern is the name of a case or of a group, or a glob of such names.
-pub struct CaseFilter(Vec<CasePattern>);
+pub struct CaseFilter {
+    patterns: Vec<CasePattern>,
+    names_subtasks: bool,
+}
 
 struct CasePattern {
     text: String,
@@ -19,33 +22,54 @@ struct CasePattern {
 
 impl CaseFilter {
     pub fn new(patterns: &[String]) -> Result<Self> {
-        patterns.iter().map(|text| CasePattern::new(text)).collect::<Result<_>>().map(Self)
+        let patterns = patterns.iter().map(|text| CasePattern::new(text)).collect::<Result<_>>()?;
+        Ok(Self { patterns, names_subtasks: false })
+    }
+
+    /// For `--case`, which takes a subtask's name too.
+    pub fn with_subtasks(self) -> Self {
+        Self { names_subtasks: true, ..self }
     }
 
     /// The names of the selected cases. Without patterns, that is all of them.
     pub fn select(&self, problem: &Problem) -> HashSet<Arc<str>> {
-        problem.cases_matching(|name| {
-            self.0.is_empty() || self.0.iter().any(|pattern| pattern.matches(name))
-        })
+        self.cases_matching(problem, |name| self.is_empty() || self.matches(name))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.patterns.is_empty()
     }
 
     /// Whether a pattern names this case or a folder above it. The case need not exist yet.
     pub fn names(&self, case: &str) -> bool {
         let mut names = case.match_indices('/').map(|(slash, _)| &case[..slash]).chain([case]);
-        names.any(|name| self.0.iter().any(|pattern| pattern.matches(name)))
+        names.any(|name| self.matches(name))
     }
 
     /// The first pattern that selects no case of any of `problems`, and so is likely a slip.
     pub fn first_unused(&self, problems: &[&Problem]) -> Option<&str> {
         let is_unused = |pattern: &&CasePattern| {
             let matches = |name: &str| pattern.matches(name);
-            problems.iter().all(|problem| problem.cases_matching(matches).is_empty())
+            problems.iter().all(|problem| self.cases_matching(problem, matches).is_empty())
         };
-        self.0.iter().find(is_unused).map(|pattern| pattern.text.as_str())
+        self.patterns.iter().find(is_unused).map(|pattern| pattern.text.as_str())
+    }
+
+    fn matches(&self, name: &str) -> bool {
+        self.patterns.iter().any(|pattern| pattern.matches(name))
+    }
+
+    fn cases_matching(
+        &self,
+        problem: &Problem,
+        matches: impl Fn(&str) -> bool,
+    ) -> HashSet<Arc<str>> {
+        let mut cases = problem.cases_matching(&matches);
+        if let Some(scoring) = problem.scoring.as_ref().filter(|_| self.names_subtasks) {
+            let subtasks = scoring.subtasks().filter(|subtask| matches(&subtask.name));
+            cases.extend(subtasks.flat_map(|subtask| scoring.cases_in(subtask)).cloned());
+        }
+        cases
     }
 }
 

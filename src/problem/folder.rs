@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use walkdir::WalkDir;
 
 use super::library::guard;
-use super::{sites, testcase_ac};
+use super::{kattis, packed, sites, testcase_ac};
 use crate::config::{self, ProblemSettings};
 use crate::error::{Error, Result};
 use crate::files;
@@ -41,8 +41,7 @@ impl ProblemFolder {
             dir.pop();
         }
         let is_packed = files::is_archive(&dir) && dir.is_file();
-        let name =
-            files::name_of(&if is_packed { files::without_extensions(&dir) } else { dir.clone() });
+        let name = if is_packed { packed::name_of(&dir) } else { files::name_of(&dir) };
         Self {
             name,
             dir,
@@ -51,6 +50,21 @@ impl ProblemFolder {
             beside: None,
             settings: OnceLock::new(),
         }
+    }
+
+    pub(super) fn is_zip(&self) -> bool {
+        files::is_zip(&self.dir) && self.dir.is_file() && self.is_on_disk()
+    }
+
+    /// The same problem where its zip is unpacked.
+    pub(super) fn unpacked(&self) -> Result<Self> {
+        let dir = packed::unpacked(&self.dir, &self.name)?;
+        Ok(Self { dir, settings: OnceLock::new(), ..self.clone() })
+    }
+
+    /// Whether it could be a submit-answer problem. Only loading it tells.
+    pub fn may_take_answers(&self) -> bool {
+        self.is_zip() || kattis::is_package(&self.dir)
     }
 
     pub(super) fn in_library(root: &Arc<Path>, dir: PathBuf, name: String) -> Self {

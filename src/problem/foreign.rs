@@ -15,12 +15,7 @@ pub struct Format {
     pub other_folders: &'static [&'static str],
 }
 
-const FORMATS: [Format; 11] = [
-    Format {
-        name: "Polygon",
-        marker: "problem.xml",
-        other_folders: &["files", "scripts", "statements", "statement-sections"],
-    },
+const FORMATS: [Format; 10] = [
     Format {
         name: "CMS",
         marker: "task.yaml",
@@ -114,7 +109,7 @@ pub fn refuse_nested(dir: &Path, all: &[TestFile]) -> Result<()> {
 pub fn not_a_folder(path: &Path) -> Error {
     let shown = files::shown(path);
     if files::is_archive(path) {
-        Error::new(format!("{shown} is an archive, and problems are read from folders"))
+        Error::new(format!("{shown} is an archive, and problems are read from folders and zips"))
             .help("unpack it")
     } else {
         Error::new(format!("{shown} is a file, and a problem is a folder")).help("name its folder")

@@ -2,12 +2,16 @@
 //!
 //! Each format has one loader, and `load` is the only place that asks which format a folder has.
 
+mod answers;
 mod catalog;
 mod enclosing;
 mod filter;
 mod folder;
 mod foreign;
+mod generators;
+mod included;
 mod kattis;
+mod labels;
 mod leftovers;
 mod library;
 mod loose;
@@ -15,13 +19,16 @@ mod matching;
 mod naming;
 mod native;
 mod numbers;
+mod packed;
 mod pairs;
 mod people;
+mod polygon;
 pub mod save;
 mod search;
 mod sites;
 mod solutions;
 pub mod starter;
+mod subtasks;
 mod testcase_ac;
 mod words;
 
@@ -33,9 +40,11 @@ use crate::config::{CompareSettings, FileSettings, LimitSettings, Workspace};
 use crate::error::{Error, Result};
 use crate::model::{Case, Data, Evidence, Group, NamedFiles, Problem, Task};
 use crate::{files, text};
+pub use answers::{answer_in, folder_of_answer, holds_answers, may_be_answer};
 pub use catalog::Catalog;
 pub use filter::CaseFilter;
 pub use folder::ProblemFolder;
+pub use labels::labelled_expectations;
 use library::guard;
 pub use loose::LooseFiles;
 pub use naming::answers_beside;
@@ -72,6 +81,12 @@ pub fn load(
     workspace: &Workspace,
     overrides: &Overrides,
 ) -> Result<Problem> {
+    if folder.is_zip() {
+        let mut problem = load(&folder.unpacked()?, workspace, overrides)?;
+        problem.policy.read_only = Some("a zip");
+        problem.policy.regen_command = None;
+        return Ok(problem);
+    }
     let dir = &folder.dir;
     if dir.is_file() && folder.is_on_disk() {
         return Err(foreign::not_a_folder(dir));
@@ -85,6 +100,7 @@ pub fn load(
         format if kattis::is_package(dir) && (format.is_none() || dir.join("data").is_dir()) => {
             kattis::load(folder, workspace, overrides)?
         }
+        _ if polygon::is_package(dir) => load_polygon(folder, workspace, overrides)?,
         None if folder.library.is_some()
             && !folder.settings_file().exists()
             && testcase_ac::is_problem(dir) =>
@@ -102,6 +118,8 @@ pub fn load(
         add_examples(&mut problem, beside);
     }
     mark_hidden(&mut problem)?;
+    subtasks::apply(&mut problem)?;
+    problem.notes.extend(subtasks::note_on_cases_in_none(&problem));
     match folder.library {
         None if !folder.is_on_disk() => {}
         Some(_) => guard::confine(&mut problem),
@@ -113,6 +131,27 @@ pub fn load(
     }
     name_files(&mut problem, &overrides.files)?;
     overrides.loose.apply(&mut problem)?;
+    Ok(problem)
+}
+
+/// A problem.toml there can ask for our own layout, and is the way to grade what cannot be read.
+fn load_polygon(
+    folder: &ProblemFolder,
+    workspace: &Workspace,
+    overrides: &Overrides,
+) -> Result<Problem> {
+    let why_not = match folder.settings()?.way_to_judge() {
+        Some(key) => format!("problem.toml has {key}"),
+        None if folder.dir.join("cases").is_dir() => "there is a folder cases".to_owned(),
+        None => match polygon::load(folder, workspace, overrides) {
+            Err(error) if folder.settings_file().exists() => error.cause,
+            loaded => return loaded,
+        },
+    };
+    let mut problem = native::load(folder, polygon::OTHER_FOLDERS, workspace, overrides)?;
+    problem
+        .notes
+        .push(format!("the limits and checker of its problem.xml are not used: {why_not}"));
     Ok(problem)
 }
 
@@ -166,10 +205,11 @@ fn note_origin(problem: &mut Problem, folder: &ProblemFolder) -> Result<()> {
     Ok(())
 }
 
-/// Brings a problem's groups and hidden cases up to date, after cases were added or removed.
+/// Brings a problem's groups, subtasks and hidden cases up to date, after cases were added or removed.
 pub fn regroup(problem: &mut Problem) -> Result<()> {
     problem.groups = groups_by_folder(problem.case_names());
-    mark_hidden(problem)
+    mark_hidden(problem)?;
+    subtasks::apply(problem)
 }
 
 /// A group for each folder in the cases' names, with all the cases below it.
@@ -226,7 +266,7 @@ pub fn require_sound_cases(problem: &Problem) -> Result<()> {
         let cause = format!("problem {} has no cases in {dir}", problem.name);
         return Err(Error::new(cause).help(problem.policy.help_for_no_cases));
     }
-    Ok(())
+    subtasks::require_cases(problem)
 }
 
 fn stray_answers(problem: &Problem) -> Error {
@@ -254,7 +294,9 @@ pub fn missing_cases(problem: &Problem, filter: &CaseFilter) -> Option<Error> {
     let (name, cases) = (&problem.name, text::some_of(missing.iter()));
     let error = Error::new(format!("{name} is graded without {cases}, which [[generate]] lists"));
     Some(match &problem.policy.regen_command {
-        Some(command) if !problem.generators.is_empty() => error.help(format!("run `{command}`")),
+        Some(command) if problem.generated.iter().all(|it| it.generator.is_some()) => {
+            error.help(format!("run `{command}`"))
+        }
         _ if problem.origin.library.is_some() => error.help(format!(
             "make a copy with `judge new NAME --from {name}`, and run `judge regen`"
         )),

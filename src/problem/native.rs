@@ -1,15 +1,19 @@
 //! The loader of our own layout, of which a plain folder of cases is the simplest form.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Overrides, ProblemFolder, foreign, groups_by_folder, pairs, solutions, starter};
+use super::generators::{generated_groups, stress_generators, stress_inputs};
+use super::{
+    Overrides, ProblemFolder, foreign, groups_by_folder, included, pairs, solutions, starter,
+    subtasks,
+};
 use crate::config::{CompareSettings, FileSettings, Languages, ProblemSettings, Workspace};
 use crate::error::{Error, Result};
 use crate::model::{
-    BuildLimits, CaseRules, Checker, Comparison, Evidence, GeneratedGroup, JuryProgram, Limits,
-    NamedFiles, Origin, Policy, Problem, Signature, Spacing, StressInputs, Task, Tolerance,
+    BuildLimits, CaseRules, Checker, Comparison, Evidence, JuryProgram, Limits, NamedFiles, Origin,
+    Policy, Problem, Signature, Spacing, Task, Tolerance,
 };
 use crate::{files, text};
 
@@ -18,6 +22,9 @@ const DECIDERS: [&str; 3] = ["checker", "check", "interactor"];
 
 const LEFT_OVER: &str =
     "input.spec is still the one that `judge new` wrote, for another sample; edit or delete it";
+
+const NO_TAKER: &str =
+    "the subtasks' validator_args: only a program takes them, so add one such as validator.py";
 
 /// No case is looked for in its `other_folders`.
 pub fn load(
@@ -38,6 +45,13 @@ pub fn load(
     let task = task_of(settings, judging.interactor).map_err(in_settings)?;
     let rules = Arc::new(CaseRules::comparing(judging.comparison));
 
+    let (included, note_on_included) = if folder.is_on_disk() {
+        included::read(dir, &folder.name, workspace)?
+    } else {
+        Default::default()
+    };
+    let with_included = (!included.files.is_empty()).then_some(included::FOLDER);
+    let other_folders = &Vec::from_iter(other_folders.iter().copied().chain(with_included))[..];
     let (cases_dir, mut outside) = if !folder.is_on_disk() {
         (dir.clone(), Vec::new())
     } else if dir.join("cases").is_dir() || !settings.generate.is_empty() {
@@ -62,12 +76,19 @@ pub fn load(
     scan.leftovers.add_outside(&outside, &all, workspace);
     let program = |role| find_program(role, &candidates, dir, workspace);
     let known_solutions = solutions::by_verdict_folder(&dir.join("solutions"), dir);
-    let mut notes = Vec::from_iter(scan.leftovers.note());
+    let mut notes = Vec::from_iter(scan.leftovers.note().into_iter().chain(note_on_included));
     let is_left_over = spec.is_some() && starter::is_spec_left_over(dir);
-    let unchecked = Vec::from_iter(is_left_over.then(|| LEFT_OVER.to_owned()));
+    let mut unchecked = Vec::from_iter(is_left_over.then(|| LEFT_OVER.to_owned()));
     let spec = spec.filter(|_| !is_left_over);
     let spec = spec.map(|path| JuryProgram::spec(path.clone(), dir));
     let (reference, generator) = (program("reference")?, program("generator")?.or(spec.clone()));
+    let validator = program("validator")?;
+    if validator.is_none() && settings.subtask.iter().any(|it| !it.validator_args.is_empty()) {
+        unchecked.push(NO_TAKER.to_owned());
+    }
+    let generated = generated_groups(settings, generator.as_ref(), dir).map_err(in_settings)?;
+    let generators = stress_generators(settings, generator, dir).map_err(in_settings)?;
+    let has_generator = generated.iter().all(|group| group.generator.is_some());
     let tool_limits = settings.tools.apply(Limits::TOOL);
     if judging.checker.is_none() && !task.is_interactive() {
         notes.extend(unused_checker(&candidates, workspace));
@@ -80,10 +101,15 @@ pub fn load(
         origin: Origin::default(),
         task,
         files: settings.files.apply(NamedFiles::default()),
+        most_passes: 1,
+        included,
+        answer_names: None,
         checkers: judging.checker.into_iter().collect(),
-        policy: policy(&folder.name, settings, reference.is_some(), generator.is_some()),
+        policy: policy(&folder.name, settings, reference.is_some(), has_generator),
         limits: settings.limits.apply(workspace.limits.apply(Limits::DEFAULT)),
         time_rule: None,
+        scoring: None,
+        subtasks: subtasks::declared(settings).map_err(in_settings)?,
         allowances: settings.limits.allowances.or(workspace.limits.allowances).unwrap_or(true),
         build_limits: BuildLimits::default(),
         checker_limits: tool_limits,
@@ -100,10 +126,11 @@ pub fn load(
         stray_answers: scan.stray_answers,
         unpaired: scan.leftovers.like_cases,
         references: reference.into_iter().collect(),
-        generators: generator.into_iter().collect(),
-        validators: spec.into_iter().chain(program("validator")?).collect(),
+        generators,
+        validators: spec.into_iter().chain(validator).collect(),
         known_solutions,
-        generated: generated_groups(settings).map_err(in_settings)?,
+        self_tests: Ok(Vec::new()),
+        generated,
         stress: stress_inputs(settings),
         constants: BTreeMap::new(),
         notes,
@@ -151,29 +178,6 @@ fn policy(
         },
         help_for_unpaired: "name a pair like 1.in and 1.out",
         regen_command: has_reference.then(|| format!("judge regen {}", text::shell_word(name))),
-    }
-}
-
-fn generated_groups(settings: &ProblemSettings) -> Result<Vec<GeneratedGroup>> {
-    let mut seen = HashSet::new();
-    let mut groups = Vec::new();
-    for listed in settings.generate.iter().cloned() {
-        for &seed in &listed.seeds {
-            if !seen.insert((listed.group.clone(), seed)) {
-                let cause = format!("seed {seed} is listed twice for group `{}`", listed.group);
-                return Err(Error::new(cause).help("remove one"));
-            }
-        }
-        groups.push(GeneratedGroup { group: listed.group, args: listed.args, seeds: listed.seeds });
-    }
-    Ok(groups)
-}
-
-fn stress_inputs(settings: &ProblemSettings) -> StressInputs {
-    let usual = StressInputs::default();
-    match &settings.stress {
-        Some(given) => StressInputs { args: given.args.clone(), max_size: given.max_size, ..usual },
-        None => usual,
     }
 }
 

@@ -16,7 +16,7 @@ pub fn by_verdict_folder(root: &Path, problem_dir: &Path) -> Result<KnownSolutio
                 program: JuryProgram::new(path, problem_dir),
                 accepted: label == "accepted",
                 bounds_time: label == "accepted",
-                expectations: verdicts_of(&label).map(Expectation::Overall).into_iter().collect(),
+                expectations: expectation_of(&label).into_iter().collect(),
             });
         }
     }
@@ -25,9 +25,10 @@ pub fn by_verdict_folder(root: &Path, problem_dir: &Path) -> Result<KnownSolutio
     Ok(KnownSolutions { solutions, unchecked: Vec::new(), loose })
 }
 
-fn verdicts_of(folder: &str) -> Option<Vec<Verdict>> {
+fn expectation_of(folder: &str) -> Option<Expectation> {
     use Verdict::*;
-    Some(match folder {
+    Some(Expectation::Overall(match folder {
+        "partially_accepted" => return Some(Expectation::Partial),
         "accepted" => vec![Accepted],
         "wrong_answer" => vec![WrongAnswer, OutputLimit],
         "time_limit_exceeded" => vec![TimeLimit],
@@ -36,7 +37,7 @@ fn verdicts_of(folder: &str) -> Option<Vec<Verdict>> {
         "output_limit_exceeded" => vec![OutputLimit],
         "rejected" => Verdict::ANY_FAILURE.to_vec(),
         _ => return None,
-    })
+    }))
 }
 
 /// Each file or folder in `dir` that is meant as a program.

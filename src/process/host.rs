@@ -160,12 +160,16 @@ impl Runner {
         for link in &request.launch.links {
             link.lay_in(self.scratch.path())?;
         }
+        let mut given = request.lay_out_files(self.scratch.path())?;
+        if let Some(name) = request.input_file {
+            given += input.copy_to(&self.scratch.path().join(name))?;
+        }
         let mut with_room;
         let mut request = request;
-        if let Some(name) = request.input_file {
+        if given > 0 {
             with_room = request.clone();
-            // The program did not write it, so it does not count against the program.
-            with_room.budget.limits.scratch += input.copy_to(&self.scratch.path().join(name))?;
+            // The program did not write them, so they do not count against the program.
+            with_room.budget.limits.scratch += given;
             request = &with_room;
         }
         let scratch_before = files::stamp(self.scratch.path());

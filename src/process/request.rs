@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 #[cfg(target_os = "linux")]
 use super::linux;
-use super::{Budget, SYSTEM_PATH};
+use super::{Budget, SYSTEM_PATH, scratch};
 use crate::error::Result;
 use crate::files;
-use crate::model::{Cancel, Data, SandboxMode};
+use crate::model::{Cancel, CaseFile, Data, SandboxMode};
 
 /// How to start a program, and what it may read.
 #[derive(Clone, Debug, Default)]
@@ -65,6 +65,8 @@ pub struct RunRequest<'a> {
     pub is_solution: bool,
     /// The name under which it finds a copy of its input in its working folder.
     pub input_file: Option<&'a str>,
+    /// It finds copies of these there too.
+    pub files: &'a [CaseFile],
     pub cancel: &'a Cancel,
 }
 
@@ -78,12 +80,26 @@ impl<'a> RunRequest<'a> {
             limit_stderr: false,
             is_solution: false,
             input_file: None,
+            files: &[],
             cancel,
         }
     }
 
     pub fn with_args(self, args: &[impl Clone + Into<OsString>]) -> Self {
         Self { args: args.iter().cloned().map(Into::into).collect(), ..self }
+    }
+
+    /// Returns the room that the copies take.
+    pub(super) fn lay_out_files(&self, scratch: &Path) -> Result<u64> {
+        let dir = self.launch.workdir.as_deref().unwrap_or(scratch);
+        for CaseFile { name, data } in self.files {
+            let path = dir.join(name);
+            files::create_dir(path.parent().unwrap_or(dir))?;
+            // A link to one of the program's data files may have that name.
+            files::remove(&path)?;
+            data.copy_to(&path, false)?;
+        }
+        Ok(if self.files.is_empty() { 0 } else { scratch::size(dir, u64::MAX - 1) })
     }
 
     /// A small fixed environment, or with the sandbox off the judge's own.

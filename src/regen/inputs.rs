@@ -1,5 +1,7 @@
 //! The generated inputs: which are new, which differ, and which are no longer listed.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
 use super::lock::Lock;
@@ -115,22 +117,26 @@ fn run_generator(
     if problem.generated.is_empty() {
         return Ok(Vec::new());
     }
-    let Some(generator) = problem.generators.first() else {
-        let cause = format!("problem {} lists generated cases, and has no generator", problem.name);
-        return Err(Error::new(cause).help("add input.spec, or generator.rs in any language"));
-    };
-    let generator = grader.worker().build_generator(problem, generator, cancel)?;
+    let mut generators = HashMap::new();
     let mut wanted = Vec::new();
     for group in &problem.generated {
+        let Some(generator) = &group.generator else {
+            let cause =
+                format!("problem {} lists generated cases, and has no generator", problem.name);
+            return Err(Error::new(cause).help("add input.spec, or generator.rs in any language"));
+        };
+        if let Entry::Vacant(place) = generators.entry(&generator.path) {
+            place.insert(grader.worker().build_generator(problem, generator, cancel)?);
+        }
         for &seed in &group.seeds {
-            wanted.push((group, seed, update.staging_path(wanted.len(), "in")));
+            wanted.push((group, &generator.path, seed, update.staging_path(wanted.len(), "in")));
         }
     }
     let hidden = CaseFilter::new(&problem.hidden)?;
-    grader.map(&wanted, cancel, |worker, (group, seed, staged), cancel| {
+    grader.map(&wanted, cancel, |worker, (group, generator, seed, staged), cancel| {
         let (name, args) = (group.case_name(*seed), fill_arguments(&group.args, *seed, None));
         let shortfall = worker
-            .generate_file(&generator, &args, staged, cancel)
+            .generate_file(&generators[generator], &args, staged, cancel)
             .map_err(|error| if hidden.names(&name) { error.without_quotes() } else { error })?;
         Ok(Generated { name, staged: staged.clone(), shortfall })
     })

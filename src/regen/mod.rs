@@ -12,7 +12,7 @@ use std::collections::HashSet;
 
 use crate::error::Result;
 use crate::grade::{Grader, Validator};
-use crate::model::{Cancel, Case, Finding, Level, Problem};
+use crate::model::{Cancel, Case, Finding, GeneratedGroup, Level, Problem};
 use crate::{files, problem};
 pub use update::Update;
 
@@ -86,8 +86,15 @@ pub fn work_out(grader: &Grader, mut problem: Problem, cancel: &Cancel) -> Resul
         worker.build_validator(&problem, validator, cancel)
     })?;
     // What a spec has just made, it need not read again.
-    let is_spec_made = problem.generators.first().is_some_and(|generator| generator.is_spec);
-    let made: HashSet<_> = problem.listed_names().filter(|_| is_spec_made).collect();
+    let own_spec = problem.validators.iter().find(|it| it.is_spec).map(|spec| &spec.path);
+    let is_spec_made =
+        |group: &&GeneratedGroup| group.generator.as_ref().map(|it| &it.path) == own_spec;
+    let made: HashSet<_> = problem
+        .generated
+        .iter()
+        .filter(is_spec_made)
+        .flat_map(GeneratedGroup::case_names)
+        .collect();
     let programs = &validators[validators.iter().take_while(|it| it.spec().is_some()).count()..];
     let validators_of =
         |case: &Case| if made.contains(&*case.name) { programs } else { &validators };

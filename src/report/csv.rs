@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::model::Report;
+use super::subtasks;
+use crate::model::{Report, Score};
 use crate::text::{BOM, printable};
 
 const HEADINGS: [&str; 10] = [
@@ -19,6 +20,7 @@ const HEADINGS: [&str; 10] = [
     "path",
     "evidence",
 ];
+const SCORE_HEADINGS: [&str; 3] = ["score", "max_score", "subtasks"];
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     // Without the mark, Excel reads the file in the system's legacy encoding.
@@ -28,7 +30,10 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         .terminator(csv::Terminator::CRLF)
         .from_writer(out);
     let is_debug = report.submissions.iter().any(|result| result.debug);
-    writer.write_record(HEADINGS.into_iter().chain(is_debug.then_some("debug")))?;
+    let has_scores = report.submissions.iter().any(|result| result.score.is_some());
+    let of_scores = SCORE_HEADINGS.into_iter().filter(|_| has_scores);
+    writer
+        .write_record(HEADINGS.into_iter().chain(is_debug.then_some("debug")).chain(of_scores))?;
     for result in &report.submissions {
         let cells = [
             text_cell(result.person.as_deref().unwrap_or_default()),
@@ -42,9 +47,17 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             text_cell(&result.path),
             result.evidence.code().to_owned(),
         ];
-        writer.write_record(cells.into_iter().chain(is_debug.then(|| result.debug.to_string())))?;
+        let debug = is_debug.then(|| result.debug.to_string());
+        let score = result.score.as_ref().map(score_cells).unwrap_or_default();
+        let score = score.into_iter().filter(|_| has_scores);
+        writer.write_record(cells.into_iter().chain(debug).chain(score))?;
     }
     writer.flush()
+}
+
+fn score_cells(score: &Score) -> [String; SCORE_HEADINGS.len()] {
+    let number = |points: Option<f64>| points.map(|it| it.to_string()).unwrap_or_default();
+    [number(score.points), number(score.max_score), text_cell(&subtasks::in_one_line(score))]
 }
 
 /// Composed, so that Hangul from macOS shows as syllables, and never the start of a formula.

@@ -16,7 +16,7 @@ pub enum Style {
 }
 
 impl Style {
-    fn paint(self, text: &str, paint: impl Fn(&str) -> ColoredString) -> String {
+    pub fn paint(self, text: &str, paint: impl Fn(&str) -> ColoredString) -> String {
         if self == Self::Terminal && !text.is_empty() {
             paint(text).to_string()
         } else {

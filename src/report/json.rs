@@ -108,7 +108,8 @@ mod tests {
 
     use super::*;
     use crate::model::{
-        CaseResult, Change, Detail, Diagnostic, DiffLine, Evidence, Message, Verdict,
+        CaseResult, Change, Detail, Diagnostic, DiffLine, Evidence, Message, Score, SubtaskResult,
+        Verdict,
     };
 
     fn report(text: &str, cpu_ms: f64, emphasis: (usize, usize)) -> Report {
@@ -135,6 +136,7 @@ mod tests {
             wall_ms: 0.0,
             memory_kib: 0,
             points: Some(cpu_ms / 7.0),
+            award: None,
             hidden: false,
             message: Some(Message::Text(text.into())),
             hint: None,
@@ -147,6 +149,20 @@ mod tests {
             problem: text.into(),
             language: text.into(),
             verdict: Verdict::WrongAnswer,
+            score: Some(Score {
+                points: Some(cpu_ms / 3.0),
+                max_score: None,
+                lower_is_better: false,
+                subtasks: vec![SubtaskResult {
+                    name: text.into(),
+                    points: cpu_ms / 3.0,
+                    max_score: Some(cpu_ms),
+                    verdict: Verdict::PartlyAccepted,
+                    case: Some(text.into()),
+                    needs: Some(text.into()),
+                }],
+                graded_as: None,
+            }),
             evidence: Evidence::Generated,
             shrink_command: Some(text.into()),
             person: Some(text.into()),

@@ -45,15 +45,26 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 
 fn suite_of(result: &SubmissionResult) -> TestSuite {
     let mut tests = Vec::new();
-    if result.verdict.is_failure() && result.failures().next().is_none() {
+    if result.verdict.is_failure() && result.featured_failure().is_none() {
         tests.push(test_saying(
-            "build",
+            if result.limits.is_none() { "build" } else { "score" },
             result.verdict,
             result.message.as_deref().unwrap_or_default(),
         ));
     }
     tests.extend(result.cases.iter().map(|case| test_of(case, result)));
     let mut suite = suite(&result.path, &result.problem, tests);
+    if let Some(score) = &result.score {
+        let numbers = [("score", score.points), ("max_score", score.max_score)];
+        for (name, points) in numbers.into_iter().filter_map(|(name, it)| Some((name, it?))) {
+            suite.add_property((name, &*points.to_string()));
+        }
+        for subtask in &score.subtasks {
+            let name = format!("subtask {}", printable(&subtask.name));
+            let value = format!("{} {}", subtask.fraction(), subtask.verdict.code());
+            suite.add_property((&*name, &*value));
+        }
+    }
     if result.debug {
         suite.add_property(("debug", "true"));
     }

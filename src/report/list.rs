@@ -17,6 +17,8 @@ impl Row {
     pub fn of(problem: &Problem) -> Self {
         let kind = match problem.task {
             _ if problem.obstacle.is_some() => "incomplete",
+            _ if problem.most_passes > 1 => "multi-pass",
+            _ if problem.answer_names.is_some() => "answers",
             Task::Interactive(_) => "interactive",
             Task::Function(_) => "function",
             Task::Batch if problem.checkers.is_empty() => "program",

@@ -4,9 +4,10 @@ use std::io::{self, Write};
 
 use super::detail::safe_lines;
 use super::explanation::explanation;
-use super::standings::{Cell, Standings};
+use super::standings::{Cell, Standings, total_points};
+use super::subtasks;
 use crate::model::units::{KIB, count, show_millis, show_size};
-use crate::model::{Report, Status, SubmissionResult};
+use crate::model::{Report, Score, Status, SubmissionResult};
 use crate::text::printable;
 
 /// Each of the four parts stays under this, so that the whole fits a GitHub comment (65,536).
@@ -47,23 +48,26 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     results.iter().for_each(|result| standings.add(result));
     let (problems, rows) = (standings.problems(), standings.rows());
     let cell = |cell: &Option<&Cell>| cell.map_or("-".to_owned(), Cell::text);
-    let people = rows
-        .iter()
-        .map(|(person, cells)| row([code(person)].into_iter().chain(cells.iter().map(cell))));
+    let people = rows.iter().map(|(person, cells)| {
+        let points = standings.has_points.then(|| total_points(cells));
+        row([code(person)].into_iter().chain(cells.iter().map(cell)).chain(points))
+    });
     write_table(
         out,
         ["Person".to_owned()]
             .into_iter()
             .chain(problems.iter().map(|problem| code(problem)))
+            .chain(standings.has_points.then(|| "Points".to_owned()))
             .collect(),
         people,
     )?;
 
     let headings = ["Verdict", "Problem", "Submission", "Cases", "Time", "Memory"];
+    let has_scores = results.iter().any(|result| result.score.is_some());
     write_table(
         out,
-        headings.map(str::to_owned).into(),
-        failed.iter().chain(&passed).map(|result| submission_row(result)),
+        headings.into_iter().chain(has_scores.then_some("Score")).map(str::to_owned).collect(),
+        failed.iter().chain(&passed).map(|result| submission_row(result, has_scores)),
     )?;
     write_part(out, failed.iter().map(|result| failure(result)))
 }
@@ -98,7 +102,7 @@ fn row(cells: impl Iterator<Item = String>) -> String {
     format!("| {} |", cells.collect::<Vec<_>>().join(" | "))
 }
 
-fn submission_row(result: &SubmissionResult) -> String {
+fn submission_row(result: &SubmissionResult, has_scores: bool) -> String {
     let verdict = result.verdict.code();
     let remark = result.remark().map(|remark| format!(", {remark}")).unwrap_or_default();
     row([
@@ -113,7 +117,15 @@ fn submission_row(result: &SubmissionResult) -> String {
         show_millis(result.slowest_ms()),
         show_size(result.peak_memory_kib().saturating_mul(KIB)),
     ]
-    .into_iter())
+    .into_iter()
+    .chain(has_scores.then(|| result.score.as_ref().map(score_cell).unwrap_or_default())))
+}
+
+fn score_cell(score: &Score) -> String {
+    if score.subtasks.is_empty() {
+        return score.in_words();
+    }
+    format!("{}<br>{}", score.in_words(), code(&subtasks::in_one_line(score)))
 }
 
 fn failure(result: &SubmissionResult) -> String {

@@ -1,5 +1,6 @@
 //! How results look: one file for each format. Knows nothing of processes.
 
+pub mod check;
 mod csv;
 mod detail;
 pub mod doctor;
@@ -19,6 +20,7 @@ mod standings;
 pub mod statement;
 pub mod strengthen;
 pub mod stress;
+mod subtasks;
 pub mod terminal;
 pub mod trial;
 

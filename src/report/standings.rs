@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use colored::Colorize;
 
+use crate::model::units::show_points;
 use crate::model::{Status, SubmissionResult, Verdict};
 use crate::text::{natural_order, pad, printable, width};
 
@@ -12,25 +13,38 @@ use crate::text::{natural_order, pad, printable, width};
 const WIDEST: usize = 110;
 
 /// Of a person's submissions to a problem, the first with the most merit counts.
-pub fn merit(result: &SubmissionResult) -> (bool, usize) {
-    (result.status() == Status::Passed, result.cases_passed())
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub struct Merit {
+    points: Option<f64>,
+    solved: bool,
+    passed: usize,
+}
+
+pub fn merit(result: &SubmissionResult) -> Merit {
+    let solved = result.status() == Status::Passed;
+    let points = result.score.as_ref().and_then(|score| match score.lower_is_better {
+        // A failure's 0 is not the best of scores.
+        true => score.points.filter(|_| solved).map(|points| -points),
+        false => score.points,
+    });
+    Merit { points, solved, passed: result.cases_passed() }
 }
 
 /// A person's best submission to a problem.
 pub struct Cell {
-    pub solved: bool,
+    merit: Merit,
     verdict: Verdict,
-    passed: usize,
+    points: Option<f64>,
     cases: usize,
     submissions: usize,
 }
 
 impl Cell {
     pub fn text(&self) -> String {
-        let score = if self.solved || self.cases == 0 {
-            String::new()
-        } else {
-            format!(" {}/{}", self.passed, self.cases)
+        let score = match self.points {
+            Some(points) => format!(" {} pts", show_points(points)),
+            None if self.merit.solved || self.cases == 0 => String::new(),
+            None => format!(" {}/{}", self.merit.passed, self.cases),
         };
         let tries = if self.submissions > 1 {
             format!(" (best of {})", self.submissions)
@@ -41,10 +55,16 @@ impl Cell {
     }
 }
 
+/// The sum of a person's points, on the problems that have scores.
+pub fn total_points(cells: &[Option<&Cell>]) -> String {
+    show_points(cells.iter().flatten().filter_map(|cell| cell.points).sum())
+}
+
 #[derive(Default)]
 pub struct Standings {
     problems: BTreeSet<String>,
     people: HashMap<String, HashMap<String, Cell>>,
+    pub has_points: bool,
 }
 
 impl Standings {
@@ -52,18 +72,16 @@ impl Standings {
         let Some(person) = &result.person else { return };
         self.problems.insert(result.problem.clone());
         let row = self.people.entry(person.clone()).or_default();
-        let (solved, passed) = merit(result);
+        self.has_points |= result.score.is_some();
         let new = Cell {
-            solved,
+            merit: merit(result),
             verdict: result.verdict,
-            passed,
+            points: result.score.as_ref().and_then(|score| score.points),
             cases: result.cases.len(),
             submissions: 1,
         };
         let cell = match row.remove(&result.problem) {
-            Some(old) if (old.solved, old.passed) >= (solved, passed) => {
-                Cell { submissions: old.submissions + 1, ..old }
-            }
+            Some(old) if old.merit >= new.merit => Cell { submissions: old.submissions + 1, ..old },
             Some(old) => Cell { submissions: old.submissions + 1, ..new },
             None => new,
         };
@@ -93,19 +111,25 @@ impl Standings {
             Column::new(
                 problem,
                 rows.iter().map(|(_, cells)| {
-                    cells[index]
-                        .map_or(("-".to_owned(), None), |cell| (cell.text(), Some(cell.solved)))
+                    cells[index].map_or(("-".to_owned(), None), |cell| {
+                        (cell.text(), Some(cell.merit.solved))
+                    })
                 }),
             )
         });
-        let solved =
-            |cells: &[Option<&Cell>]| cells.iter().flatten().filter(|cell| cell.solved).count();
+        let solved = |cells: &[Option<&Cell>]| {
+            cells.iter().flatten().filter(|cell| cell.merit.solved).count()
+        };
         let totals = Column::new(
             "solved",
             rows.iter().map(|(_, cells)| (format!("{}/{}", solved(cells), problems.len()), None)),
         );
 
-        let mut columns = verdicts.chain([totals]).peekable();
+        let points = self.has_points.then(|| {
+            Column::new("points", rows.iter().map(|(_, cells)| (total_points(cells), None)))
+        });
+
+        let mut columns = verdicts.chain([totals]).chain(points).peekable();
         while let Some(first) = columns.next() {
             let mut used = names.width + first.width;
             let mut page = vec![first];

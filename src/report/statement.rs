@@ -7,7 +7,7 @@ use html2text::render::{RichAnnotation, TaggedLine};
 
 use super::detail::safe_lines;
 use crate::error::Result;
-use crate::model::units::{count, show_size, show_time};
+use crate::model::units::{count, show_points, show_size, show_time};
 use crate::model::{Case, Data, Problem, Task};
 use crate::text::{self, printable};
 
@@ -65,7 +65,9 @@ pub fn write(
     }
     body.lines.iter().try_for_each(|line| write_line(line, out))?;
 
-    let samples: Vec<_> = problem.cases.iter().filter(|case| case.sample && !case.hidden).collect();
+    let mut samples: Vec<_> =
+        problem.cases.iter().filter(|case| case.sample && !case.hidden).collect();
+    samples.retain(|case| !problem.recipe.iter().any(|recipe| recipe.lacks_input_of(&case.name)));
     samples.iter().take(MOST_SAMPLES).try_for_each(|sample| write_sample(sample, problem, out))?;
     if samples.len() > MOST_SAMPLES {
         writeln!(out, "\nand {}", count(samples.len() - MOST_SAMPLES, "more sample"))?;
@@ -86,6 +88,26 @@ fn facts(problem: &Problem) -> Vec<(&'static str, String)> {
         Task::Function(signature) => facts.push(("function", signature.to_string())),
         Task::Interactive(_) => facts.push(("kind", "interactive".to_owned())),
         Task::Batch => {}
+    }
+    if problem.most_passes > 1 {
+        facts.push(("passes", format!("up to {}", problem.most_passes)));
+    }
+    if problem.answer_names.is_some() {
+        facts.push((
+            "kind",
+            "submit-answer: hand in a folder with a .out file for each case".to_owned(),
+        ));
+    }
+    if !problem.included.files.is_empty() {
+        let languages = Vec::from_iter(problem.included.files.keys().map(String::as_str));
+        facts.push(("includes", format!("code for {}", languages.join(", "))));
+    }
+    if let Some(scoring) = &problem.scoring {
+        let points = |most: Option<f64>| most.map_or("no maximum".to_owned(), show_points);
+        facts.push(("points", points(scoring.max_score())));
+        for subtask in scoring.subtasks() {
+            facts.push(("subtask", format!("{}: {}", subtask.name, points(subtask.max_score))));
+        }
     }
     facts.extend(problem.files.input.clone().map(|name| ("reads", name)));
     facts.extend(problem.files.output.clone().map(|name| ("writes", name)));

@@ -7,11 +7,12 @@ use colored::Colorize;
 
 use super::detail::{Style, case_lines, commands, next_command, safe_lines};
 use super::standings::Standings;
+use super::subtasks;
 use crate::error::Error;
-use crate::model::units::{KIB, count, show_millis, show_size};
+use crate::model::units::{KIB, count, show_millis, show_points, show_size};
 use crate::model::{
-    CaseResult, Event, LeftOut, PlannedJob, SkipReason, Skipped, Status, SubmissionResult, Summary,
-    Verdict,
+    CaseResult, Event, LeftOut, PlannedJob, Score, SkipReason, Skipped, Status, SubmissionResult,
+    Summary, Verdict,
 };
 use crate::text::{MOST_NAMED, pad, printable, width};
 
@@ -130,11 +131,16 @@ impl Terminal {
             &printable(result.path.get(self.shared..).unwrap_or(&result.path)),
             self.path_width,
         );
-        let score = format!("{}/{}", result.cases_passed(), result.cases.len());
+        let cases = format!("{}/{}", result.cases_passed(), result.cases.len());
+        let points = result.score.as_ref().map(|score| format!("  {}", score.in_words().bold()));
+        let points = points.unwrap_or_default();
         let remarks = result.remark().into_iter().chain(result.reused.then(|| "reused".to_owned()));
         let remarks: String = remarks.map(|remark| format!("  {}", remark.dimmed())).collect();
-        writeln!(out, "{}  {problem}  {path} {score:>7} {outcome}{remarks}", label.bold())?;
+        writeln!(out, "{}  {problem}  {path} {cases:>7} {outcome}{points}{remarks}", label.bold())?;
         self.spaced = false;
+        if let Some(score) = result.score.as_ref().filter(|_| result.limits.is_some()) {
+            self.subtasks(score, passed, out)?;
+        }
 
         if self.verbosity == Verbosity::Verbose {
             let column = result
@@ -150,6 +156,17 @@ impl Terminal {
             (Verdict::JudgeError, None, Some(message)) => self.error(message, out, errors),
             _ if passed => Ok(()),
             _ => self.failure(result, out),
+        }
+    }
+
+    fn subtasks(&self, score: &Score, passed: bool, out: &mut dyn Write) -> io::Result<()> {
+        if score.subtasks.is_empty() || self.verbosity == Verbosity::Quiet {
+            Ok(())
+        } else if passed {
+            writeln!(out, "      {}", subtasks::in_one_line(score).dimmed())
+        } else {
+            let lines = subtasks::table(score, Style::Terminal);
+            lines.iter().try_for_each(|line| writeln!(out, "      {line}"))
         }
     }
 
@@ -286,12 +303,12 @@ fn usage(cpu_ms: f64, memory_kib: u64) -> String {
 }
 
 fn case_row(case: &CaseResult, column: usize, out: &mut dyn Write) -> io::Result<()> {
-    let code = pad(case.verdict.code(), 4);
-    let (code, usage) = match case.verdict {
-        Verdict::Accepted => (code.green(), usage(case.cpu_ms, case.memory_kib)),
-        Verdict::Skipped => (code.dimmed(), String::new()),
-        _ => (code.red(), usage(case.cpu_ms, case.memory_kib)),
+    let code = subtasks::paint_for(case.verdict)(&pad(case.verdict.code(), 4));
+    let mut usage = match case.verdict {
+        Verdict::Skipped => String::new(),
+        _ => usage(case.cpu_ms, case.memory_kib),
     };
+    usage.extend(case.points.map(|points| format!("  {} pts", show_points(points))));
     writeln!(
         out,
         "{}",

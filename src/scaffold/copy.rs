@@ -27,9 +27,10 @@ pub fn copy_of(
 ) -> Result<PathBuf> {
     write_problem(workspace, name, |dir| {
         let copy = Copy { dir: dir.to_owned(), workspace, folder, original };
-        match original.recipe {
-            Some(_) => copy.convert(made)?,
-            None => copy.duplicate()?,
+        if original.policy.drops_flawed_inputs {
+            copy.convert(made)?
+        } else {
+            copy.duplicate()?
         }
         copy.add_licence()
     })
@@ -45,8 +46,8 @@ struct Copy<'a> {
 impl Copy<'_> {
     /// For a layout that a workspace reads as it is.
     fn duplicate(&self) -> Result<()> {
-        for path in files::walk(&self.folder.dir)? {
-            self.add_file(&path, path.strip_prefix(&self.folder.dir)?)?;
+        for path in files::walk(&self.original.dir)? {
+            self.add_file(&path, path.strip_prefix(&self.original.dir)?)?;
         }
         let file = self.dir.join("problem.toml");
         let rest = if file.exists() { config::read_text(&file)? } else { String::new() };

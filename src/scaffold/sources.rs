@@ -102,6 +102,7 @@ fn beside_solutions(path: &Path, workspace: &Workspace, cancel: &Cancel) -> Resu
 
 fn programs_in(paths: &[PathBuf], workspace: &Workspace, cancel: &Cancel) -> Result<Vec<Source>> {
     let options = SearchOptions {
+        folder_of_answer: &|_| None,
         problems_in: &|_| Vec::new(),
         may_have_examples: &|_| true,
         functions: vec![crate::model::Signature::USUAL_NAME.to_owned()],

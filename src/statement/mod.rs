@@ -14,6 +14,10 @@ use crate::{files, text};
 const LARGEST: u64 = 4 * MIB;
 /// A Kattis package has one of the last two.
 const FOLDERS: [&str; 3] = ["", "statement", "problem_statement"];
+/// It has a folder for each language, named in English.
+const POLYGON_FOLDER: &str = "statements/.html";
+const POLYGON_LANGUAGES: [(&str, &str); 4] =
+    [("english", "en"), ("russian", "ru"), ("chinese", "zh"), ("korean", "ko")];
 /// Each list is in order of preference.
 const NAMES: [&str; 3] = ["statement", "problem", "readme"];
 const FORMATS: [&str; 5] = ["md", "html", "tex", "txt", "pdf"];
@@ -34,6 +38,12 @@ impl Statement {
         let mut all = Vec::new();
         for folder in FOLDERS.map(|name| dir.join(name)).iter().filter(|folder| folder.is_dir()) {
             all.extend(files::list(folder)?.into_iter().filter_map(Self::at));
+        }
+        for folder in files::list(&dir.join(POLYGON_FOLDER)).unwrap_or_default() {
+            let (name, page) = (files::name_of(&folder), Self::at(folder.join("problem.html")));
+            let code = POLYGON_LANGUAGES.iter().find(|(known, _)| *known == name);
+            let language = code.map_or(name, |(_, code)| code.to_string());
+            all.extend(page.map(|page| Self { language, ..page }));
         }
         all.sort_by_key(|it| (it.language != USUAL_LANGUAGE, it.language.clone(), it.preference));
         all.dedup_by(|later, first| later.language == first.language);

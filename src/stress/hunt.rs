@@ -238,7 +238,7 @@ impl<'a> Hunt<'a> {
 
     /// Outputs are compared as they stream by, so the wrong one is made once more to be shown.
     pub fn output_on(&self, failure: &Counterexample, cancel: &Cancel) -> Vec<u8> {
-        if failure.result.verdict != Verdict::WrongAnswer
+        if !failure.result.verdict.faults_output()
             || self.jury.prepared.problem.task.is_interactive()
         {
             return Vec::new();

@@ -8,7 +8,7 @@ use super::reach::{Load, TooHard};
 use super::{Counterexample, Goal};
 use crate::error::{Error, Result};
 use crate::grade::Worker;
-use crate::model::{Cancel, Verdict};
+use crate::model::Cancel;
 
 /// With none answered, so many time-outs, or inputs left out, show that the reference answers none.
 const HOPELESS_FAILURES: usize = 3;
@@ -97,7 +97,7 @@ fn take_note(hunt: &Hunt, ran: Ran) -> Option<End> {
     };
     match (outcome, load) {
         (Ok(Tried::Failed(failure)), _) => {
-            let rests_on_reference = failure.result.verdict == Verdict::WrongAnswer;
+            let rests_on_reference = failure.result.verdict.faults_output();
             return Some(End::Failed(failure, load.filter(|_| rests_on_reference)));
         }
         (Err(error), _) => return Some(End::Broken(error, load)),

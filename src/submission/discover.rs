@@ -45,6 +45,8 @@ pub struct SearchOptions<'a> {
     pub problems_in: &'a dyn Fn(&Path) -> Vec<String>,
     /// Whether a file that names no problem may still be graded, on examples beside it.
     pub may_have_examples: &'a dyn Fn(&Path) -> bool,
+    /// The folder of answers that a file is one of, if its problem takes such.
+    pub folder_of_answer: &'a dyn Fn(&Path) -> Option<PathBuf>,
     /// The names of the functions that problems ask for.
     pub functions: Vec<String>,
     /// The folder of `--problem`.
@@ -63,6 +65,7 @@ pub struct Search<'a> {
     /// Whether a `test` folder beside a file can stand in for a name.
     takes_test_folders: bool,
     may_have_examples: &'a dyn Fn(&Path) -> bool,
+    pub(super) folder_of_answer: &'a dyn Fn(&Path) -> Option<PathBuf>,
     libraries: Vec<PathBuf>,
     follow_any_link: bool,
     closed: ClosedFolders,
@@ -88,6 +91,7 @@ impl<'a> Search<'a> {
                 && (has_own_problems || !options.libraries.is_empty()),
             takes_test_folders: !has_own_problems,
             may_have_examples: options.may_have_examples,
+            folder_of_answer: options.folder_of_answer,
             libraries: options.libraries,
             follow_any_link: options.follow_any_link,
             closed: ClosedFolders {
@@ -115,6 +119,7 @@ impl<'a> Search<'a> {
                 Ok(_) => self.examine(path, None),
             }
         }
+        self.take_answers();
         // Before parts are assigned, or a test would take the solution that it imports with it.
         let mut unit_tests = self.take_unit_tests();
         let parts = self.parts_of_others();
@@ -205,10 +210,7 @@ impl<'a> Search<'a> {
             Kind::Unusable(reason) | Kind::Unknown(reason) => Err(reason),
             Kind::Data => Err(SkipReason::NotAProgram),
         };
-        // Archives from Korean Windows have names in CP949, and macOS decomposes Hangul.
-        let person_dir = self.workspace.person_dir_of(path);
-        let person = person_dir.map(|dir| files::decoded_name(&dir).nfc().collect());
-        let path = path.to_owned();
+        let (path, person) = (path.to_owned(), self.person_of(path));
         self.result.found.push(Found {
             path,
             source,
@@ -217,6 +219,11 @@ impl<'a> Search<'a> {
             person,
             not_submissions,
         });
+    }
+
+    pub(super) fn person_of(&self, file: &Path) -> Option<String> {
+        // Archives from Korean Windows have names in CP949, and macOS decomposes Hangul.
+        self.workspace.person_dir_of(file).map(|dir| files::decoded_name(&dir).nfc().collect())
     }
 
     /// `None` for what is no program.

@@ -122,7 +122,10 @@ impl Search<'_> {
         let heard_of: HashSet<_> =
             files.filter_map(|path| self.workspace.person_dir_of(path)).collect();
         let mut without = std::mem::take(&mut self.person_dirs);
-        without.retain(|dir| !heard_of.contains(dir));
+        // A person's folder may itself be a folder of answers.
+        without.retain(|dir| {
+            !heard_of.contains(dir) && self.result.found.iter().all(|it| it.path != *dir)
+        });
         self.leave_out("no program was found in", &without);
     }
 

@@ -10,7 +10,7 @@ use super::{LARGEST_SOURCE, read_source};
 use crate::config::{Language, Languages};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::model::{JuryProgram, Source, SourceFile, Standalone};
+use crate::model::{JuryProgram, Source, SourceFile, Standalone, is_checktestdata};
 
 /// How the main file of a checker, a validator or an interactor tends to be named.
 const ROLES: [&str; 3] = ["check", "validat", "interact"];
@@ -21,6 +21,9 @@ pub fn jury_source(program: &JuryProgram, languages: &Languages) -> Result<Sourc
     let JuryProgram { path, home, standalone, .. } = program;
     if let Some(standalone) = standalone {
         return standalone_source(path, standalone, languages);
+    }
+    if is_checktestdata(path) {
+        return Ok(Source::Executable(path.clone()));
     }
     if ["build", "run"].iter().any(|script| path.join(script).is_file()) {
         return Ok(Source::Scripted(path.clone()));

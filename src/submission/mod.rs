@@ -1,5 +1,6 @@
 //! Finds the programs in files and folders as people keep them. Knows nothing of running.
 
+mod answers;
 mod declarations;
 mod discover;
 mod download;

@@ -163,7 +163,9 @@ fn checkers(
 fn files_of(source: &Source) -> Vec<PathBuf> {
     match source {
         Source::Code(code) => code.files().map(|file| file.path.clone()).collect(),
-        Source::Executable(path) | Source::Scripted(path) => vec![path.clone()],
+        Source::Executable(path) | Source::Scripted(path) | Source::Answers(path) => {
+            vec![path.clone()]
+        }
     }
 }
 

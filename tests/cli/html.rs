@@ -210,3 +210,17 @@ fn a_long_list_is_drawn_as_it_is_scrolled_and_searched_in_full() {
     page.press("Escape / 4 9 9");
     assert_eq!(page.texts(NAMES), ["sum-499.sh"]);
 }
+
+#[test]
+fn scores_show_in_the_table_and_subtasks_in_the_drawer() {
+    needs!("chromium");
+    let mut page = report(&crate::scores::class(), "run", 1);
+    assert_eq!(page.texts(ROWS), ["ann 0/1 70 WA 70 pts ×2", "bob 1/1 100 AC 100 pts"]);
+    page.click(".sort", "Points");
+    assert_eq!(page.texts(NAMES), ["bob", "ann"]);
+    page.click(".cell", "WA");
+    assert_eq!(
+        page.texts(".subtask"),
+        ["AC small 30/30", "WA medium 0/30 on medium/1", "AC large 40/40"]
+    );
+}

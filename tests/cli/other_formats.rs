@@ -23,7 +23,7 @@ fn kattis(metadata: &str, solution: &str) -> Workspace {
 fn a_polygon_package_is_never_graded_on_its_checkers_tests() {
     let here = polygon();
     let refusal = here.run_with("mine -p pkg").exits(2).says("Polygon").says("problem.toml");
-    refusal.says("--problem pkg/tests");
+    refusal.says("pkg/problem.xml");
     here.write("pkg/problem.toml", "").run_with("mine -p pkg").exits(2).says("pkg/tests/01");
 
     here.write("pkg/tests/01.a", "4");
@@ -55,13 +55,13 @@ fn other_formats_are_refused_by_name_until_a_problem_toml_says_how_to_judge() {
 }
 
 #[test]
-fn a_package_that_is_packed_or_lies_a_folder_deeper_is_refused() {
-    let here = kattis("", SUM).file("pkg.zip", "");
-    here.run_with("mine -p pkg.zip").exits(2).says("is an archive").never_says("no problem or");
+fn a_package_that_is_in_another_archive_or_lies_a_folder_deeper_is_refused() {
+    let here = kattis("", SUM).file("pkg.tgz", "");
+    here.run_with("mine -p pkg.tgz").exits(2).says("is an archive").never_says("no problem or");
     here.shell("mkdir outer && mv pkg outer").exits(0);
     here.run_with("mine -p outer").exits(2).says("--problem outer/pkg");
     here.run_with("mine -p outer/pkg").gives(&["AC"]);
-    sum().file("problems/hello.zip", "").judge("check").exits(2).says("hello.zip is an archive");
+    sum().file("problems/hello.7z", "").judge("check").exits(2).says("hello.7z is an archive");
 }
 
 #[test]
@@ -124,11 +124,11 @@ fn the_limits_of_compiling_and_of_the_validators_output_apply() {
 }
 
 #[test]
-fn a_validator_that_accepts_with_no_score_has_not_accepted() {
+fn without_scores_a_validator_that_accepts_with_less_than_all_has_not_accepted() {
     for (file, score, verdict) in
         [("score", 0.0, "WA"), ("score_multiplier", 0.5, "WA"), ("score", 7.0, "AC")]
     {
-        (kattis(&format!("{NEW}type: scoring"), SUM))
+        (kattis(NEW, SUM))
             .file(
                 "pkg/output_validator/run",
                 format!("#!/bin/sh\necho {score} > \"$3/{file}.txt\"; exit 42"),

@@ -2,7 +2,7 @@
 
 use crate::support::{Outcome, SUM, Workspace, folder, needs};
 
-const NEW: &str = "problem_format_version: 2025-09\n";
+pub const NEW: &str = "problem_format_version: 2025-09\n";
 const WRONG: &str = "#!/bin/sh\necho 4\n";
 const CRASHES: &str = "#!/bin/sh\nexit 1\n";
 const SPINS: &str = "#!/bin/sh\nwhile :; do :; done\n";
@@ -11,16 +11,16 @@ const TELLS_FLAGS: &str =
     "#!/bin/sh\ndir=$3; shift 3; echo \"flags: $*.\" > \"$dir\"judgemessage.txt; exit 43\n";
 
 /// The package `sum` in a folder that is no workspace, with the cases sample/1 and secret/1.
-fn package(metadata: &str) -> Workspace {
+pub fn package(metadata: &str) -> Workspace {
     let package = folder().file("sum/problem.yaml", metadata);
     package.data("sample/1", "1 2\n", "3\n").data("secret/1", "2 5\n", "7\n")
 }
 
-fn new_package(metadata: &str) -> Workspace {
+pub fn new_package(metadata: &str) -> Workspace {
     package(&format!("{NEW}{metadata}"))
 }
 
-trait Package {
+pub trait Package {
     fn data(self, name: &str, input: &str, answer: &str) -> Self;
     fn grade(&self, program: &str, flags: &str) -> Outcome;
     fn check(&self) -> Outcome;
@@ -93,11 +93,10 @@ mod reading {
     fn what_is_not_supported_is_refused_by_name() {
         let ini = "sum/domjudge-problem.ini";
         for (package, name) in [
-            (new_package("type: [pass-fail, multi-pass]"), "multi-pass problems are not supported"),
-            (package("validation: custom multi-pass"), "multi-pass problems are not supported"),
-            (new_package("type: submit-answer"), "submit-answer problems are not supported"),
-            (package("").file("sum/include/cpp/a.h", ""), "included code"),
-            (new_package("").file("sum/data/secret/1.files/a", ""), "(.files) are not supported"),
+            (new_package("type: [pass-fail, multi-pass]"), "needs an output validator"),
+            (new_package("type: [submit-answer, interactive]"), "cannot be interactive"),
+            (new_package("").file("sum/data/secret/2.files/a", ""), "no input for"),
+            (package("").file("sum/problem.toml", "points = 5"), "`points` does not apply"),
             (package("").file(ini, "special_run='guess'"), "`special_run` is not supported"),
             (package("problem_format_version: 2031-01"), "version `2031-01` is not supported"),
             (new_package("type: output-only"), "`output-only` is not a known kind"),
@@ -111,17 +110,8 @@ mod reading {
     }
 
     #[test]
-    fn a_scoring_package_is_graded_as_pass_or_fail_and_says_so() {
-        for package in [package("type: scoring"), new_package("type: [scoring]")] {
-            package.grade(SUM, "").gives(&["AC"]).says("graded as pass/fail");
-            package.grade("#!/bin/sh\necho 3\n", "").fails_with("WA").says("graded as pass/fail");
-            package.check().says("graded as pass/fail");
-        }
-    }
-
-    #[test]
     fn programs_that_are_not_run_are_named() {
-        package("").file("sum/graders/best.py", "").grade(SUM, "").says("grader is not supported");
+        package("").file("sum/graders/best.py", "").grade(SUM, "").says("grader is not used");
         let package = new_package("").file("sum/static_validator/style.py", "");
         package.grade(SUM, "").says("static validator is not supported");
     }
@@ -391,11 +381,11 @@ mod checking {
     #[test]
     fn programs_in_other_languages_are_left_out_by_name() {
         let package = package("")
-            .file("sum/input_validators/shape.ctd", "INT(0, 9)")
+            .file("sum/input_validators/shape.viva", "<a b>;")
             .file("sum/submissions/accepted/sum.cob", "STOP RUN.")
             .file("sum/submissions/slow/sum.sh", SUM);
         let outcome = package.check().exits(0).says("no validator ran");
-        for name in ["shape.ctd", "accepted/sum.cob", "slow/sum.sh"] {
+        for name in ["shape.viva", "accepted/sum.cob", "slow/sum.sh"] {
             let names_it = |line: &str| line.contains("left out") && line.contains(name);
             assert!(outcome.stdout.lines().any(names_it), "{name}: {outcome}");
         }
@@ -473,13 +463,13 @@ mod checking {
         new_package("")
             .file("sum/submissions/submissions.yaml", rules)
             .file("sum/submissions/accepted/a.sh", SUM)
-            .file("sum/data/invalid_input/1.in", "x\n")
+            .file("sum/data/invalid_answer/1.in", "x\n")
             .check()
             .exits(0)
             .says("`message` is not supported")
             .says("`permited` is not known")
             .says("`secrets` matches no case")
-            .says("sum/data/invalid_input");
+            .says("sum/data/invalid_answer");
     }
 }
 
@@ -556,13 +546,13 @@ mod oversized_settings {
 
 #[test]
 fn what_goes_unused_is_noted_in_every_report() {
-    let package = package("type: scoring")
+    let package = package("languages: cpp")
         .data("fuzz/1", "", "")
         .file("sum/output_validators/own", TELLS_FLAGS);
     package.grade(SUM, "--time-limit 9s --report r.json --report r.md --report r.html").passes();
     let replayed = package.judge("report r.json").passes().stdout;
     for report in [replayed, package.read("r.md"), package.read("r.html")] {
-        for note in ["graded as pass/fail", "validator is not used", "data/fuzz"] {
+        for note in ["is not enforced", "validator is not used", "data/fuzz"] {
             assert_eq!(report.matches(note).count(), 1, "{note}: {report}");
         }
     }

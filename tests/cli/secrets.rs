@@ -11,7 +11,7 @@ fn partial_points_in_the_exit_code_are_named_as_such() {
         .submit("sum", SUM)
         .run()
         .gives(&["JE"])
-        .says("points are not supported")
+        .says("it gave points, and the problem has none")
         .never_says("kattis");
 }
 

@@ -90,7 +90,13 @@ Examples:
     },
     /// Check that problems are sound: valid inputs, fresh outputs, solutions as labelled
     #[command(after_help = "Examples:\n  judge check\n  judge check ../contest/hello")]
-    Check(ProblemsArgs),
+    Check {
+        #[command(flatten)]
+        problems: ProblemsArgs,
+        /// Print JSON, and move the text for people to standard error
+        #[arg(long)]
+        json: bool,
+    },
     /// Find a small input on which a solution and the reference disagree
     #[command(after_help = "\
 Examples:
@@ -320,6 +326,7 @@ impl Command {
             Self::Stress(stress) => stress.json,
             Self::Strengthen(strengthen) => strengthen.json,
             Self::Explain(explain) => explain.json,
+            Self::Check { json, .. } => *json,
             Self::Try(_) => true,
             _ => false,
         }

@@ -21,7 +21,7 @@ pub struct LibraryArgs {
 
 #[derive(Args, Default)]
 pub struct JudgingArgs {
-    /// A problem's name, alias or folder [default: the one that each path names]
+    /// A problem's name, alias, folder or zip [default: the one that each path names]
     #[arg(short, long)]
     pub problem: Option<String>,
     /// Grade a program that names no problem on the examples beside it, even in a folder or in submissions/

@@ -12,6 +12,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use super::Worker;
+use super::award::Ruling;
 use super::case::Attempt;
 use super::checker::{BuiltChecker, CheckerCall, OUTPUT_FILE, lay_out};
 use super::failure::{Execution, Failure};
@@ -37,8 +38,8 @@ const GRACE: Duration = Duration::from_secs(1);
 struct Conversation {
     program: Party,
     interactor: Party,
-    /// The interactor's verdict: `None` if it accepted, and an error if it failed itself.
-    rejection: Result<Option<Failure>>,
+    /// The interactor's, or an error if it failed itself.
+    ruling: Result<Ruling>,
     transcript: Transcript,
 }
 
@@ -81,7 +82,7 @@ impl Worker<'_> {
         let call =
             CheckerCall::new(interactor, attempt.case, &dir, &scratch.join(RESULT_FILE), scratch);
         // It spends most of its time waiting for the program.
-        let mut request = call.request(attempt.cancel);
+        let mut request = call.request(attempt.feedback, attempt.cancel);
         request.budget.wall = budget.wall + request.budget.limits.time;
 
         let (program_stdin, to_program) = io::pipe()?;
@@ -99,24 +100,28 @@ impl Worker<'_> {
         attempt: Attempt,
         conversation: Conversation,
     ) -> Result<(Execution, Option<Failure>)> {
-        let Conversation { program, interactor, rejection, transcript } = conversation;
+        let Conversation { program, interactor, ruling, transcript } = conversation;
         let interactor_was_first = interactor.ended < program.ended;
         let execution = Execution {
             conversation: transcript.end(),
             ..Execution::new(program.outcome, String::new())
         };
         let own_failure = execution.failure(attempt.program)?;
-        let mut failure = match rejection {
-            Err(error) => Some(Failure::new(Verdict::JudgeError, error.to_string())),
+        let mut ruling = match ruling {
+            Err(error) => Some(Failure::new(Verdict::JudgeError, error.to_string())).into(),
             // A program that is cut off by a rejection often crashes for that reason alone.
-            Ok(Some(rejection)) if interactor_was_first => Some(rejection),
-            Ok(rejection) => own_failure.or(rejection),
+            Ok(ruling) if ruling.rejects() && interactor_was_first => ruling,
+            Ok(_) if own_failure.is_some() => own_failure.into(),
+            Ok(ruling) => ruling,
         };
-        if failure.is_none() && !attempt.prepared.checkers.is_empty() {
-            failure = self.check_result_file(attempt)?;
+        if ruling.failure.is_none() && !attempt.prepared.checkers.is_empty() {
+            let checked = self.check_result_file(attempt)?;
+            if checked.failure.is_some() || checked.award.is_some() {
+                ruling = checked;
+            }
         }
 
-        if let Some(failure) = &mut failure {
+        if let Some(failure) = &mut ruling.failure {
             let was_waiting = execution.outcome.usage.exceeded == Some(Exceeded::Wall);
             if failure.verdict == Verdict::TimeLimit && was_waiting {
                 failure.hint = Some(if interactor_was_first {
@@ -128,16 +133,20 @@ impl Worker<'_> {
                 });
             }
         }
-        Ok((execution, failure))
+        Ok(execution.ruled(ruling))
     }
 
-    /// Has the checkers judge the file that the interactor left in its scratch folder.
-    fn check_result_file(&mut self, attempt: Attempt) -> Result<Option<Failure>> {
+    /// What the last interactor left in its scratch folder.
+    pub(super) fn result_file(&mut self) -> Result<Data> {
         let file = self.checker_runner.get()?.scratch().join(RESULT_FILE);
-        let result = if file.exists() { Data::file(file) } else { Data::of(b"") };
+        Ok(if file.exists() { Data::file(file) } else { Data::of(b"") })
+    }
+
+    fn check_result_file(&mut self, attempt: Attempt) -> Result<Ruling> {
+        let result = self.result_file()?;
         let dir = self.empty_jury_dir()?;
         result.copy_to(&dir.join(OUTPUT_FILE), false)?;
-        self.run_checkers(attempt.prepared, attempt.case, &dir, attempt.cancel)
+        self.run_checkers(attempt.prepared, attempt.case, &dir, &[], attempt.cancel)
     }
 }
 
@@ -172,16 +181,16 @@ fn relay_both_ways(
                 Some(moment) if moment.elapsed() > GRACE => stop_interactor.request(),
                 _ => transcript.record(Speaker::Interactor, bytes),
             })?;
-        let rejection = if stop_interactor.is_requested() {
-            Ok(None)
+        let ruling = if stop_interactor.is_requested() {
+            Ok(Ruling::default())
         } else {
-            call.rejection(&side.outcome, "")
+            call.ruling(&side.outcome, "")
         };
         // Nothing that the program does after a rejection can matter.
-        if !matches!(rejection, Ok(None)) {
+        if ruling.as_ref().map_or(true, Ruling::rejects) {
             stop_program.request();
         }
-        Ok((side, rejection))
+        Ok((side, ruling))
     };
     let (program, interactor) = std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().spawn_scoped(scope, relay_program);
@@ -191,18 +200,18 @@ fn relay_both_ways(
     })?;
 
     let program = program.map_err(|_| Error::new("the relay failed"))??;
-    let (interactor, rejection) = interactor?;
-    Ok(Conversation { program, interactor, rejection, transcript })
+    let (interactor, ruling) = interactor?;
+    Ok(Conversation { program, interactor, ruling, transcript })
 }
 
 impl Conversation {
     /// If the program ran out of wall time, how much of that the interactor and the relay took.
     fn overhead_if_cut_short(&self) -> Option<Duration> {
-        let Self { program, interactor, rejection, transcript } = self;
+        let Self { program, interactor, ruling, transcript } = self;
         // With more time, a program that has stopped reading would only wait longer.
         if program.outcome.usage.exceeded != Some(Exceeded::Wall)
             || interactor.jammed
-            || rejection.is_err()
+            || ruling.is_err()
         {
             return None;
         }

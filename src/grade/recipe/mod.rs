@@ -1,5 +1,6 @@
 //! Makes the cases of problems that have only a recipe, once, and keeps them in the cache.
 
+mod gaps;
 mod maker;
 mod stored;
 
@@ -11,7 +12,7 @@ use super::references::with_generous_limits;
 use super::{Grader, problem_digest};
 use crate::cache::Key;
 use crate::error::{Cancelled, Result};
-use crate::model::{Cancel, Event, JuryProgram, Problem};
+use crate::model::{Cancel, Event, JuryProgram, Limits, Problem, Recipe};
 use crate::{files, process};
 use maker::Maker;
 
@@ -81,7 +82,11 @@ impl Grader<'_> {
     fn key_of_cases(&self, problem: &Problem) -> Result<Key> {
         let (references, _) = self.usable_references(problem)?;
         // References have limits of their own, so a flag that sets others changes no case.
-        let as_made = with_generous_limits(problem);
+        let mut as_made = with_generous_limits(problem);
+        // Where nothing may be dropped, a limit can stop the making and never change it.
+        if !problem.policy.drops_flawed_inputs {
+            as_made.limits = Limits::DEFAULT;
+        }
         let mut key = problem_digest(&as_made, self.workspace)?.value(problem.tool_limits);
         for (role, program) in programs_of(problem, &references) {
             let identity = self.identity_of(problem, program);
@@ -104,11 +109,20 @@ impl Grader<'_> {
             if orders.len() <= self.workers {
                 self.build_side_by_side(orders, cancel);
             }
-            self.map(orders, cancel, |worker, order, cancel| {
-                let made = Maker::make(worker, order.problem, &order.key, cancel);
+            let tell = |made: Result<Problem>| {
                 let _ = done.send(());
-                Ok(made)
-            })
+                made
+            };
+            let sifted =
+                self.map(orders, cancel, |worker, Order { problem, key, .. }, cancel| {
+                    let sifts = problem.policy.drops_flawed_inputs;
+                    Ok(sifts.then(|| tell(Maker::make(worker, problem, key, cancel))))
+                })?;
+            // Each of the others keeps all the workers busy by itself.
+            let made = orders.iter().zip(sifted).map(|(Order { problem, key, .. }, sifted)| {
+                sifted.unwrap_or_else(|| tell(gaps::fill(self, problem, key, cancel)))
+            });
+            Ok(made.collect())
         };
         let made = std::thread::scope(|scope| {
             let thread = std::thread::Builder::new().spawn_scoped(scope, fill);
@@ -145,10 +159,16 @@ fn programs_of<'p>(
     problem: &'p Problem,
     references: &[&'p JuryProgram],
 ) -> Vec<(&'static str, &'p JuryProgram)> {
-    let batches = problem.recipe.iter().flat_map(|recipe| &recipe.batches);
-    let mut programs = Vec::from_iter(problem.validators.iter().map(|it| ("validator", it)));
+    // A package's inputs are validated by `check` alone.
+    let validators = problem.validators.iter().filter(|_| problem.policy.drops_flawed_inputs);
+    let mut programs = Vec::from_iter(validators.map(|it| ("validator", it)));
     programs.extend(references.iter().map(|&it| ("reference", it)));
-    programs.extend(batches.map(|batch| ("generator", &batch.generator)));
+    for generator in problem.recipe.iter().flat_map(Recipe::generators) {
+        if programs.iter().all(|(_, listed)| listed.path != generator.path) {
+            programs.push(("generator", generator));
+        }
+    }
+    programs.extend(problem.task.interactor().map(|it| (Role::Interactor.name(), &it.program)));
     programs.extend(problem.checkers.iter().map(|it| (Role::Checker.name(), &it.program)));
     programs
 }

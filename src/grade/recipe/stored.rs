@@ -69,6 +69,9 @@ impl Draft {
 }
 
 pub fn recall(cache: &Cache, key: &Key, problem: &Problem) -> Option<Result<Problem>> {
+    if !problem.policy.drops_flawed_inputs {
+        return super::gaps::recall(cache, key, problem).map(Ok);
+    }
     Some(read(&cache.folder(KIND, key)?.dir, problem))
 }
 
@@ -95,6 +98,6 @@ fn read(dir: &Path, unmade: &Problem) -> Result<Problem> {
     Ok(problem)
 }
 
-fn paths_of(dir: &Path, position: usize) -> [PathBuf; 2] {
+pub fn paths_of(dir: &Path, position: usize) -> [PathBuf; 2] {
     ["in", "out"].map(|extension| dir.join(format!("{position}.{extension}")))
 }

@@ -1,11 +1,12 @@
 //! The files that DOMjudge adds to a package.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::DOMJUDGE_INI;
 use crate::error::{Error, Result};
 use crate::model::units;
+use crate::problem::labels;
 use crate::{config, files};
 
 /// These keys name programs that are installed on the contest's server, not in the package.
@@ -42,4 +43,14 @@ fn parse_seconds(seconds: &str, file: &Path) -> Result<Duration> {
         Error::new(format!("{}: `{seconds}` is not a time limit", files::shown(file)))
             .help("write it in seconds, such as 2")
     })
+}
+
+/// Whether a legacy package is meant to be scored in DOMjudge's way. Only its solutions tell.
+pub fn has_its_score_labels(dir: &Path) -> bool {
+    let solutions = files::walk(&dir.join("submissions")).unwrap_or_default();
+    let is_domjudges = |path: &PathBuf| {
+        let start = labels::start_of(path);
+        start.contains(labels::SCORE) && start.contains("@EXPECTED_RESULTS@")
+    };
+    solutions.iter().any(is_domjudges)
 }

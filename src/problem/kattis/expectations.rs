@@ -13,9 +13,16 @@ use crate::{config, files};
 
 type Rule = Map<String, Value>;
 
-const SUPPORTED_KEYS: [&str; 6] =
-    ["permitted", "required", "use_for_time_limit", "entrypoint", "authors", "model_solution"];
-const UNSUPPORTED_KEYS: [&str; 3] = ["language", "score", "message"];
+const SUPPORTED_KEYS: [&str; 7] = [
+    "permitted",
+    "required",
+    "score",
+    "use_for_time_limit",
+    "entrypoint",
+    "authors",
+    "model_solution",
+];
+const UNSUPPORTED_KEYS: [&str; 2] = ["language", "message"];
 
 /// Gives `solutions` the expectations of this version, in place of those that they have.
 /// Returns what is demanded of them and cannot be checked.
@@ -40,7 +47,8 @@ pub fn read(
         }
     }
     for solution in &mut *solutions {
-        solution.expectations.clear();
+        // The older version's folder for these is still in use.
+        solution.expectations.retain(|expectation| matches!(expectation, Expectation::Partial));
         solution.bounds_time = false;
     }
     let place = files::shown(&file);
@@ -95,6 +103,7 @@ fn expectations_of(
     let all_cases = problem.cases.iter().map(|case| case.name.clone()).collect();
     let mut expectations = Vec::new();
     expectations.extend(expectation(rule, Group { name: String::new(), cases: all_cases })?);
+    expectations.extend(score(rule, None)?);
     for (key, value) in rule {
         let is_keyword =
             SUPPORTED_KEYS.contains(&key.as_str()) || UNSUPPORTED_KEYS.contains(&key.as_str());
@@ -107,6 +116,14 @@ fn expectations_of(
                 }
                 unchecked.extend(of_group.keys().filter_map(|key| remark_on(key)));
                 expectations.extend(expectation(of_group, Group { name: key.clone(), cases })?);
+                let groups = problem.scoring.iter().flat_map(|scoring| &scoring.groups);
+                let scored: Vec<_> = groups.filter(|group| glob.is_match(&group.name)).collect();
+                if scored.is_empty() && of_group.contains_key("score") {
+                    unchecked.insert(format!("`{key}` has a `score`, and is no group with one"));
+                }
+                for group in scored.into_iter().filter(|group| group.name != "sample") {
+                    expectations.extend(score(of_group, group.is_subtask.then_some(&group.name))?);
+                }
             }
             _ => unchecked.extend(remark_on(key)),
         }
@@ -133,12 +150,26 @@ fn expectation(rule: &Rule, group: Group) -> Result<Option<Expectation>> {
     Ok(Some(Expectation::InGroup { group, permitted, required }))
 }
 
+fn score(rule: &Rule, subtask: Option<&String>) -> Result<Option<Expectation>> {
+    let Some(written) = rule.get("score").map(words_of) else { return Ok(None) };
+    let range = match written.iter().map(|word| word.parse().ok()).collect::<Vec<Option<f64>>>()[..]
+    {
+        [Some(exactly)] => exactly..=exactly,
+        [Some(least), Some(most)] if least <= most => least..=most,
+        _ => {
+            return Err(Error::new(format!("`{}` is not a score", written.join(" ")))
+                .help("write a number, or a list of the least and the most"));
+        }
+    };
+    Ok(Some(Expectation::Score { subtask: subtask.cloned(), range }))
+}
+
 /// The format has four verdicts, and each stands for one or two of ours.
 fn verdicts(list: Option<&Value>) -> Result<Vec<Verdict>> {
     let mut verdicts = Vec::new();
     for word in words_of(list.unwrap_or(&json!(["AC", "WA", "TLE", "RTE"]))) {
         match word.as_str() {
-            "AC" => verdicts.push(Verdict::Accepted),
+            "AC" => verdicts.extend([Verdict::Accepted, Verdict::PartlyAccepted]),
             "WA" => verdicts.extend([Verdict::WrongAnswer, Verdict::OutputLimit]),
             "TLE" => verdicts.push(Verdict::TimeLimit),
             "RTE" => verdicts.extend([Verdict::RuntimeError, Verdict::MemoryLimit]),

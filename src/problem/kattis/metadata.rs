@@ -34,6 +34,8 @@ pub struct Metadata {
     validation: Value,
     validator_flags: Value,
     languages: Value,
+    #[serde(alias = "scoring")]
+    grading: Value,
     limits: Option<WrittenLimits>,
     constants: Option<BTreeMap<String, Value>>,
 }
@@ -53,6 +55,7 @@ struct WrittenLimits {
     compilation_time: Option<f64>,
     compilation_memory: Option<f64>,
     code: Option<f64>,
+    validation_passes: Option<f64>,
 }
 
 /// What the file says, once it has been checked.
@@ -63,6 +66,8 @@ pub struct Package {
     /// For the output validator, on every case.
     pub validator_flags: Vec<String>,
     pub constants: Constants,
+    pub lower_is_better: bool,
+    pub most_passes: usize,
     pub limits: LimitSettings,
     pub build_limits: BuildLimits,
     /// Of the output validator.
@@ -76,6 +81,10 @@ pub struct Package {
 impl Package {
     pub fn is(&self, kind: &str) -> bool {
         self.kinds.iter().any(|word| word == kind)
+    }
+
+    pub fn has_scores(&self) -> bool {
+        self.is("scoring") || self.is("score")
     }
 }
 
@@ -101,11 +110,15 @@ impl Metadata {
         if words_of(&self.languages).iter().any(|language| language != "all") {
             unenforced.push("languages");
         }
+        let kinds = self.kinds()?;
+        let is_multi_pass = kinds.iter().any(|kind| kind == "multi-pass");
         Ok(Package {
             legacy,
-            kinds: self.kinds()?,
+            kinds,
+            most_passes: if is_multi_pass { passes(written.validation_passes)? } else { 1 },
             validator_flags: words_of(&self.validator_flags),
             constants: self.constants()?,
+            lower_is_better: self.grading["objective"] == "min",
             limits: LimitSettings {
                 time: seconds("time_limit", written.time_limit)?,
                 memory: mebibytes("memory", written.memory)?,
@@ -139,6 +152,11 @@ impl Metadata {
 
     fn kinds(&self) -> Result<Vec<String>> {
         let kinds = [words_of(&self.kind), words_of(&self.validation)].concat();
+        let has = |wanted: &str| kinds.iter().any(|kind| kind == wanted);
+        if has("submit-answer") && (has("interactive") || has("multi-pass")) {
+            return Err(Error::new("a submit-answer problem cannot be interactive or multi-pass")
+                .help("remove one of these types"));
+        }
         match kinds.iter().find(|kind| !KINDS.contains(&kind.as_str())) {
             Some(kind) => Err(Error::new(format!("`{kind}` is not a known kind of problem"))
                 .help(format!("use {}", KINDS.join(", ")))),
@@ -193,6 +211,14 @@ fn factor(key: &str, value: Option<f64>) -> Result<Option<f64>> {
         1.0..=1000.0 => Ok(number),
         _ => Err(Error::new("is out of range").help("write a number from 1 to 1000")),
     })
+}
+
+fn passes(value: Option<f64>) -> Result<usize> {
+    let passes = checked("validation_passes", value, |number| match number {
+        2.0..=10_000.0 => Ok(number as usize),
+        _ => Err(Error::new("is out of range").help("write a number from 2 to 10000")),
+    });
+    Ok(passes?.unwrap_or(2))
 }
 
 fn checked<T>(key: &str, value: Option<f64>, check: fn(f64) -> Result<T>) -> Result<Option<T>> {

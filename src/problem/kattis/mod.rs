@@ -2,24 +2,30 @@
 
 mod domjudge;
 mod expectations;
+mod groups;
+mod legacy_scores;
 mod metadata;
 mod names;
+mod scores;
+mod self_tests;
 mod support;
 mod test_data;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::solutions::{self, by_verdict_folder};
-use super::{Overrides, ProblemFolder, groups_by_folder};
+use super::{Overrides, ProblemFolder, answers, groups_by_folder, included};
 use crate::config::{self, Workspace};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::model::units::{GIB, MIB};
 use crate::model::{
-    Checker, Evidence, JuryProgram, KnownSolutions, Limits, NamedFiles, Origin, Policy, Problem,
-    Protocol, StressInputs, Task,
+    Checker, Evidence, IncludedCode, JuryProgram, KnownSolutions, Limits, NamedFiles, Origin,
+    Policy, Problem, Protocol, StressInputs, Task, Worth,
 };
+use groups::{Scores, TestGroup};
 use metadata::{Metadata, Package};
 use test_data::TestDataReader;
 
@@ -47,12 +53,11 @@ pub fn load(
     support::refuse_native_settings(folder)?;
     let domjudge_time = domjudge::time_limit(dir)?;
     let package = metadata.check().map_err(in_metadata)?;
-    support::refuse_unsupported(dir, &package).map_err(in_metadata)?;
 
     let validators = output_validators(dir, &package)?;
     let has_validator = !validators.is_empty();
     let (task, mut checkers) = task_and_checkers(validators, dir, &package).map_err(in_metadata)?;
-    if task.is_interactive() {
+    if task.is_interactive() || package.most_passes > 1 {
         overrides.require_no_comparison(&folder.name)?;
     }
     let flags = &overrides.compare;
@@ -76,6 +81,11 @@ pub fn load(
     let mut notes = support::notes(dir, &package);
     notes.extend(data.leftovers.note());
     notes.extend(names::note_on_ignored(dir));
+    let (included, note_on_included) = included::read(dir, &files::name_of(dir), workspace)?;
+    notes.extend(note_on_included);
+    let takes_answers = package.is("submit-answer");
+    let has_one_output = !task.is_interactive() && package.most_passes == 1;
+    let (self_tests, unchecked) = self_tests::read(&reader, has_one_output);
     // The format's limits are for output validators. Input validators only ever gain by them.
     let stated = package.checker_limits.apply(VALIDATION);
     let input_validation = Limits {
@@ -94,10 +104,15 @@ pub fn load(
         origin: Origin::default(),
         task,
         files: NamedFiles::default(),
+        most_passes: package.most_passes,
+        included: IncludedCode { constants: package.constants.clone(), ..included },
+        answer_names: takes_answers.then(|| answers::names_for(&data.cases)),
         checkers,
         policy: policy(&package),
+        scoring: None,
+        subtasks: Vec::new(),
         limits,
-        time_rule: stated_time.is_none().then_some(package.time_rule),
+        time_rule: (stated_time.is_none() && !takes_answers).then_some(package.time_rule),
         allowances: settings.limits.allowances.unwrap_or(false),
         build_limits: package.build_limits,
         checker_limits: settings.tools.apply(package.checker_limits.apply(VALIDATION)),
@@ -116,16 +131,43 @@ pub fn load(
         generators: Vec::new(),
         validators: input_validators(dir)?,
         known_solutions: Ok(KnownSolutions::default()),
+        self_tests,
         generated: Vec::new(),
         stress: StressInputs::default(),
         constants: package.constants.clone(),
         notes,
-        unchecked: support::validator_tests(&reader.data_dir),
+        unchecked,
         cases_dir: reader.data_dir,
     };
+    if package.has_scores() {
+        add_scores(&mut problem, &package)?;
+    }
     // These refer to the problem's groups, so they come last.
     problem.known_solutions = known_solutions(&problem, &package);
     Ok(problem)
+}
+
+fn add_scores(problem: &mut Problem, package: &Package) -> Result<()> {
+    let has_validator = !problem.checkers.is_empty() || problem.task.is_interactive();
+    let root = TestGroup::root(&problem.cases_dir, &problem.cases)?;
+    let scores = if package.legacy {
+        Some(legacy_scores::read(&problem.dir, package, &root)?)
+    } else {
+        scores::read(package, &root, has_validator)?
+    };
+    let Some(Scores { scoring, worths, notes }) = scores else {
+        problem
+            .notes
+            .push("its score needs a static validator, so it is graded as pass/fail".into());
+        return Ok(());
+    };
+    Arc::make_mut(&mut problem.rules).worth = Worth::Open { full: None };
+    for case in &mut problem.cases {
+        Arc::make_mut(&mut case.rules).worth = worths[&case.name];
+    }
+    problem.scoring = Some(scoring);
+    problem.notes.extend(notes);
+    Ok(())
 }
 
 fn policy(package: &Package) -> Policy {
@@ -198,15 +240,16 @@ fn task_and_checkers(
         .collect();
     let is_interactive = package.is("interactive");
     match checkers.len() {
-        0 if is_interactive || package.is("custom") => {
+        0 if is_interactive || package.most_passes > 1 || package.is("custom") => {
             let folder =
                 if package.legacy { "output_validators/<name>/" } else { "output_validator/" };
             Err(Error::new("it needs an output validator, and has none")
                 .help(format!("put it in {folder}")))
         }
         1 if is_interactive => Ok((Task::Interactive(checkers.remove(0)), checkers)),
-        several if is_interactive => {
-            Err(Error::new(format!("it is interactive, and has {several} output validators"))
+        several @ 2.. if is_interactive || package.most_passes > 1 => {
+            let kind = if is_interactive { "interactive" } else { "multi-pass" };
+            Err(Error::new(format!("it is {kind}, and has {several} output validators"))
                 .help("keep one, with all of its files in one folder"))
         }
         _ => Ok((Task::Batch, checkers)),

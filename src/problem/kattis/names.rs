@@ -5,8 +5,9 @@ use std::path::Path;
 use crate::{files, text};
 
 /// The folders whose files could bear on a verdict.
-const TELLING: [&str; 6] = [
+const TELLING: [&str; 7] = [
     "data",
+    "graders",
     "submissions",
     "input_validators",
     "input_format_validators",

@@ -8,10 +8,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::metadata::{Package, words_of};
-use super::{METADATA, names, support};
+use super::{METADATA, names};
 use crate::config::Workspace;
 use crate::error::{Error, Result};
-use crate::model::{Case, CaseRules, Comparison, Data, Spacing, Tolerance, units};
+use crate::model::{Case, CaseFile, CaseRules, Comparison, Data, Spacing, Tolerance, units};
 use crate::problem::leftovers::Leftovers;
 use crate::problem::pairs::{TestFile, test_files};
 use crate::{config, files};
@@ -40,6 +40,10 @@ struct GroupSettings {
     #[serde(alias = "input_validator_flags")]
     input_validator_args: Option<Value>,
 }
+
+/// Saves reading a file twice.
+#[derive(Default)]
+pub struct KnownSettings(HashMap<PathBuf, GroupSettings>);
 
 pub struct TestDataReader<'a> {
     pub package: &'a Package,
@@ -70,15 +74,19 @@ impl TestDataReader<'_> {
 
         let mut cases = Vec::new();
         let mut stray_answers = Vec::new();
-        let mut settings_files = HashMap::new();
+        let mut settings_files = KnownSettings::default();
         let mut used = HashSet::new();
         for TestFile { relative, path } in &all {
             let Some((group @ ("sample" | "secret"), _)) = relative.split_once('/') else {
                 continue;
             };
-            if relative.contains(".files/") {
-                let error = support::unsupported("input files for a case (.files) are");
-                return Err(error.at(files::shown(path)));
+            if let Some((case, _)) = relative.split_once(".files/") {
+                if self.data_dir.join(format!("{case}.in")).exists() {
+                    used.insert(path.as_path());
+                } else {
+                    stray_answers.push(path.clone());
+                }
+                continue;
             }
             if relative.ends_with(".ans") && !path.with_extension("in").exists() {
                 stray_answers.push(path.clone());
@@ -93,14 +101,8 @@ impl TestDataReader<'_> {
                 used.insert(path.as_path());
             }
             let Some(name) = relative.strip_suffix(".in") else { continue };
-            let rules = self.rules_of(path, &mut settings_files)?;
-            let answer = path.with_extension("ans");
-            let has_answer = answer.exists();
-            let case = Case::new(name, Data::file(path.clone()), &rules);
-            cases.push(Case {
-                sample: group == "sample",
-                ..case.with_answer_at(answer, has_answer)
-            });
+            let case = self.case_at(name, path, &mut settings_files)?;
+            cases.push(Case { sample: group == "sample", ..case });
         }
         let rules =
             self.rules(&GroupSettings::default(), &self.data_dir.with_file_name(METADATA))?;
@@ -108,11 +110,23 @@ impl TestDataReader<'_> {
         Ok(TestData { cases, rules, stray_answers, leftovers })
     }
 
-    /// The nearest file that gives a key decides it. `known` saves reading a file twice.
+    pub fn case_at(&self, name: &str, input: &Path, known: &mut KnownSettings) -> Result<Case> {
+        let mut case = Case::new(name, Data::file(input.to_owned()), &self.rules_of(input, known)?);
+        let files_dir = input.with_extension("files");
+        for path in if files_dir.is_dir() { files::walk(&files_dir)? } else { Vec::new() } {
+            let name = path.strip_prefix(&files_dir)?.to_owned();
+            case.files.push(CaseFile { name, data: Data::file(path) });
+        }
+        let answer = input.with_extension("ans");
+        let has_answer = answer.exists();
+        Ok(case.with_answer_at(answer, has_answer))
+    }
+
+    /// The nearest file that gives a key decides it.
     fn rules_of(
         &self,
         input: &Path,
-        known: &mut HashMap<PathBuf, GroupSettings>,
+        KnownSettings(known): &mut KnownSettings,
     ) -> Result<Arc<CaseRules>> {
         let mut nearest_first = Vec::new();
         if !self.package.legacy {

@@ -14,8 +14,9 @@ use crate::error::{Error, Result};
 use crate::model::units::MIB;
 use crate::model::{
     Batch, BuildLimits, Case, CaseRules, Checker, Comparison, Data, Evidence, Expectation,
-    JuryProgram, KnownSolution, KnownSolutions, Limits, NamedFiles, Origin, PlannedInput, Policy,
-    Problem, Protocol, Recipe, Spacing, StressInputs, Task, Tolerance, Verdict, is_sample,
+    IncludedCode, JuryProgram, KnownSolution, KnownSolutions, Limits, NamedFiles, Origin,
+    PlannedInput, Policy, Problem, Protocol, Recipe, Spacing, StressInputs, Task, Tolerance,
+    Verdict, is_sample,
 };
 use crate::{files, text};
 use metadata::Metadata;
@@ -98,10 +99,15 @@ pub fn load(
         origin: Origin { url: metadata.external_link.clone(), ..Origin::default() },
         task: Task::Batch,
         files: NamedFiles::default(),
+        most_passes: 1,
+        included: IncludedCode::default(),
+        answer_names: None,
         checkers,
         policy: POLICY,
         limits: metadata.limits().apply(workspace.limits.apply(Limits::DEFAULT)),
         time_rule: None,
+        scoring: None,
+        subtasks: Vec::new(),
         allowances: workspace.limits.allowances.unwrap_or(true),
         build_limits: BuildLimits::default(),
         checker_limits: CHECKER,
@@ -122,6 +128,7 @@ pub fn load(
         generators: contents.programs(Role::Generator),
         validators: contents.programs(Role::Validator),
         known_solutions: Ok(known_solutions(&contents)),
+        self_tests: Ok(Vec::new()),
         generated: Vec::new(),
         stress: StressInputs {
             args: vec!["{seed}".to_owned()],
@@ -222,7 +229,7 @@ fn recipe(contents: &Contents, names: &mut CaseNames) -> Result<Recipe> {
         let error = Error::new(format!("it has more than {MOST_GENERATORS} generators"));
         return Err(error.help("put this problem under `exclude`"));
     }
-    Ok(Recipe { batches })
+    Ok(Recipe { batches, gaps: Vec::new() })
 }
 
 fn known_solutions(contents: &Contents) -> KnownSolutions {

@@ -39,13 +39,14 @@ function fold(classes, head, isOpen, content) {
 }
 
 /** @param {Submission} submission */
-function submissionHead({ verdict, path, passed, cases, reused, remark }) {
+function submissionHead({ verdict, path, passed, cases, score, reused, remark }) {
   return [
     badge(verdict),
     make("span", "path", path),
     remark && make("span", "tag", remark),
     reused && make("span", "tag", "reused"),
-    make("span", "muted number", `${passed}/${cases}`),
+    score && make("strong", "number", score),
+    make("span", "muted number", `${passed}/${cases}${score ? " cases" : ""}`),
   ];
 }
 
@@ -83,7 +84,33 @@ function submissionBody(submission, wanted) {
     const some = groups.get(name);
     return some ? [make("h3", "", `${name}: ${count(some.length, "case")}`), list(some)] : [];
   });
-  return [about, ...sections];
+  const isUnscored = submission.verdict === "JE" && !submission.featured;
+  const fault = isUnscored && block("Message", result.message);
+  return [about, fault, ...subtaskList(result.subtasks), ...sections];
+}
+
+/**
+ * @param {Subtask[]} [subtasks]
+ * @returns {Child[]}
+ */
+function subtaskList(subtasks) {
+  if (!subtasks?.length) return [];
+  const rows = subtasks.map(({ name, score, max_score, verdict, case: failed, needs }) =>
+    make(
+      "div",
+      "case subtask",
+      badge(verdict),
+      make("span", "name", name),
+      make(
+        "span",
+        "gauge",
+        !!max_score && bar(score, max_score, verdict === "AC" ? "good" : "close"),
+        make("span", "number", showPoints(score), max_score !== null && `/${showPoints(max_score)}`),
+      ),
+      make("span", "name muted", failed ? `on ${failed}` : needs && `needs ${needs}`),
+    ),
+  );
+  return [make("h3", "", "Subtasks"), make("div", "cases", ...rows)];
 }
 
 /**

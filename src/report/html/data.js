@@ -32,6 +32,8 @@
  * @property {Verdict} verdict
  * @property {boolean} solved
  * @property {boolean} counts
+ * @property {?string} score
+ * @property {?number} points
  * @property {number} passed
  * @property {number} cases
  * @property {number} time_ms
@@ -49,7 +51,16 @@
  * @property {string} [shrink_command]
  * @property {string} [message]
  * @property {Limits} [limits]
+ * @property {Subtask[]} [subtasks]
  * @property {Case[]} cases
+ *
+ * @typedef {object} Subtask
+ * @property {string} name
+ * @property {number} score
+ * @property {?number} max_score
+ * @property {Verdict} verdict
+ * @property {string} [case]
+ * @property {string} [needs]
  *
  * @typedef {{time_ms: number, memory_kib: number}} Limits
  *
@@ -90,6 +101,7 @@
 
 const VERDICTS = {
   AC: "accepted",
+  PA: "partly accepted",
   WA: "wrong answer",
   TLE: "time limit exceeded",
   MLE: "memory limit exceeded",

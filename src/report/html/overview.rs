@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Serialize;
 
-use crate::model::{Report, Status, SubmissionResult, Summary, Verdict};
+use crate::model::{Report, Score, Status, SubmissionResult, Summary, Verdict};
 use crate::report::standings::merit;
 use crate::text::natural_order;
 
@@ -34,6 +34,9 @@ struct SubmissionRow<'a> {
     solved: bool,
     /// Whether it is the one that stands for its person.
     counts: bool,
+    /// Such as "25/100 points".
+    score: Option<String>,
+    points: Option<f64>,
     passed: usize,
     cases: usize,
     time_ms: f64,
@@ -121,6 +124,8 @@ impl<'a> SubmissionRow<'a> {
             verdict: result.verdict,
             solved: result.status() == Status::Passed,
             counts,
+            score: result.score.as_ref().map(Score::in_words),
+            points: result.score.as_ref().and_then(|score| score.points),
             passed: result.cases_passed(),
             cases: result.cases.len(),
             time_ms: result.slowest_ms(),

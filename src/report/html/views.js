@@ -45,9 +45,20 @@ function peopleView() {
         cell: (row) =>
           make("span", "gauge", bar(solved(row), total, "good"), `${solved(row)}/${total}`),
       },
+      ...(run.submissions.some((it) => it.score) ? [pointsColumn(shown)] : []),
       ...run.problems.map(problemColumn),
     ],
   };
+}
+
+/**
+ * @param {View["shown"]} shown
+ * @returns {Column}
+ */
+function pointsColumn(shown) {
+  /** @param {Row} row */
+  const key = (row) => shown(row).reduce((sum, it) => sum + (it.points ?? 0), 0);
+  return { title: "Points", classes: "number", key, cell: (row) => showPoints(key(row)) };
 }
 
 /**
@@ -129,8 +140,8 @@ function submissionsView() {
 }
 
 /** @param {Submission} submission */
-function scoreOf({ passed, cases }) {
-  return cases ? passed / cases : 0;
+function scoreOf({ points, passed, cases }) {
+  return points ?? (cases ? passed / cases : 0);
 }
 
 /**
@@ -139,18 +150,19 @@ function scoreOf({ passed, cases }) {
  * @param {Open} open
  */
 function verdictButton(title, attempts, open) {
-  const [{ verdict, passed, cases, remark }] = attempts;
+  const [{ verdict, score, points, passed, cases, remark }] = attempts;
   const isOneOfMany = attempts.length > 1;
   const element = button(
     `cell ${verdict}`,
     () => open(title, attempts),
     make("strong", "", verdict),
-    cases > 0 && ` ${passed}/${cases}`,
+    points !== null ? ` ${showPoints(points)} pts` : cases > 0 && ` ${passed}/${cases}`,
     remark && make("small", "remark", remark),
     isOneOfMany && make("small", "", ` ×${attempts.length}`),
   );
   element.tabIndex = -1;
   const among = isOneOfMany ? `, best of ${attempts.length}` : "";
-  element.title = visible(`${title}: ${VERDICTS[verdict]}, ${passed} of ${cases} cases${among}`);
+  const earned = `${score ? `${score}, ` : ""}${passed} of ${cases} cases`;
+  element.title = visible(`${title}: ${VERDICTS[verdict]}, ${earned}${among}`);
   return element;
 }

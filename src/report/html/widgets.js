@@ -85,6 +85,15 @@ function showTime(ms) {
   return ms < 999.5 ? `${ms.toFixed(0)} ms` : `${Math.round(ms / 10) / 100} s`;
 }
 
+/**
+ * To two decimals, unless that would make it look whole.
+ * @param {number} points
+ */
+function showPoints(points) {
+  const short = Number(points.toFixed(2));
+  return String(Number.isInteger(short) ? Number(points.toFixed(6)) : short);
+}
+
 /** @param {number} bytes */
 function showSize(bytes) {
   const power = bytes < 2 ** 10 ? 0 : bytes < 2 ** 20 ? 1 : 2;

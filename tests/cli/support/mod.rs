@@ -23,6 +23,11 @@ pub const SUM: &str = "#!/bin/sh\nread a b\necho $((a + b))\n";
 /// Right on the case of `sum()`, and on no other.
 pub const ALWAYS_3: &str = "#!/bin/sh\necho 3\n";
 
+/// A solution of `sum` that is wrong where the first number is one of these, such as `3|5`.
+pub fn wrong_on(numbers: &str) -> String {
+    format!("#!/bin/sh\nread a b\ncase $a in {numbers}) echo wrong;; *) echo $((a + b));; esac\n")
+}
+
 /// Leaves the test, saying so, unless the commands are installed. In CI they must be.
 macro_rules! needs {
     ($($command:expr),+) => {

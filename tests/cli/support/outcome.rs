@@ -87,6 +87,29 @@ impl Outcome {
         self.exits(if verdicts.contains(&"JE") { 2 } else { i32::from(failed) })
     }
 
+    /// The first submission gets `score` of `max_score`.
+    #[track_caller]
+    pub fn scores(self, score: f64, max_score: impl Into<Option<f64>>) -> Self {
+        let result = &self.json()["submissions"][0];
+        let got = (result["score"].as_f64(), result["max_score"].as_f64());
+        assert_eq!(got, (Some(score), max_score.into()), "{self}");
+        self
+    }
+
+    /// The first submission's subtasks are these, such as "small 30 AC, large 0 TLE".
+    #[track_caller]
+    pub fn has_subtasks(self, wanted: &str) -> Self {
+        let words = |subtask: &Value| {
+            let [name, verdict] = ["name", "verdict"].map(|key| subtask[key].as_str().unwrap());
+            format!("{name} {} {verdict}", subtask["score"].as_f64().unwrap())
+        };
+        let json = self.json();
+        let subtasks = json["submissions"][0]["subtasks"].as_array();
+        let got: Vec<_> = subtasks.unwrap_or_else(|| panic!("{self}")).iter().map(words).collect();
+        assert_eq!(got.join(", "), wanted, "{self}");
+        self
+    }
+
     #[track_caller]
     pub fn passes(self) -> Self {
         self.exits(0)

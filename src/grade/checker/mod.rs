@@ -1,16 +1,21 @@
 //! Checkers, and the two protocols that they and interactors speak.
 
+mod points;
+mod testlib;
+
 use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::award::{PARTIALLY_CORRECT, POINTS_EXIT_CODE, Ruling};
 use super::crash::stderr_to_show;
 use super::failure::Failure;
 use super::hint::Hint;
+use super::passes::NEXT_PASS;
 use super::{PreparedProblem, Worker};
 use crate::error::{Error, Result};
 use crate::language::Program;
-use crate::model::{Cancel, Case, Data, Protocol, Spacing};
+use crate::model::{Cancel, Case, CaseFile, Data, Protocol, Spacing, TestlibUnit, Worth};
 use crate::process::{Budget, Ending, Exceeded, Input, Launch, Outcome, RunRequest};
 use crate::{files, text};
 
@@ -19,7 +24,6 @@ const ANSWER_FILE: &str = "answer";
 pub const OUTPUT_FILE: &str = "output";
 const MESSAGE_LINES: usize = 8;
 const MISSED_A_FILE: [&str; 2] = ["No such file", "Permission denied"];
-const PARTIALLY_CORRECT: &str = "partially correct (";
 
 #[derive(Clone, Copy)]
 pub enum Role {
@@ -42,6 +46,8 @@ pub struct BuiltChecker {
     pub program: Program,
     pub protocol: Protocol,
     pub limits_stderr: bool,
+    pub testlib_unit: TestlibUnit,
+    pub is_multi_pass: bool,
 }
 
 /// One run of a checker or an interactor.
@@ -50,6 +56,7 @@ pub struct CheckerCall<'a> {
     launch: Launch,
     args: Vec<OsString>,
     feedback_dir: PathBuf,
+    worth: Worth,
 }
 
 impl<'a> CheckerCall<'a> {
@@ -71,24 +78,67 @@ impl<'a> CheckerCall<'a> {
         args.extend(case.rules.checker_args.iter().map(OsString::from));
         let mut launch = checker.program.launch.clone();
         launch.readable.push(dir.to_owned());
-        Self { checker, launch, args, feedback_dir: feedback_dir.to_owned() }
+        Self {
+            checker,
+            launch,
+            args,
+            feedback_dir: feedback_dir.to_owned(),
+            worth: case.rules.worth,
+        }
     }
 
-    pub fn request<'r>(&'r self, cancel: &'r Cancel) -> RunRequest<'r> {
+    /// It finds the files of `feedback` in its feedback folder.
+    pub fn request<'r>(&'r self, feedback: &'r [CaseFile], cancel: &'r Cancel) -> RunRequest<'r> {
         let BuiltChecker { program, limits_stderr, .. } = self.checker;
         program.footing.look();
         let request = RunRequest::new(&self.launch, Budget::new(program.limits), cancel);
-        RunRequest { limit_stderr: *limits_stderr, ..request.with_args(&self.args) }
+        RunRequest {
+            limit_stderr: *limits_stderr,
+            files: feedback,
+            ..request.with_args(&self.args)
+        }
     }
 
-    /// `None` when it accepts. Its own failure is the judge's, and never the submission's.
-    pub fn rejection(&self, outcome: &Outcome, stdout: &str) -> Result<Option<Failure>> {
-        let BuiltChecker { role, program, protocol, .. } = self.checker;
+    /// Its own failure is the judge's, and never the submission's.
+    pub fn ruling(&self, outcome: &Outcome, stdout: &str) -> Result<Ruling> {
         let code = self.deliberate_exit_code(outcome);
+        let BuiltChecker { role, program, protocol, .. } = self.checker;
+        let wants_pass = self.checker.is_multi_pass && self.feedback_dir.join(NEXT_PASS).is_file();
+        let scored = match (protocol, code) {
+            (_, Some(42)) if wants_pass => Ok(Some(Ruling::default())),
+            (_, Some(43)) if wants_pass => Err(Error::new("rejects, and asks for another pass")
+                .help(format!("make it write {NEXT_PASS} only when it accepts"))),
+            _ if self.worth == Worth::Unscored => Ok(None),
+            (Protocol::Kattis, Some(42)) => self.kattis_points().map(Some),
+            (Protocol::Testlib, Some(code)) => {
+                self.testlib_points(code, &outcome.stderr.text(), stdout)
+            }
+            _ => Ok(None),
+        };
+        let subject = || format!("the {} {}", role.name(), program.shown_name());
+        match scored.map_err(|error| error.about(subject()))? {
+            Some(ruling) => Ok(ruling),
+            None => self.rejection(outcome, code, stdout).map(Ruling::from),
+        }
+    }
+
+    fn kattis_message(&self) -> String {
+        let messages = [self.feedback("judgemessage.txt"), self.feedback("teammessage.txt")];
+        first_with_text([&messages[0], &messages[1]]).to_owned()
+    }
+
+    /// `None` when it accepts.
+    fn rejection(
+        &self,
+        outcome: &Outcome,
+        code: Option<i32>,
+        stdout: &str,
+    ) -> Result<Option<Failure>> {
+        let BuiltChecker { role, program, protocol, .. } = self.checker;
         if matches!((protocol, code), (Protocol::Testlib, Some(0)) | (Protocol::Kattis, Some(42))) {
             let stderr = outcome.stderr.text();
             let reservation = match protocol {
-                Protocol::Testlib => testlib_reservation(&stderr, stdout),
+                Protocol::Testlib => testlib::reservation(&stderr, stdout),
                 Protocol::Kattis => self.short_score(),
             };
             if reservation.is_none() && *protocol == Protocol::Testlib {
@@ -100,9 +150,9 @@ impl<'a> CheckerCall<'a> {
         program.footing.require_intact()?;
         outcome.require_fair(stdout)?;
         let stderr = stderr_to_show(program, &outcome.stderr.text());
-        let messages = [self.feedback("judgemessage.txt"), self.feedback("teammessage.txt")];
-        let message = first_with_text([&messages[0], &messages[1], &stderr, stdout]);
-        let message = text::first_lines(message, MESSAGE_LINES);
+        let feedback = self.kattis_message();
+        let message =
+            text::first_lines(first_with_text([&feedback, &stderr, stdout]), MESSAGE_LINES);
         if matches!(
             (protocol, code),
             (Protocol::Testlib, Some(1 | 2)) | (Protocol::Kattis, Some(43))
@@ -122,7 +172,7 @@ impl<'a> CheckerCall<'a> {
     /// Words that only sound like a verdict may be a quote of the output, so they decide nothing.
     fn require_no_objection(&self, stderr: &str, stdout: &str) -> Result<()> {
         let mut first_lines = [stderr, stdout].into_iter().filter_map(|said| said.lines().next());
-        let Some(line) = first_lines.find(|line| sounds_like_rejection(line)) else {
+        let Some(line) = first_lines.find(|line| testlib::sounds_like_rejection(line)) else {
             return Ok(());
         };
         let (role, path) =
@@ -154,9 +204,12 @@ impl<'a> CheckerCall<'a> {
         let stderr = outcome.stderr.text();
         // After `quitf(_pc(n), …)`, the exit code is the points.
         let gave_points = *protocol == Protocol::Testlib
-            && (code == Some(7) || stderr.contains(PARTIALLY_CORRECT));
+            && (code == Some(POINTS_EXIT_CODE) || stderr.contains(PARTIALLY_CORRECT));
         let convention = match (protocol, code) {
-            _ if gave_points => "; points are not supported",
+            _ if gave_points && self.worth == Worth::Unscored => {
+                "; it gave points, and the problem has none"
+            }
+            _ if gave_points => "; that does not fit the points that it printed",
             (Protocol::Testlib, Some(42 | 43)) => {
                 "; for that convention set protocol = \"kattis\", or give --protocol kattis"
             }
@@ -167,7 +220,9 @@ impl<'a> CheckerCall<'a> {
             Some(_) => {
                 format!("mend the {role}, or raise its limits under [tools] in problem.toml")
             }
-            None if gave_points => format!("make the {role} accept or reject, with _ok or _wa"),
+            None if gave_points && self.worth == Worth::Unscored => format!(
+                "write `points = 100` in problem.toml, or make the {role} accept or reject, with _ok or _wa"
+            ),
             None if text::contains_any(&stderr, &MISSED_A_FILE) => format!(
                 "a {role} gets only the sources that it uses; to give it more, name a folder that holds them, with it as `run`"
             ),
@@ -186,56 +241,9 @@ impl<'a> CheckerCall<'a> {
         let Ending::Exited(code) = outcome.usage.ending else { return None };
         // A crash exits with 1 or 2, or in a Java thread with 0, and to testlib each is a verdict.
         let has_crashed = self.checker.protocol == Protocol::Testlib
-            && shows_a_crash(&outcome.stderr.text(), &self.checker.program.main_file);
+            && testlib::shows_a_crash(&outcome.stderr.text(), &self.checker.program.main_file);
         (outcome.usage.exceeded.is_none() && !has_crashed).then_some(code)
     }
-}
-
-/// What a checker that exited with 0 said against the output, which it then has not accepted.
-fn testlib_reservation(stderr: &str, stdout: &str) -> Option<String> {
-    // `_pc(0)` exits with 0, and a script around a checker may lose any exit code.
-    const VERDICTS: [&str; 5] =
-        [PARTIALLY_CORRECT, "wrong answer ", "wrong output format ", "points ", "unexpected eof "];
-    let is_verdict = |line: &&str| match VERDICTS.iter().find(|start| line.starts_with(*start)) {
-        Some(&"points ") => line.split(' ').nth(1).is_some_and(|word| word.parse() == Ok(0.0)),
-        start => start.is_some(),
-    };
-    if let Some(line) = stderr.lines().find(is_verdict) {
-        return Some(line.trim_end().to_owned());
-    }
-    // The checkers of CMS and TPS always exit with 0. They print a share of 1, and say why.
-    let share = stdout.trim().parse().ok().filter(|share| (0.0..1.0).contains(share));
-    share
-        .filter(|_| !stderr.trim().is_empty())
-        .map(|share: f64| format!("{share} of 1: {}", stderr.trim()))
-}
-
-fn sounds_like_rejection(line: &str) -> bool {
-    let words = line.trim().to_lowercase();
-    let verdict = words.split([':', '!', '.']).next().unwrap_or_default();
-    ["wa", "wrong", "incorrect", "rejected"].contains(&verdict)
-        || words.starts_with("wrong answer")
-        || line.starts_with("FAIL ")
-}
-
-fn shows_a_crash(stderr: &str, main_file: &Path) -> bool {
-    // With two parts, a sign is seldom met by a checker that only quotes the output.
-    const SIGNS: [[&str; 2]; 6] = [
-        ["Traceback (most recent call last):\n", "  File \""],
-        ["Exception in thread \"", "java."],
-        ["Error: Main method ", "public static void main"],
-        ["\n\nNode.js v", "^\n"],
-        ["\ngoroutine ", "[running]:"],
-        ["Exception in thread \"", "\n\tat "],
-    ];
-    const SHELL_ERRORS: [&str; 5] =
-        ["yntax error", " not found", "cannot open", "No such file", "Permission denied"];
-    let script = format!("{}: ", files::name_of(main_file));
-    let is_shell_error = |line: &str| {
-        line.starts_with('/') && line.contains(&script) && text::contains_any(line, &SHELL_ERRORS)
-    };
-    SIGNS.iter().any(|sign| sign.iter().all(|part| stderr.contains(part)))
-        || stderr.lines().any(is_shell_error)
 }
 
 fn first_with_text<const N: usize>(texts: [&str; N]) -> &str {
@@ -265,10 +273,12 @@ impl Worker<'_> {
         prepared: &PreparedProblem,
         case: &Case,
         dir: &Path,
+        feedback: &[CaseFile],
         cancel: &Cancel,
-    ) -> Result<Option<Failure>> {
+    ) -> Result<Ruling> {
         lay_out(case, dir)?;
         let output = dir.join(OUTPUT_FILE);
+        let mut award = None;
         for checker in &prepared.checkers {
             let runner = self.checker_runner.get()?;
             let call = CheckerCall::new(checker, case, dir, &output, runner.scratch());
@@ -276,15 +286,18 @@ impl Worker<'_> {
                 Protocol::Kattis => Input::File(files::open(&output)?),
                 Protocol::Testlib => Input::empty()?,
             };
-            let (outcome, stdout) = runner.start(&call.request(cancel), stdin)?.capture()?;
-            if let Some(mut failure) = call.rejection(&outcome, &stdout.text())? {
+            let (outcome, stdout) =
+                runner.start(&call.request(feedback, cancel), stdin)?.capture()?;
+            let mut ruling = call.ruling(&outcome, &stdout.text())?;
+            if let Some(failure) = &mut ruling.failure {
                 failure.detail.output = Data::file(output).preview();
                 if failure.detail.output.bytes == 0 {
                     failure.hint = Some(Hint::NoOutput);
                 }
-                return Ok(Some(failure));
+                return Ok(ruling);
             }
+            award = ruling.award.or(award);
         }
-        Ok(None)
+        Ok(Ruling { award, failure: None })
     }
 }

@@ -1,0 +1,48 @@
+//! A problem in a zip, which is unpacked into the cache once.
+
+use std::path::{Path, PathBuf};
+
+use crate::cache::{Cache, Key};
+use crate::error::Result;
+use crate::files::{self, ZipLimits};
+use crate::model::units::GIB;
+
+const KIND: &str = "packages";
+const LIMITS: ZipLimits = ZipLimits { bytes: 4 * GIB, entries: 100_000 };
+/// A problem's own folders, which are not just wrapped around it.
+const INNER_FOLDERS: [&str; 2] = ["cases", "data"];
+
+/// The problem's folder. `name` is what that is called if the zip does not say.
+pub fn unpacked(zip: &Path, name: &str) -> Result<PathBuf> {
+    let (cache, key) = (Cache::locate()?, Key::new().bytes(name).file(zip)?);
+    let entry = match cache.folder(KIND, &key) {
+        Some(entry) => entry,
+        None => {
+            let draft = cache.draft()?;
+            let dir = draft.path().join(name);
+            files::create_dir(&dir)?;
+            files::unpack(zip, &dir, LIMITS)?;
+            cache.publish(KIND, &key, draft)?
+        }
+    };
+    let mut dir = entry.dir.join(name);
+    while let [only] = &files::list(&dir)?[..]
+        && only.is_dir()
+        && !INNER_FOLDERS.iter().any(|name| only.ends_with(name))
+    {
+        dir.clone_from(only);
+    }
+    Ok(dir)
+}
+
+/// The name of the problem in an archive. Polygon adds a revision and a system: `sum-7$linux.zip`.
+pub fn name_of(archive: &Path) -> String {
+    let name = files::name_of(&files::without_extensions(archive));
+    let with_revision = ["$linux", "$windows"].iter().find_map(|system| name.strip_suffix(system));
+    match with_revision.and_then(|name| name.rsplit_once('-')) {
+        Some((short, revision)) if !short.is_empty() && revision.parse::<u32>().is_ok() => {
+            short.to_owned()
+        }
+        _ => name,
+    }
+}
