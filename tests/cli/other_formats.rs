@@ -86,6 +86,7 @@ fn a_case_that_a_package_has_in_the_wrong_place_or_form_fails_the_run() {
             .exits(2)
             .says(name);
     }
+    kattis("", SUM).file("pkg/data/s1", "3").run_with("mine -p pkg").gives(&["AC"]).says("data/s1");
     let here = kattis(NEW, SUM);
     for name in ["1.out", "1.desc", "1.png", "1.in.statement", "2.interaction", "test_group.yaml"] {
         here.write(format!("pkg/data/secret/{name}"), "");

@@ -106,7 +106,14 @@ impl TestDataReader<'_> {
         }
         let rules =
             self.rules(&GroupSettings::default(), &self.data_dir.with_file_name(METADATA))?;
-        let leftovers = Leftovers::among(&all, &used, workspace);
+        let mut leftovers = Leftovers::among(&all, &used, workspace);
+        // Olympiads keep in data/ itself what their generating script reads, under any name.
+        let is_material = |path: &mut PathBuf| {
+            path.parent() == Some(&self.data_dir)
+                && !files::is_archive(path)
+                && !files::has_extension_in("in ans out", path)
+        };
+        leftovers.unknown.extend(leftovers.like_cases.extract_if(.., is_material));
         Ok(TestData { cases, rules, stray_answers, leftovers })
     }
 
