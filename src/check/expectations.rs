@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use crate::model::units::{round_points, show_points};
 use crate::model::{
-    CaseResult, Expectation, Finding, Group, KnownSolution, Level, Score, Status, SubmissionResult,
-    SubtaskResult, Verdict,
+    Award, CaseResult, Expectation, Finding, Group, KnownSolution, Level, Score, Status,
+    SubmissionResult, SubtaskResult, Verdict,
 };
 
 /// An expectation that a result does not meet.
@@ -71,11 +71,13 @@ fn unmet<'r>(expectation: &Expectation, result: &'r SubmissionResult) -> Option<
     }
 }
 
-/// A package's grader, or a rejection behind a PA, may give the verdict too.
+/// A package's grader, a rejection behind a PA, or a PA with no points may give the verdict too.
 fn overall<'r>(verdicts: &[Verdict], result: &'r SubmissionResult) -> Option<Unmet<'r>> {
     let rejection = result.cases.iter().map(|case| case.verdict).find(|it| it.is_rejection());
     let graded_as = result.score.as_ref().and_then(|score| score.graded_as);
-    let mut got = [Some(result.verdict), rejection, graded_as].into_iter().flatten();
+    let has_a_zero = result.cases.iter().any(|case| case.award == Some(Award::Share(0.0)));
+    let zero = has_a_zero.then_some(Verdict::WrongAnswer);
+    let mut got = [Some(result.verdict), rejection, graded_as, zero].into_iter().flatten();
     let is_met = got.any(|verdict| verdicts.contains(&verdict));
     (!is_met).then(|| Unmet::verdict(either(verdicts), result.featured_failure()))
 }
@@ -166,7 +168,8 @@ fn either(verdicts: &[Verdict]) -> String {
 pub fn surprise(solution: &KnownSolution, result: &SubmissionResult) -> Option<String> {
     let (name, score) = (&solution.name, result.score.as_ref()?);
     if solution.accepted {
-        let falls_short = result.status() != Status::Passed;
+        let falls_short =
+            result.status() != Status::Passed || (score.max_score.is_some() && !has_all(score));
         return falls_short
             .then(|| format!("{name} is filed as right, and gets {}", score.in_words()));
     }

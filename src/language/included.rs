@@ -84,8 +84,7 @@ fn driver_among<'c>(
     sources.clone().find(is_named).or_else(|| sources.find(|copy| lacks_main && has_entry(copy)))
 }
 
-/// Gives the solution the name that the driver imports, or else one that is not taken. Only a main
-/// file with others beside it may be replaced, as it is then a copy of the problem's own.
+/// Gives the solution the name that the driver imports, or else one that is not taken.
 fn make_room(
     staged: &Staged,
     used: &mut [SourceCopy],
@@ -95,29 +94,67 @@ fn make_room(
     language: &Language,
 ) -> Result<(), BuildError> {
     let is_taken = |name: &Path| theirs.iter().any(|copy| copy.file.name == name);
-    let (is_alone, clashes) = (used.len() == 1, is_taken(&used[0].file.name));
-    if clashes && !is_alone {
+    let imported = driver.map(|driver| imported_by(driver, language)).unwrap_or_default();
+    let Some(position) = solution_among(used, &is_taken, &imported, language) else {
         return Ok(());
-    }
-    if used[0].public_class(language).is_some() {
-        return if clashes { Err(class_is_taken(&used[0])) } else { Ok(()) };
+    };
+    let solution = &used[position];
+    let clashes = is_taken(&solution.file.name);
+    if solution.public_class(language).is_some() {
+        return if clashes { Err(class_is_taken(solution)) } else { Ok(()) };
     }
     let name_for = |stem: &str| -> PathBuf {
-        staged.build_dir.join(used[0].renamed(stem, language).file_name().unwrap_or_default())
+        staged.build_dir.join(solution.renamed(stem, language).file_name().unwrap_or_default())
     };
-    let is_free =
-        |name: &PathBuf| !is_taken(name) && used[1..].iter().all(|it| it.file.name != *name);
-    let imported = driver.map(|driver| imported_by(driver, language)).unwrap_or_default();
-    let own = files::stem_of(&used[0].file.path);
+    let usurper = theirs.iter().find(|copy| copy.file.name == name_for(USUAL_MODULE));
+    if let Some(usurper) = usurper.filter(|_| imported.contains(USUAL_MODULE)) {
+        let cause =
+            format!("{} would be run in the solution's place", files::shown(&usurper.file.path));
+        return Err(Error::new(cause).help("move it out of the included code").into());
+    }
+
+    let own = files::stem_of(&solution.file.path);
     let stems = [USUAL_MODULE.to_owned(), included.module.replace('-', "_"), own];
     let wanted = stems.iter().filter(|stem| imported.contains(*stem)).map(|stem| name_for(stem));
     // A driver may as well look for the one file that is not its own.
+    let must_move = clashes || (used.len() == 1 && driver.is_some());
     let unasked = (0..).map(|tries| name_for(&(USUAL_MODULE.to_owned() + &"_".repeat(tries))));
-    let most = if is_alone && (clashes || driver.is_some()) { usize::MAX } else { 0 };
-    if let Some(name) = wanted.chain(unasked.take(most)).find(is_free) {
-        used[0].file.name = name;
+    let is_free = |name: &PathBuf| {
+        !is_taken(name)
+            && (*name == solution.file.name || used.iter().all(|it| it.file.name != *name))
+    };
+    if let Some(name) = wanted.chain(unasked.take_while(|_| must_move)).find(is_free) {
+        used[position].file.name = name;
     }
     Ok(())
+}
+
+/// The main file, unless that is the student's copy of the driver. The solution is then the one
+/// source beside it. `None` if no file needs another name, or it cannot be told which.
+fn solution_among(
+    used: &[SourceCopy],
+    is_taken: &dyn Fn(&Path) -> bool,
+    imported: &HashSet<String>,
+    language: &Language,
+) -> Option<usize> {
+    let name = |position: usize| &used[position].file.name;
+    let others: Vec<_> = (1..used.len())
+        .filter(|&it| !is_taken(name(it)) && !language.is_header(name(it)))
+        .collect();
+    if others.is_empty() || !is_taken(name(0)) {
+        return Some(0);
+    }
+    if others.iter().any(|&other| imported.contains(&files::stem_of(name(other)))) {
+        return None;
+    }
+    let code = used[0].code(language);
+    let has_what_is_imported =
+        imported.iter().any(|word| language.definition_of(word).is_match(&code));
+    match others[..] {
+        _ if has_what_is_imported || !language.entry.is_match(&code) => Some(0),
+        [only] => Some(only),
+        _ => None,
+    }
 }
 
 /// The words in its imports, less the names of standard modules.

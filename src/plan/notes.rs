@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Plan;
 use crate::grade::Job;
-use crate::model::{Event, LeftOut, Problem, Source};
+use crate::model::{Event, IncludedCode, LeftOut, Problem, Source};
 use crate::text;
 
 const DEBUG_RUN: &str =
@@ -42,6 +42,7 @@ impl Plan<'_> {
             let known = self.grader.workspace.languages().named(language).ok();
             if known.is_none_or(|it| included.files_for(&it.name, it.like.as_deref()).is_empty()) {
                 let served = Vec::from_iter(included.files.keys().map(String::as_str)).join(", ");
+                let served = served.replace(IncludedCode::DEFAULT, "sources in any language");
                 notes.insert(format!(
                     "{name}: it includes code for {served}; a submission in {language} gets none"
                 ));

@@ -66,12 +66,12 @@ fn subtasks(listed: &str, names: &[&str]) -> Result<Expectation> {
 }
 
 fn grades(listed: &str, names: &[&str]) -> Result<Expectation> {
-    let is_grade = |word: &&str| ["AC", "WA", "TLE", "RTE", "MLE", "JE"].contains(word);
+    let is_grade = |word: &&str| ["AC", "PA", "WA", "TLE", "RTE", "MLE", "JE"].contains(word);
     let grades: Vec<_> = listed.split_whitespace().take_while(is_grade).collect();
     if grades.len() != names.len() {
         let cause = format!("{GRADES} has {} verdicts for {} subtasks", grades.len(), names.len());
         return Err(Error::new(cause).help("give AC, WA, TLE or RTE for each"));
     }
-    let won = names.iter().zip(grades).filter(|(_, grade)| *grade == "AC");
+    let won = names.iter().zip(grades).filter(|(_, grade)| ["AC", "PA"].contains(grade));
     Ok(Expectation::Subtasks(won.map(|(name, _)| name.to_string()).collect()))
 }

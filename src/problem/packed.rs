@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::{kattis, polygon};
 use crate::cache::{Cache, Key};
 use crate::error::Result;
 use crate::files::{self, ZipLimits};
@@ -26,13 +27,24 @@ pub fn unpacked(zip: &Path, name: &str) -> Result<PathBuf> {
         }
     };
     let mut dir = entry.dir.join(name);
-    while let [only] = &files::list(&dir)?[..]
-        && only.is_dir()
-        && !INNER_FOLDERS.iter().any(|name| only.ends_with(name))
-    {
-        dir.clone_from(only);
+    while let Some(inner) = wrapped_in(&dir)? {
+        dir = inner;
     }
     Ok(dir)
+}
+
+/// The one folder that `dir` only wraps. Beside a package, a file such as a README does not count.
+fn wrapped_in(dir: &Path) -> Result<Option<PathBuf>> {
+    let is_package = |dir: &Path| kattis::is_package(dir) || polygon::is_package(dir);
+    let (folders, others): (Vec<_>, Vec<_>) =
+        files::list(dir)?.into_iter().partition(|it| it.is_dir());
+    let [only] = &folders[..] else { return Ok(None) };
+    let is_wrapped = if others.is_empty() {
+        !INNER_FOLDERS.iter().any(|name| only.ends_with(name))
+    } else {
+        is_package(only) && !is_package(dir)
+    };
+    Ok(is_wrapped.then(|| only.clone()))
 }
 
 /// The name of the problem in an archive. Polygon adds a revision and a system: `sum-7$linux.zip`.

@@ -75,7 +75,7 @@ impl Statement {
         let read = || Ok::<_, Error>(text::decode(&files::read(&self.path, LARGEST)?));
         let html = match files::extension_of(&self.path).as_str() {
             "pdf" => return Ok(None),
-            "html" => read()?,
+            "html" => spell_polygon_math(&read()?),
             "txt" => format!("<pre>{}</pre>", read()?.replace('&', "&amp;").replace('<', "&lt;")),
             "tex" => markdown_to_html(&tex::to_markdown(&read()?), Some(tex::spell_math)),
             _ => markdown_to_html(&read()?, Some(tex::spell_math)),
@@ -83,6 +83,18 @@ impl Statement {
         require_simple(&html).map_err(|error| error.at(files::shown(&self.path)))?;
         Ok(Some(html))
     }
+}
+
+/// Polygon puts a formula between two `$$$`.
+fn spell_polygon_math(html: &str) -> String {
+    let spell = |(position, piece): (usize, &str)| match position % 2 {
+        0 => piece.to_owned(),
+        _ => tex::spell_math(piece),
+    };
+    if html.matches("$$$").count() % 2 == 1 {
+        return html.to_owned();
+    }
+    html.split("$$$").enumerate().map(spell).collect()
 }
 
 fn require_simple(html: &str) -> Result<()> {

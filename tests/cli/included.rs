@@ -32,6 +32,28 @@ fn a_students_copy_of_the_harness_is_replaced() {
 }
 
 #[test]
+fn a_main_file_among_several_is_told_from_a_copy_of_the_harness() {
+    needs!("python3");
+    (including("python/main.py", HARNESS_PY).submit("ann/sum/mine.py", ADD_PY))
+        .submit("ann/sum/main.py", HARNESS_PY.replace("solution", "mine"))
+        .submit("bob/sum/helper.py", ADD_PY)
+        .submit("bob/sum/main.py", "import helper\ndef add(a, b):\n    return helper.add(a, b)\nif __name__ == '__main__':\n    print(add(2, 2))\n")
+        .run()
+        .gives(&["AC", "AC"]);
+}
+
+#[test]
+fn an_included_model_never_stands_in_for_the_solution() {
+    needs!("python3");
+    (including("python/main.py", HARNESS_PY)
+        .file("problems/sum/include/python/solution.py", ADD_PY))
+    .submit("sum.py", "")
+    .run()
+    .gives(&["JE"])
+    .says("include/python/solution.py would be run in the solution's place");
+}
+
+#[test]
 fn a_changed_harness_is_graded_again() {
     needs!("python3");
     let workspace = including("python/main.py", HARNESS_PY).submit("sum.py", ADD_PY);
@@ -53,7 +75,8 @@ fn a_compiled_harness_is_linked_with_the_solution() {
         "#include <cstdio>\nint add(int, int) { return 0; }\nint main() { puts(\"3\"); }",
     )
     .run()
-    .gives(&["AC", "CE"]);
+    .gives(&["AC", "CE"])
+    .says("leave yours out");
 }
 
 #[test]

@@ -290,6 +290,28 @@ mod newer {
     }
 
     #[test]
+    fn a_score_over_the_maximum_is_an_error_after_a_failure_too_and_one_under_it_a_warning() {
+        package("", "max_score: 120", "max_score: 5").grade(&wrong_on("4"), "").gives(&["JE"]);
+        let short =
+            package("", "max_score: 20", "max_score: 30").file("sum/submissions/accepted/a", SUM);
+        short.check().exits(0).says("is filed as right, and gets 50/100 points");
+    }
+
+    #[test]
+    fn a_key_that_has_no_effect_is_named() {
+        let package = package("", "{max_score: 40, require_pas: sample}", "max_score: 60")
+            .file("sum/data/sample/test_group.yaml", "max_score: 1");
+        (package
+            .grade(SUM, "")
+            .says("`require_pas` in sum/data/secret/a/test_group.yaml has no effect"))
+        .says("only secret and its groups have scores");
+        package
+            .write("sum/problem.yaml", NEW)
+            .grade(SUM, "")
+            .says("problem.yaml lacks `type: scoring`");
+    }
+
+    #[test]
     fn submissions_yaml_states_scores() {
         let package = package("", "max_score: 40", "max_score: 60")
             .file("sum/submissions/some/a", wrong_on("4"));

@@ -161,6 +161,10 @@ fn a_checkers_points_are_a_percentage_if_the_package_says_so() {
         .scores(5.0, 100.0);
     let in_points = Xml { judging: "", ..GROUPED }.package().file("sum/files/check", five);
     grade(&in_points, SUM, "").has_subtasks("0 0 AC, easy 10 PA, hard 5 PA");
+    for points in ["11", "-1"] {
+        in_points.write("sum/files/check", five.replace("points 5", &format!("points {points}")));
+        grade(&in_points, SUM, "").gives(&["JE"]).says(&format!("gave {points} of 10 points"));
+    }
     in_points.write("sum/files/check", "#!/bin/sh\necho 'partially correct (9) ' >&2; exit 9");
     grade(&in_points, SUM, "").gives(&["JE"]).says("`_pc`");
 }
@@ -250,4 +254,12 @@ fn a_problem_toml_adds_to_it_unless_it_says_how_to_judge() {
     grade(&package, SUM, "").fails_with("WA").says("on a hidden case").never_says("expected 8");
     package.write("sum/problem.toml", "compare.tolerance = 0.5");
     grade(&package, SUM, "").gives(&["AC"]).says("are not used: problem.toml has [compare]");
+}
+
+#[test]
+fn show_prints_its_statement() {
+    (Xml::default().package())
+        .file("sum/statements/.html/english/problem.html", r"<p>Add $$$a \le 9$$$ up.</p>")
+        .judge("show sum --lang en")
+        .says("Add a ≤ 9 up.");
 }

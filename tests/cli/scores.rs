@@ -108,6 +108,7 @@ fn case_takes_a_subtask_and_passes_on_what_it_selects() {
         .has_subtasks("small 30 AC, medium 0 SKIP, large 0 SKIP");
     workspace.run_with("--case sample").gives(&["AC"]).scores(0.0, 100.0);
     workspace.run_with("--case large").fails_with("WA");
+    workspace.settings("points = 70\nscoring = 'each'").run_with("--case small").scores(20.0, 70.0);
 }
 
 #[test]
@@ -145,6 +146,8 @@ fn points_that_cannot_be_right_are_the_checkers_fault() {
     for (protocol, script, why) in [
         ("testlib", "echo 'points 15' >&2; exit 7", "such as 0.5"),
         ("testlib", "echo 'points nan' >&2; exit 7", "not a number"),
+        ("testlib", "echo 50; echo half >&2", "gave 5000% of the points"),
+        ("testlib", "echo 0", "but prints a number"),
         ("testlib", "exit 7", "exit code 7"),
         ("kattis", "echo 41 > $3score.txt; exit 42", "gave 41 of 40 points"),
         ("kattis", "echo -1 > $3score.txt; exit 42", "gave -1 of 40 points"),

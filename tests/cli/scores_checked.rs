@@ -57,6 +57,15 @@ fn a_wrong_solution_that_wins_a_subtask_is_a_warning_until_it_is_declared() {
 }
 
 #[test]
+fn a_case_with_no_points_counts_as_a_wrong_answer() {
+    (sum().settings("points = 9\ncompare = {checker = 'jury', protocol = 'kattis'}"))
+        .file("problems/sum/jury", "#!/bin/sh\necho 0 > $3score.txt; exit 42")
+        .file("problems/sum/solutions/wrong_answer/a", SUM)
+        .judge("check")
+        .exits(0);
+}
+
+#[test]
 fn check_takes_json() {
     let workspace = (scored(SUBTASKS).file("problems/sum/solutions/accepted/a", wrong_on("6")))
         .file("problems/broken/problem.toml", "points = 'x'");

@@ -56,6 +56,10 @@ fn a_kattis_package_may_be_a_zip_with_or_without_its_folder() {
         assert_eq!(here.run_with("mine -p sum.zip").gives(&["AC"]).each("problem"), ["sum"]);
         here.judge("check sum.zip").exits(0);
     }
+    let inside = PACKAGE.map(|(name, text)| (format!("sum/{name}"), text));
+    let entries = inside.iter().map(|(name, text)| (name.as_str(), *text));
+    let with_readme = Vec::from_iter(entries.chain([("README.txt", "")]));
+    with_zip(zip_of("", &with_readme)).run_with("mine -p sum.zip").gives(&["AC"]);
 }
 
 #[test]

@@ -31,7 +31,7 @@ pub fn reservation(stderr: &str, stdout: &str) -> Option<String> {
 }
 
 /// The checkers of CMS and TPS always exit with 0. They print a share of 1, and say why.
-pub fn cms_share(stderr: &str, stdout: &str) -> Option<f64> {
+fn cms_share(stderr: &str, stdout: &str) -> Option<f64> {
     let share = stdout.trim().parse().ok().filter(|share| (0.0..1.0).contains(share));
     share.filter(|_| !stderr.trim().is_empty())
 }

@@ -87,7 +87,7 @@ impl<'a> Tally<'a> {
             }
         }
         self.void(&group.members[members.len()..]);
-        if members.iter().all(|member| member.verdict == Verdict::Skipped) {
+        if members.iter().all(|member| member.verdict == Verdict::Skipped && member.points == 0.0) {
             return Ok(Outcome::SKIPPED);
         }
 
@@ -239,7 +239,9 @@ impl<'a> Tally<'a> {
 
 fn require_in_range(group: &ScoreGroup, outcome: Outcome) -> Result<()> {
     let [least, most] = [group.range.start(), group.range.end()].map(|&it| round_points(it));
-    if !outcome.is_accepted() || (least..=most).contains(&outcome.points) {
+    // A legacy grader may give a rejected group any score.
+    let is_exempt = matches!(group.rule, Rule::Graded(_)) && !outcome.is_accepted();
+    if is_exempt || (least..=most).contains(&outcome.points) {
         return Ok(());
     }
     let cause = format!(

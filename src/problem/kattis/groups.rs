@@ -1,11 +1,12 @@
 //! A package's test data as the tree of folders that its scores are made from.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
+use super::metadata::Package;
 use crate::config::{self, Constants};
 use crate::error::{Error, Result};
 use crate::files;
@@ -13,6 +14,23 @@ use crate::model::{Case, Scoring, Worth};
 
 /// Deeper groups are taken for a mistake.
 const DEEPEST: usize = 32;
+
+const LEGACY_SCORE_KEYS: [&str; 6] =
+    ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
+const SCORE_KEYS: [&str; 4] = ["max_score", "score_aggregation", "require_pass", "scoring"];
+const POINTS_KEYS: [&str; 2] = ["accept_score", "max_score"];
+const OTHER_KEYS: [&str; 10] = [
+    "args",
+    "input_validator_args",
+    "input_validator_flags",
+    "output_validator_args",
+    "output_validator_flags",
+    "static_validation_score",
+    "static_validator_args",
+    "input_visualizer_args",
+    "output_visualizer_args",
+    "full_feedback",
+];
 
 pub struct TestGroup {
     /// Its path below data/, which is itself `data`.
@@ -91,6 +109,31 @@ impl TestGroup {
             Some(file) => config::read_yaml_with(&file, constants),
             None => Ok(T::default()),
         }
+    }
+
+    /// A key that has no effect, here or in a group below, may be why a score is not as it was meant.
+    pub fn notes_on_keys(&self, package: &Package) -> Vec<String> {
+        let settings: BTreeMap<String, IgnoredAny> =
+            self.settings(&package.constants).unwrap_or_default();
+        let of_scores: &[&str] = if package.legacy { &LEGACY_SCORE_KEYS } else { &SCORE_KEYS };
+        let why_unused = |key: &str| match (of_scores.contains(&key), package.has_scores()) {
+            (true, false) if POINTS_KEYS.contains(&key) => {
+                Some("problem.yaml lacks `type: scoring`")
+            }
+            (true, true) if !package.legacy && !self.name.starts_with("secret") => {
+                Some("only secret and its groups have scores")
+            }
+            (false, true) if !OTHER_KEYS.contains(&key) => {
+                Some("this version of the format has no such key")
+            }
+            _ => None,
+        };
+        let note = |key: &String| {
+            let (why, file) = (why_unused(key)?, files::shown(&self.settings_file()?));
+            Some(format!("`{key}` in {file} has no effect, as {why}"))
+        };
+        let below = self.groups().flat_map(|group| group.notes_on_keys(package));
+        settings.keys().filter_map(note).chain(below).collect()
     }
 
     pub fn blame(&self, error: Error) -> Error {

@@ -139,21 +139,22 @@ pub fn load(
         unchecked,
         cases_dir: reader.data_dir,
     };
+    let root = TestGroup::root(&problem.cases_dir, &problem.cases);
+    problem.notes.extend(root.iter().flat_map(|root| root.notes_on_keys(&package)));
     if package.has_scores() {
-        add_scores(&mut problem, &package)?;
+        add_scores(&mut problem, &package, &root?)?;
     }
     // These refer to the problem's groups, so they come last.
     problem.known_solutions = known_solutions(&problem, &package);
     Ok(problem)
 }
 
-fn add_scores(problem: &mut Problem, package: &Package) -> Result<()> {
+fn add_scores(problem: &mut Problem, package: &Package, root: &TestGroup) -> Result<()> {
     let has_validator = !problem.checkers.is_empty() || problem.task.is_interactive();
-    let root = TestGroup::root(&problem.cases_dir, &problem.cases)?;
     let scores = if package.legacy {
-        Some(legacy_scores::read(&problem.dir, package, &root)?)
+        Some(legacy_scores::read(&problem.dir, package, root)?)
     } else {
-        scores::read(package, &root, has_validator)?
+        scores::read(package, root, has_validator)?
     };
     let Some(Scores { scoring, worths, notes }) = scores else {
         problem

@@ -95,7 +95,11 @@ fn set_worths(problem: &mut Problem, scoring: &Scoring) {
         if let Member::Case { name, points } = member
             && let Some(case) = problem.cases.iter_mut().find(|case| case.name == *name)
         {
-            Arc::make_mut(&mut case.rules).worth = Worth::Open { full: *points };
+            Arc::make_mut(&mut case.rules).worth = match *points {
+                Some(0.0) if scoring.testlib_unit == TestlibUnit::Points => Worth::Ignored,
+                Some(points) if points > 0.0 => Worth::OutOf(points),
+                _ => Worth::Open { full: None },
+            };
         }
     }
 }

@@ -6,9 +6,9 @@ use super::descriptor::{Descriptor, Program, Resource};
 use super::inside;
 use crate::config::{Languages, Workspace};
 use crate::error::{Error, Result};
-use crate::files;
 use crate::model::{Checker, IncludedCode, JuryProgram, Protocol, Recipe, SourceFile, Standalone};
 use crate::problem::labels::start_of;
+use crate::{files, text};
 
 const CPP_STANDARDS: [&str; 4] = ["14", "17", "20", "23"];
 
@@ -59,7 +59,7 @@ impl<'a> Programs<'a> {
     pub fn obstacle(&self, program: &Program) -> Option<String> {
         let (path, kind) = (Path::new(&program.source.path), &program.source.language);
         let is_python_2 = kind == "python.2" || kind.starts_with("python.pypy2");
-        let is_script = || crate::submission::interpreter_of(&self.dir.join(path)).is_some();
+        let is_script = || start_of(&self.dir.join(path)).starts_with("#!");
         let is_unknown = self.languages.for_extension(path).is_none() && !is_script();
         (is_python_2 || is_unknown).then(|| format!("its language `{kind}` is not set up"))
     }
@@ -132,7 +132,7 @@ fn family_of(kind: &str) -> &str {
 }
 
 pub fn any_mentions(checkers: &[Checker], signs: &[&str]) -> bool {
-    checkers.iter().any(|it| crate::text::contains_any(&start_of(&it.program.path), signs))
+    checkers.iter().any(|it| text::contains_any(&start_of(&it.program.path), signs))
 }
 
 /// An older testlib would take the arguments that say so for the name of a file to write.

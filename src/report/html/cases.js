@@ -105,7 +105,12 @@ function subtaskList(subtasks) {
         "span",
         "gauge",
         !!max_score && bar(score, max_score, verdict === "AC" ? "good" : "close"),
-        make("span", "number", showPoints(score), max_score !== null && `/${showPoints(max_score)}`),
+        make(
+          "span",
+          "number",
+          showPoints(score),
+          max_score !== null && `/${showPoints(max_score)}`,
+        ),
       ),
       make("span", "name muted", failed ? `on ${failed}` : needs && `needs ${needs}`),
     ),
