@@ -128,7 +128,6 @@ pub fn show_size(bytes: u64) -> String {
     format!("{} {unit}", (bytes as f64 / scale as f64 * 10.0).round() / 10.0)
 }
 
-/// "1 case", "2 cases".
 /// To six decimals, so that three thirds are a whole.
 pub fn round_points(points: f64) -> f64 {
     if points.abs() < 1e9 { (points * 1e6).round() / 1e6 + 0.0 } else { points }
@@ -147,6 +146,7 @@ pub fn check_points(points: f64) -> Result<f64> {
     }
 }
 
+/// "1 case", "2 cases".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
