@@ -124,6 +124,21 @@ impl Cache {
         Some(Entry { dir, stamps })
     }
 
+    /// The same, or else a new one that `fill` makes of an empty folder.
+    pub fn folder_or_fill(
+        &self,
+        kind: &str,
+        key: &Key,
+        fill: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<Entry> {
+        if let Some(entry) = self.folder(kind, key) {
+            return Ok(entry);
+        }
+        let draft = self.draft()?;
+        fill(draft.path())?;
+        self.publish(kind, key, draft)
+    }
+
     /// A folder that holds these texts, by their names.
     pub fn folder_of(&self, texts: &BTreeMap<PathBuf, String>) -> Result<Entry> {
         let key = Key::new().value(texts);

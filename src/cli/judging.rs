@@ -10,7 +10,7 @@ use crate::config::Workspace;
 use crate::error::{Error, Result};
 use crate::grade::Build;
 use crate::model::{Cancel, Event, Problem, Status};
-use crate::plan::{self, Plan, PlanRequest, Selection};
+use crate::plan::{self, ClassRequest, Plan, PlanRequest, Selection};
 use crate::session::Session;
 use crate::watch::{Saves, Subject};
 use crate::{files, problem};
@@ -42,6 +42,7 @@ impl Context {
             locates_crashes: self.console.is_watched(),
             again: self.command_line(command, flags),
             selection: Selection::default(),
+            class: ClassRequest::default(),
         })
     }
 

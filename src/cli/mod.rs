@@ -1,6 +1,7 @@
 //! Parses the command line, calls the other modules, and prints. Nothing else prints or exits.
 
 mod args;
+mod class;
 mod console;
 mod doctor;
 mod explain;
@@ -27,7 +28,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use clap::{CommandFactory, Parser};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::{Cancel, Status};
 use crate::plan::CommandLine;
 use crate::process::EarlySupervisor;
@@ -157,14 +158,7 @@ fn dispatch(command: Command, context: &Context) -> Result<Status> {
 }
 
 fn report(context: &Context, saved: &[PathBuf], args: &OutputArgs) -> Result<Status> {
-    let is_read =
-        |written: &&PathBuf| saved.iter().any(|read| files::real(read) == files::real(written));
-    let (both, only_written): (Vec<_>, Vec<_>) = args.report.iter().partition(is_read);
-    report::void(&only_written.into_iter().cloned().collect::<Vec<_>>())?;
-    if let Some(path) = both.first() {
-        let cause = format!("{} is both read and written", files::shown(path));
-        return Err(Error::new(cause).help("give --report another name"));
-    }
+    output::void(args, saved)?;
     let mut output = Output::new(&context.console, args)?;
     for event in report::replay(report::merge(saved)) {
         output.take(event);

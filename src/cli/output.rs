@@ -1,8 +1,10 @@
 //! Feeds the one event stream to everything that was asked for.
 
 use std::io;
+use std::path::PathBuf;
 
 use super::args::OutputArgs;
+use super::class::{ClassFiles, void_marks};
 use super::console::{Console, Forgiving};
 use crate::error::{Error, Result};
 use crate::files;
@@ -16,13 +18,14 @@ pub struct Output<'a> {
     terminal: Terminal,
     json: bool,
     files: Vec<ReportFile>,
+    class: ClassFiles<'a>,
     /// On GitHub Actions.
     github: Option<Annotations>,
     report: Report,
 }
 
 impl<'a> Output<'a> {
-    pub fn new(console: &'a Console, args: &OutputArgs) -> Result<Self> {
+    pub fn new(console: &'a Console, args: &'a OutputArgs) -> Result<Self> {
         let on_github = std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
         let checkout = || {
             std::env::var_os("GITHUB_WORKSPACE")
@@ -33,6 +36,7 @@ impl<'a> Output<'a> {
             terminal: Terminal::new(console.verbosity),
             json: args.json,
             files: args.report.iter().map(|path| ReportFile::new(path)).collect::<Result<_>>()?,
+            class: ClassFiles::new(&args.class)?,
             github: on_github.then(checkout).map(Annotations::new),
             report: Report::default(),
         })
@@ -50,8 +54,19 @@ impl<'a> Output<'a> {
         report::collect(&mut self.report, event);
     }
 
-    /// Writes the reports. One that cannot be written does not stop the others, and fails the run.
+    /// Shows the summary and writes the files. One that cannot be written does not stop the
+    /// others, and fails the run.
     pub fn finish(mut self) -> Report {
+        let notes = self.class.complete(&mut self.report);
+        self.console.text(|out| {
+            self.terminal.summary(&self.report, &notes, out, &mut Forgiving(io::stderr()))
+        });
+        for outcome in self.class.write(&self.report) {
+            match outcome {
+                Ok(note) => note.into_iter().for_each(|note| self.console.tell(&Event::Note(note))),
+                Err(error) => self.fail(&error),
+            }
+        }
         self.write_files();
         if self.json {
             self.console.data(|out| report::write_json(&self.report, out));
@@ -81,4 +96,32 @@ impl<'a> Output<'a> {
         self.console.error(error);
         self.report.summary.errors.push(error.to_string());
     }
+}
+
+/// Voids what an earlier run wrote. What the command reads is left alone, and must not be written.
+pub fn void(args: &OutputArgs, saved: &[PathBuf]) -> Result<()> {
+    let class = &args.class;
+    let real = |path: &PathBuf| files::real(&files::absolute(path));
+    let read: Vec<_> = saved.iter().chain(&class.roster).map(real).collect();
+    let unread = |paths: &[PathBuf]| {
+        Vec::from_iter(paths.iter().filter(|path| !read.contains(&real(path))).cloned())
+    };
+    report::void(&unread(&args.report))?;
+    void_marks(&unread(class.gradebook.as_slice()), &unread(class.gradescope.as_slice()))?;
+
+    let reports: Vec<_> = args.report.iter().map(real).collect();
+    let marks = [("--gradebook", &class.gradebook), ("--gradescope", &class.gradescope)];
+    let marks = marks.into_iter().filter_map(|(flag, path)| Some((flag, path.as_ref()?)));
+    for (flag, path) in args.report.iter().map(|path| ("--report", path)).chain(marks) {
+        let clash = if read.contains(&real(path)) {
+            "is both read and written"
+        } else if flag != "--report" && reports.contains(&real(path)) {
+            "is written twice"
+        } else {
+            continue;
+        };
+        let cause = format!("{} {clash}", files::shown(path));
+        return Err(Error::new(cause).help(format!("give {flag} another name")));
+    }
+    Ok(())
 }

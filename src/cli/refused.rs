@@ -3,20 +3,27 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::report;
+use super::class::void_marks;
+use crate::{files, report};
 
 /// The command line may be one that cannot be parsed, so its words are only searched.
 pub fn void_reports() {
     let words: Vec<OsString> = std::env::args_os().skip(1).collect();
     let start = values_of("-C", &words).pop().filter(|dir| dir.is_dir()).unwrap_or_default();
-    let mut reports = values_of("--report", &words);
-    // What `judge report` is also given to read is not the refused command's to replace.
-    let flagged = |path: &Path| {
-        words.windows(2).filter(|pair| pair[0] == "--report" && pair[1] == path).count()
+    // What the command is also given to read is not its to replace.
+    let is_only_written = |flag: &str, path: &Path| {
+        let flagged = words.windows(2).filter(|pair| pair[0] == flag && pair[1] == path).count();
+        let real = |path: &Path| files::real(&start.join(path));
+        words.iter().filter(|word| *word == path).count() == flagged
+            && values_of("--roster", &words).iter().all(|roster| real(roster) != real(path))
     };
-    reports.retain(|path| words.iter().filter(|word| *word == path).count() == flagged(path));
+    let written = |flag| {
+        let paths = values_of(flag, &words).into_iter().filter(|path| is_only_written(flag, path));
+        Vec::from_iter(paths.map(|path| start.join(path)))
+    };
     // The error that matters is the one that is about to be shown.
-    let _ = report::void(&reports.iter().map(|path| start.join(path)).collect::<Vec<_>>());
+    let _ = report::void(&written("--report"));
+    let _ = void_marks(&written("--gradebook"), &written("--gradescope"));
 }
 
 fn values_of(flag: &str, words: &[OsString]) -> Vec<PathBuf> {

@@ -4,12 +4,12 @@ use std::time::Instant;
 
 use super::Context;
 use super::args::RunArgs;
-use super::output::Output;
-use crate::error::Result;
+use super::output::{self, Output};
+use crate::error::{Error, Result};
 use crate::model::units::millis;
 use crate::model::{Cancel, Event, Report, Status, Summary};
-use crate::plan::{self, LastFailure, PlanRequest, Selection};
-use crate::{report, watch};
+use crate::plan::{self, ClassRequest, LastFailure, PlanRequest, Selection};
+use crate::watch;
 
 /// Even a run that cannot start writes its reports, so that none is left looking like a pass.
 pub fn run(
@@ -19,7 +19,7 @@ pub fn run(
     cancel: &Cancel,
 ) -> Result<Report> {
     let started = Instant::now();
-    report::void(&args.output.report)?;
+    output::void(&args.output, &[])?;
     let mut output = Output::new(&context.console, &args.output)?;
     let mut summary = Summary { skip_unmatched: args.skip_unmatched, ..Summary::default() };
     let graded =
@@ -43,6 +43,13 @@ fn grade(
     cancel: &Cancel,
     emit: &mut dyn FnMut(Event),
 ) -> Result<()> {
+    let class = &args.output.class;
+    if class.wants_marks() && args.judging.debug {
+        return Err(Error::new("a run with --debug gives no marks").help("leave that flag out"));
+    }
+    if class.wants_marks() && !args.case.is_empty() {
+        emit(Event::Note("the marks rest only on the cases that --case selects".to_owned()));
+    }
     let session = context.open_judging(&args.machine, &args.judging)?;
     let paths = session.workspace.paths_or_submissions(&args.paths);
     let flags = args.judging.repeated(&args.machine);
@@ -53,6 +60,12 @@ fn grade(
             shard: args.shard,
             skip_unmatched: args.skip_unmatched,
             last_failures,
+        },
+        class: ClassRequest {
+            expected: class.expected(),
+            set: &args.set,
+            starter: &args.starter,
+            feedback_dir: class.feedback.as_deref(),
         },
         ..context.request("run", flags, paths, &args.judging)?
     };
@@ -66,7 +79,7 @@ fn grade(
 
 /// Ends only when it is interrupted.
 pub fn watch(context: &Context, args: &RunArgs) -> Result<Status> {
-    report::void(&args.output.report)?;
+    output::void(&args.output, &[])?;
     let mut last_failures = Vec::new();
     context.on_every_save(&args.paths, &args.judging, None, &args.output.report, |cancel| {
         let report = run(context, args, &last_failures, cancel)?;

@@ -43,6 +43,8 @@ pub struct Workspace {
     pub build_limits: Limits,
     pub runner: RunnerChoice,
     pub libraries: Vec<LibraryChoice>,
+    /// Folders, and patterns of names.
+    pub starter: Vec<String>,
     languages: OnceLock<Languages>,
 }
 
@@ -73,8 +75,8 @@ impl Workspace {
         let libraries = (settings.library.into_iter())
             .map(|library| library.choice(&root).map_err(|error| error.at(files::shown(&file))))
             .collect::<Result<_>>()?;
-        let limits = settings.limits;
-        Ok(Self { root, limits, compare, build_limits, runner, libraries, languages })
+        let (limits, starter) = (settings.limits, settings.starter);
+        Ok(Self { root, limits, compare, build_limits, runner, libraries, starter, languages })
     }
 
     /// The built-in table is read when it is first needed, which lets the runner start sooner.

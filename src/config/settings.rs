@@ -25,6 +25,8 @@ pub struct WorkspaceSettings {
     pub compare: CompareSettings,
     pub languages: BTreeMap<String, Language>,
     pub library: Vec<LibrarySettings>,
+    #[serde(deserialize_with = "words")]
+    pub starter: Vec<String>,
 }
 
 #[derive(Clone, Default, Deserialize)]

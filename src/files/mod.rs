@@ -4,6 +4,7 @@ mod abandoned;
 mod atomic;
 mod data;
 mod kind;
+mod originals;
 mod path;
 mod stamp;
 mod zip;
@@ -22,6 +23,7 @@ pub use kind::{
     OWN_SYSTEM, has_extension_in, is_archive, is_build_folder, is_data, is_in_other_language,
     is_litter, is_native, is_passed_over, is_tool_file, is_zip, system_of,
 };
+pub use originals::{original, show_as};
 pub use path::{
     absolute, current_dir, decoded_name, extension_of, join, name_of, real, shown, slashed,
     stem_of, without_extensions,

@@ -37,6 +37,7 @@ pub fn real(path: &Path) -> PathBuf {
 
 /// `path` as the user would type it here.
 pub fn shown(path: &Path) -> String {
+    let path = &super::original(path);
     match path.strip_prefix(current_dir()) {
         Ok(inside) if inside.as_os_str().is_empty() => ".".to_owned(),
         Ok(inside) => slashed(inside),

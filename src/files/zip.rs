@@ -5,6 +5,7 @@ use std::io::{BufReader, Read};
 use std::path::{Component, Path, PathBuf};
 
 use ::zip::ZipArchive;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{absolute, copy, create_dir, open, set_mode, shown, slashed, walk};
 use crate::error::{Error, Result};
@@ -20,6 +21,16 @@ pub struct ZipLimits {
     pub entries: usize,
 }
 
+impl ZipLimits {
+    pub fn at_most(self, other: Self) -> Self {
+        Self { bytes: self.bytes.min(other.bytes), entries: self.entries.min(other.entries) }
+    }
+
+    pub fn less(self, used: Self) -> Self {
+        Self { bytes: self.bytes - used.bytes, entries: self.entries - used.entries }
+    }
+}
+
 struct Unpacking<'a> {
     dir: &'a Path,
     limits: ZipLimits,
@@ -31,11 +42,14 @@ struct Link {
     target: PathBuf,
 }
 
-/// `dir` must be empty.
-pub fn unpack(zip: &Path, dir: &Path, limits: ZipLimits) -> Result<()> {
+/// `dir` must be empty or missing. Returns what it came to.
+pub fn unpack(zip: &Path, dir: &Path, limits: ZipLimits) -> Result<ZipLimits> {
     let mut unpacking = Unpacking { dir, limits, used: ZipLimits { bytes: 0, entries: 0 } };
     let file = open(zip)?;
-    unpacking.unpack(file).map_err(|error| error.context(format!("cannot unpack {}", shown(zip))))
+    unpacking
+        .unpack(file)
+        .map_err(|error| error.context(format!("cannot unpack {}", shown(zip))))?;
+    Ok(unpacking.used)
 }
 
 impl Unpacking<'_> {
@@ -58,7 +72,9 @@ impl Unpacking<'_> {
                 let mut target = String::new();
                 entry.take(LONGEST_LINK).read_to_string(&mut target).map_err(damaged)?;
                 links.push(Link { target: absolute(&path.with_file_name(target)), path });
-            } else if !entry.is_dir() && !entry.name_raw().ends_with(b"\\") {
+            } else if entry.is_dir() {
+                create_dir(&path)?;
+            } else if !text::decode(entry.name_raw()).ends_with('\\') {
                 let size = entry.size();
                 self.write(&mut entry, size, &path)?;
             }
@@ -81,8 +97,8 @@ impl Unpacking<'_> {
     }
 
     fn place_of(&self, name: &str) -> Result<PathBuf> {
-        // Some programs on Windows write its separator.
-        let relative = PathBuf::from(name.replace('\\', "/"));
+        // Some programs on Windows write its separator, and macOS decomposes Hangul.
+        let relative = PathBuf::from(name.replace('\\', "/").nfc().collect::<String>());
         let is_plain = |part| matches!(part, Component::Normal(_) | Component::CurDir);
         if !relative.components().all(is_plain) {
             return Err(leads_out(name));

@@ -6,7 +6,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Isolation, LeftOut, Skipped, Status, SubmissionResult};
+use super::result::is_default;
+use super::{Isolation, LeftOut, Person, SetProblem, Skipped, Status, SubmissionResult};
 
 #[derive(Debug)]
 pub enum Event {
@@ -63,6 +64,14 @@ pub struct Summary {
     pub shard: Option<ShardStamp>,
     #[serde(default)]
     pub elapsed_ms: f64,
+    /// Everyone who is expected. A report writes them with their marks.
+    #[serde(default, skip_serializing)]
+    pub people: Vec<Person>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<SetProblem>,
+    /// Whether marks were asked for, so that tables show them on problems without scores too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub with_marks: bool,
 }
 
 /// A whole run.

@@ -9,6 +9,7 @@ mod isolation;
 mod jury;
 mod library;
 mod limits;
+mod person;
 mod problem;
 mod recipe;
 mod result;
@@ -36,6 +37,7 @@ pub use jury::{
 };
 pub use library::Library;
 pub use limits::{BuildLimits, Limits};
+pub use person::{FULL_MARKS, HandIn, Listing, Person, Sender, SetProblem, System};
 pub use problem::{
     AnswerNames, GeneratedGroup, NamedFiles, Origin, Policy, Problem, StressInputs, Task, TimeRule,
 };

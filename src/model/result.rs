@@ -206,6 +206,18 @@ impl SubmissionResult {
             .min_by_key(|case| case.input_bytes())
     }
 
+    /// For one that ran and has skipped cases, in words that can follow "skipped".
+    pub fn why_skipped(&self) -> Option<&'static str> {
+        let skipped = self.cases.iter().position(|case| case.verdict == Verdict::Skipped)?;
+        let mut earlier = self.cases[..skipped].iter().map(|case| case.verdict);
+        Some(match earlier.rfind(|verdict| verdict.is_failure()) {
+            _ if self.score.is_some() => "as their points were lost already",
+            Some(Verdict::TimeLimit) => "after the first time-out",
+            Some(Verdict::JudgeError) => "after a judge error",
+            _ => "after the first failure",
+        })
+    }
+
     pub fn featured_crash(&self) -> Option<&Diagnostic> {
         self.featured_failure()?.detail.as_ref()?.crash.as_ref()
     }

@@ -30,6 +30,8 @@ pub enum SkipReason {
     ProblemNotGuessed(Error),
     /// A library lists its problem, and has nothing to grade it on.
     ProblemNotGradable(Error),
+    /// It names these, and cannot be for all of them.
+    NamesSeveral(Vec<String>),
     Unreadable(Error),
     NotAProgram,
     NoExtension,
@@ -55,6 +57,8 @@ pub enum SkipReason {
     /// Such as `sum.pdf`.
     Document,
     Header,
+    /// For all that someone has in a download.
+    HoldsNoProgram,
     InBuildFolder,
     LinkToFolder,
     LinkLeadsOut,
@@ -69,6 +73,7 @@ impl fmt::Display for SkipReason {
             Self::ProblemNotGuessed(error)
             | Self::ProblemNotGradable(error)
             | Self::Unreadable(error) => &error.to_string(),
+            Self::NamesSeveral(names) => &format!("it names both {}", names.join(" and ")),
             Self::NotAProgram => "it is neither source code nor a program that this system can run",
             Self::NoExtension => "it has no extension and no #! line; add one of them",
             Self::NoShebang => "a script needs a first line such as #!/bin/sh, and `chmod +x`",
@@ -93,6 +98,7 @@ impl fmt::Display for SkipReason {
             Self::Compiled => "it is compiled already; hand in its source instead",
             Self::Document => "it is a document or a picture; hand in the source instead",
             Self::Header => "it is a header, and no program includes it; hand in a source too",
+            Self::HoldsNoProgram => "no program was found in what was handed in",
             Self::InBuildFolder => {
                 "it lies in what is taken for a build folder; rename that folder, or give its path"
             }

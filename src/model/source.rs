@@ -91,7 +91,7 @@ pub struct Submission {
     /// As it is shown, and as the user would type it.
     pub path: String,
     pub source: Source,
-    /// The top-level folder in submissions/ that it lies in.
+    /// The name of its `Person`.
     pub person: Option<String>,
     /// `None` for one that no user named.
     pub commands: Option<Commands>,

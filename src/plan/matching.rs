@@ -2,20 +2,24 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
 use super::PlanRequest;
 use super::beside::{Beside, is_in_test_folder};
+use super::class::{self, Places};
+use super::people::{People, set_problem};
 use super::problems::{LoadedProblem, Loader};
 use crate::config::Workspace;
 use crate::error::{Error, Result};
 use crate::model::units::count;
-use crate::model::{Cancel, LeftOut, SandboxMode, Signature, SkipReason, Skipped, Source};
+use crate::model::{
+    Cancel, LeftOut, Person, SandboxMode, SetProblem, Signature, SkipReason, Skipped, Source,
+};
 use crate::problem::{self, Catalog, Overrides, ProblemFolder};
 use crate::session::Session;
 use crate::submission::{Found, Search, SearchOptions, SearchResult};
-use crate::{examples, files};
+use crate::{examples, files, text};
 
 /// Among more problems than this, a program that names none is not tried on them.
 const MOST_TO_TRY: usize = 20;
@@ -29,6 +33,8 @@ pub struct Matches {
     pub errors: Vec<Error>,
     pub left_out: Vec<LeftOut>,
     pub notes: Vec<String>,
+    pub people: Vec<Person>,
+    pub set: Vec<SetProblem>,
 }
 
 /// A program that will be graded, unless its problem cannot be guessed.
@@ -56,62 +62,48 @@ enum Match {
     Skipped(SkipReason),
     /// It names these problems, and cannot be for all of them.
     Ambiguous(Vec<String>),
-    /// `--problem` leaves it out.
+    /// `--problem` or `--set` leaves it out.
     ForOtherProblem,
 }
 
 pub fn match_paths(session: &Session, request: &PlanRequest, cancel: &Cancel) -> Result<Matches> {
     let (workspace, catalog) = (&session.workspace, session.catalog()?);
-    let follow_any_link = session.sandbox == SandboxMode::Off;
     let given = request.problem.map(|name| catalog.find(name)).transpose()?;
-    let SearchResult { found, errors, left_out } = search(
+    let set = request.class.set.iter().map(|name| catalog.find(name)).collect::<Result<_>>()?;
+    let places = class::open(session, &catalog, request, cancel)?;
+    let follow_any_link = session.sandbox == SandboxMode::Off;
+    let scope = Scope { given: given.as_ref(), examples: request.examples, follow_any_link };
+    let SearchResult { found, unreadable, person_dirs, left_out } =
+        search(workspace, &catalog, &scope, &places, cancel)?;
+
+    let skip_unmatched = request.selection.skip_unmatched;
+    let mut matcher = Matcher {
         workspace,
-        &catalog,
-        &Scope { given: given.as_ref(), examples: request.examples, follow_any_link },
-        &request.paths,
-        cancel,
-    )?;
-    let (loader, beside) =
-        (Loader::new(workspace, request), Beside::new(workspace, request.examples));
-    let mut matcher = Matcher { workspace, catalog: &catalog, given, request, loader, beside };
-    let mut matches = Matches { errors, left_out, ..Matches::default() };
+        catalog: &catalog,
+        given,
+        set,
+        request,
+        loader: Loader::new(workspace, request),
+        beside: Beside::new(workspace, request.examples),
+        people: People::new(&person_dirs, &places, request.class.expected, skip_unmatched),
+        for_others: Vec::new(),
+        matches: Matches { left_out, ..Matches::default() },
+    };
+    for (path, error) in unreadable {
+        if let Some(dir) = places.classes.person_dir_of(&path.join("_")) {
+            let owner = places.classes.sender_in(&dir).key();
+            matcher.people.add_unreadable(&owner, &path, error.to_string());
+        }
+        matcher.matches.errors.push(error);
+    }
     // A checker that lies among the submissions is not one of them.
     let checker = request.overrides.compare.checker.as_ref();
-
-    let mut for_others = Vec::new();
-    let is_submission = |file: &Found| {
-        Some(&file.path) != checker && !(request.examples && is_in_test_folder(file))
-    };
-    for file in found.into_iter().filter(is_submission) {
-        let path = files::shown(&file.path);
-        match (matcher.match_file(&file)?, file.source) {
-            (Match::ForOtherProblem, _) => {
-                for_others.push(path);
-            }
-            (_, Err(reason)) if file.is_wrapped => matches.skipped.push(Skipped { path, reason }),
-            (Match::Ambiguous(names), _) => {
-                let error = Error::new(format!("{path} names both {}", names.join(" and ")));
-                matches.errors.push(error.help("rename it, or choose with --problem"));
-            }
-            (Match::Skipped(reason), _) | (Match::Graded(_), Err(reason)) => {
-                matches.skipped.push(Skipped { path, reason });
-            }
-            (Match::Graded(target), Ok(source)) => {
-                matches.candidates.push(Candidate { path, source, person: file.person, target });
-            }
+    for file in found {
+        if Some(&file.path) != checker && !(request.examples && is_in_test_folder(&file)) {
+            matcher.add(file)?;
         }
     }
-    let programs = count(for_others.len(), "program");
-    let reason = format!("--problem leaves out {programs} named for another:");
-    matches
-        .left_out
-        .extend(for_others.into_iter().map(|path| LeftOut { path, reason: reason.clone() }));
-    if matches.skipped.iter().any(|skipped| skipped.reason == SkipReason::NamesNoProblem) {
-        matches.errors.extend(catalog.settings_errors()?);
-    }
-    matches.notes.extend(matcher.beside.note());
-    matches.problems = matcher.loader.into_loaded();
-    Ok(matches)
+    matcher.finish()
 }
 
 /// What the flags say of a search.
@@ -122,12 +114,12 @@ pub struct Scope<'a> {
     pub follow_any_link: bool,
 }
 
-/// The programs under `paths`.
+/// The programs in `places`.
 pub fn search(
     workspace: &Workspace,
     catalog: &Catalog,
     scope: &Scope,
-    paths: &[PathBuf],
+    places: &Places,
     cancel: &Cancel,
 ) -> Result<SearchResult> {
     let &Scope { given, examples, follow_any_link } = scope;
@@ -139,13 +131,16 @@ pub fn search(
         Some(given) => std::slice::from_ref(given),
         None => catalog.own()?,
     };
-    let problems_in = |path: &Path| names_of(&catalog.named_in(path).unwrap_or_default());
+    let problems_in = |path: &Path| catalog.names_in(path);
     let packages = RefCell::new(HashMap::new());
     let folder_of_answer = |file: &Path| {
         if !problem::may_be_answer(file) {
             return None;
         }
-        let folder = given.cloned().or_else(|| catalog.named_in(file).ok()?.pop())?;
+        let folder = given.cloned().or_else(|| {
+            let named_as = places.classes.naming_path(file, |path| !problems_in(path).is_empty());
+            catalog.named_in(&named_as).ok()?.pop()
+        })?;
         let load = || {
             let package = Some(&folder).filter(|folder| folder.may_take_answers())?;
             problem::load(package, workspace, &Overrides::default()).ok()
@@ -164,29 +159,111 @@ pub fn search(
         given_problem: given.map(|folder| folder.dir.as_path()),
         libraries: catalog.libraries().iter().map(|it| it.library.root.clone()).collect(),
         follow_any_link,
+        classes: &places.classes,
+        starter: &places.starter,
     };
-    Search::new(workspace, options).run(paths, cancel)
+    Search::new(workspace, options).run(&places.paths, cancel)
 }
 
 struct Matcher<'a> {
     workspace: &'a Workspace,
     catalog: &'a Catalog<'a>,
     given: Option<ProblemFolder>,
+    /// Those of `--set`.
+    set: Vec<ProblemFolder>,
     request: &'a PlanRequest<'a>,
     loader: Loader<'a>,
     beside: Beside<'a>,
+    people: People,
+    /// The paths of what is left out for being another problem's.
+    for_others: Vec<String>,
+    matches: Matches,
 }
 
 impl Matcher<'_> {
+    fn add(&mut self, file: Found) -> Result<()> {
+        let path = files::shown(&file.path);
+        let found = self.match_file(&file)?;
+        let problem = match &found {
+            Match::Graded(Target::Named(it) | Target::OnlyProblem(it)) => {
+                Some(it.folder.name.clone())
+            }
+            _ => None,
+        };
+        let reason = match (found, &file.source) {
+            (Match::ForOtherProblem, _) => {
+                self.for_others.push(path);
+                return Ok(());
+            }
+            (Match::Graded(target), Ok(source)) => {
+                let person = self.people.hand_in(&file, problem.as_deref(), None);
+                let source = source.clone();
+                self.matches.candidates.push(Candidate { path, source, person, target });
+                return Ok(());
+            }
+            (_, Err(reason)) if file.is_wrapped => reason.clone(),
+            (Match::Ambiguous(names), _) => {
+                let error = Error::new(format!("{path} names both {}", names.join(" and ")));
+                self.matches.errors.push(error.help("rename it, or choose with --problem"));
+                self.people.hand_in(&file, None, Some(&SkipReason::NamesSeveral(names)));
+                return Ok(());
+            }
+            (Match::Skipped(reason), _) => reason,
+            (Match::Graded(_), Err(reason)) => reason.clone(),
+        };
+        self.people.hand_in(&file, problem.as_deref(), Some(&reason));
+        self.matches.skipped.push(Skipped { path, reason });
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Matches> {
+        let has_people = !self.people.is_empty() || self.request.class.expected.is_class();
+        let set = if has_people { self.problems_set()? } else { Vec::new() };
+        let mut matches = self.matches;
+        let flag = if self.given.is_some() { "--problem" } else { "--set" };
+        let programs = count(self.for_others.len(), "program");
+        let reason = format!("{flag} leaves out {programs} named for another:");
+        let left_out = |path| LeftOut { path, reason: reason.clone() };
+        matches.left_out.extend(self.for_others.into_iter().map(left_out));
+        if matches.skipped.iter().any(|skipped| skipped.reason == SkipReason::NamesNoProblem) {
+            matches.errors.extend(self.catalog.settings_errors()?);
+        }
+        matches.notes.extend(self.beside.note());
+        let (problems, people) = (self.loader.into_loaded(), self.people.finish());
+        Ok(Matches { problems, people, set, ..matches })
+    }
+
+    /// Those that the flags name, or else the workspace's; and any other that someone handed in.
+    fn problems_set(&mut self) -> Result<Vec<SetProblem>> {
+        let expected = match &self.given {
+            Some(given) => std::slice::from_ref(given),
+            None if self.set.is_empty() && self.people.want_every_problem() => {
+                self.catalog.own()?
+            }
+            None => &self.set,
+        };
+        for folder in expected {
+            self.loader.load(folder);
+        }
+        let mut set: Vec<_> = self.loader.loaded().map(set_problem).collect();
+        set.sort_by(|a, b| text::natural_order(&a.name, &b.name));
+        set.dedup_by(|a, b| a.name == b.name);
+        Ok(set)
+    }
+
     fn match_file(&mut self, file: &Found) -> Result<Match> {
         if let Some(given) = &self.given {
-            if !file.on_command_line && self.names_only_others(&file.path, given)? {
+            if !file.on_command_line && self.names_only_others(&file.named_as, given)? {
                 return Ok(Match::ForOtherProblem);
             }
             return Ok(Match::Graded(Target::Named(self.loader.load(given))));
         }
-        match &self.catalog.named_in(&file.path)?[..] {
+        let is_set = |folder: &ProblemFolder| self.set.iter().any(|set| set.dir == folder.dir);
+        match &self.catalog.named_in(&file.named_as)?[..] {
             [] => self.match_unnamed(file),
+            named if !self.set.is_empty() && !named.iter().any(is_set) => {
+                Ok(Match::ForOtherProblem)
+            }
             [folder] => Ok(self.match_named(folder)),
             several => Ok(Match::Ambiguous(names_of(several))),
         }
@@ -225,7 +302,7 @@ impl Matcher<'_> {
         }
         // Beside a library's thousands, the workspace's problem is not the only one.
         let is_alone = self.catalog.libraries().is_empty() && self.catalog.own()?.len() == 1;
-        Ok(match &self.catalog.possible_for(&file.path)?[..] {
+        Ok(match &self.catalog.possible_for(&file.named_as)?[..] {
             [only] if is_alone && !self.request.overrides.loose.are_complete() => {
                 Match::Graded(Target::OnlyProblem(self.loader.load(only)))
             }

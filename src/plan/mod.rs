@@ -4,9 +4,11 @@
 
 mod assign;
 mod beside;
+mod class;
 mod guess;
 mod matching;
 mod notes;
+mod people;
 mod problems;
 mod select;
 mod shard;
@@ -21,10 +23,12 @@ use crate::files;
 use crate::grade::{Build, Grader, Job, Reuse, Stop};
 use crate::model::units::count;
 use crate::model::{
-    Cancel, Event, LeftOut, Problem, Protection, Shard, ShardStamp, Skipped, Submission, Summary,
+    Cancel, Event, LeftOut, Person, Problem, Protection, SetProblem, Shard, ShardStamp, Skipped,
+    Submission, Summary,
 };
 use crate::problem::{self, CaseFilter, Overrides};
 use crate::session::Session;
+pub use class::{ClassRequest, Expected, Places};
 use matching::Matches;
 pub use matching::{Scope, search};
 use problems::LoadedProblem;
@@ -55,6 +59,7 @@ pub struct PlanRequest<'a> {
     pub locates_crashes: bool,
     pub again: CommandLine,
     pub selection: Selection<'a>,
+    pub class: ClassRequest<'a>,
 }
 
 /// The command that repeats one job, less the job's path.
@@ -83,6 +88,8 @@ pub struct Plan<'s> {
     pub jobs: Vec<Job>,
     pub skipped: Vec<Skipped>,
     left_out: Vec<LeftOut>,
+    people: Vec<Person>,
+    set: Vec<SetProblem>,
     /// Faults that belong to no one job.
     pub errors: Vec<Error>,
     pub shard: Option<ShardStamp>,
@@ -102,7 +109,7 @@ pub fn plan<'s>(
     cancel: &Cancel,
     emit: &mut dyn FnMut(Event),
 ) -> Result<Plan<'s>> {
-    let Matches { candidates, problems, skipped, errors, left_out, notes } =
+    let Matches { candidates, problems, skipped, errors, left_out, notes, people, set } =
         matching::match_paths(session, request, cancel)?;
     for note in notes::on_left_out(&left_out) {
         emit(Event::Note(note));
@@ -110,7 +117,8 @@ pub fn plan<'s>(
     notes.into_iter().map(Event::ConsoleNote).for_each(&mut *emit);
     let folders = problems.iter().map(|problem| &problem.folder);
     let grader = session.grader(folders, &request.paths, emit)?;
-    let mut plan = Plan { grader, jobs: Vec::new(), skipped, left_out, errors, shard: None };
+    let mut plan =
+        Plan { grader, jobs: Vec::new(), skipped, left_out, people, set, errors, shard: None };
 
     let assignments = assign::assign(&mut plan, candidates, request, cancel, emit);
     if assignments.is_empty() {
@@ -191,6 +199,8 @@ impl Plan<'_> {
         summary.sandbox = Some(self.grader.isolation.clone());
         summary.skipped.clone_from(&self.skipped);
         summary.left_out.clone_from(&self.left_out);
+        summary.people.clone_from(&self.people);
+        summary.problems.clone_from(&self.set);
         summary.errors = self.errors.iter().map(Error::to_string).collect();
         summary.shard.clone_from(&self.shard);
     }

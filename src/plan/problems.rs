@@ -123,6 +123,10 @@ impl<'a> Loader<'a> {
         }))
     }
 
+    pub fn loaded(&self) -> impl Iterator<Item = &LoadedProblem> {
+        self.by_key.values().map(|loaded| &**loaded)
+    }
+
     pub fn into_loaded(self) -> Vec<Rc<LoadedProblem>> {
         self.by_key.into_values().collect()
     }

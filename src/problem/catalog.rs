@@ -55,7 +55,16 @@ impl<'a> Catalog<'a> {
         self.look_up(path, Doubt::Counts)
     }
 
-    /// The same, less what could as well be a part of a person's name.
+    /// Their names. What is wrong with a library is for `named_in` to say.
+    pub fn names_in(&self, path: &Path) -> Vec<String> {
+        self.named_in(path).unwrap_or_default().into_iter().map(|folder| folder.name).collect()
+    }
+
+    pub fn has_own_called(&self, name: &str) -> bool {
+        self.own_called(name).is_ok_and(|folders| !folders.is_empty())
+    }
+
+    /// As `named_in`, less what could as well be a part of a person's name.
     pub fn surely_named_in(&self, path: &Path) -> Result<Vec<ProblemFolder>> {
         self.look_up(path, Doubt::DoesNotCount)
     }

@@ -49,6 +49,7 @@ use library::guard;
 pub use loose::LooseFiles;
 pub use naming::answers_beside;
 pub use native::is_named_for_role;
+pub use people::is_word_of_problems;
 pub use search::search;
 pub use sites::site_of_url;
 

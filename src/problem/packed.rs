@@ -16,16 +16,10 @@ const INNER_FOLDERS: [&str; 2] = ["cases", "data"];
 /// The problem's folder. `name` is what that is called if the zip does not say.
 pub fn unpacked(zip: &Path, name: &str) -> Result<PathBuf> {
     let (cache, key) = (Cache::locate()?, Key::new().bytes(name).file(zip)?);
-    let entry = match cache.folder(KIND, &key) {
-        Some(entry) => entry,
-        None => {
-            let draft = cache.draft()?;
-            let dir = draft.path().join(name);
-            files::create_dir(&dir)?;
-            files::unpack(zip, &dir, LIMITS)?;
-            cache.publish(KIND, &key, draft)?
-        }
-    };
+    let entry = cache.folder_or_fill(KIND, &key, |draft| {
+        files::create_dir(&draft.join(name))?;
+        files::unpack(zip, &draft.join(name), LIMITS).map(drop)
+    })?;
     let mut dir = entry.dir.join(name);
     while let Some(inner) = wrapped_in(&dir)? {
         dir = inner;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::sites;
 use super::words::is_among;
 
 /// Words that stand beside the name of a problem, and not of a person.
@@ -52,6 +53,10 @@ pub fn meaning(words: &[String], hit: Range<usize>, is_person: bool) -> Meaning 
     } else {
         Meaning::Either
     }
+}
+
+pub fn is_word_of_problems(word: &str) -> bool {
+    is_among(OF_PROBLEMS, word) || sites::is_known(word)
 }
 
 fn could_be_name(word: &str) -> bool {

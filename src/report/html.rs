@@ -7,6 +7,7 @@ use std::io::{self, BufWriter, Write};
 use serde::Serialize;
 
 use super::json;
+use super::marks::Marks;
 use crate::model::Report;
 use overview::Overview;
 
@@ -17,12 +18,16 @@ const SCRIPT: &str = concat!(
     include_str!("html/widgets.js"),
     include_str!("html/cases.js"),
     include_str!("html/views.js"),
+    include_str!("html/filters.js"),
     include_str!("html/table.js"),
+    include_str!("html/history.js"),
+    include_str!("html/print.js"),
     include_str!("html/page.js"),
 );
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let overview = Overview::of(report);
+    let marks = Marks::of(report);
+    let overview = Overview::of(report, &marks);
     // No text can hold the digest of itself, so nothing that was submitted can know this nonce.
     let mut digest = BufWriter::new(blake3::Hasher::new());
     write_data(report, &overview, &mut digest)?;

@@ -1,39 +1,73 @@
 //! The JSON report, which `judge report` can also read back.
 
-use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::io::{self, BufReader, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::ser::{Formatter, Serializer};
 
+use super::marks::{Marks, State};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::model::{Report, Status, SubmissionResult, Summary};
+use crate::model::{HandIn, Person, Report, SkipReason, Status, SubmissionResult, Summary};
 
 pub const VERSION: u32 = 1;
 
-#[derive(Serialize, Deserialize)]
-struct Saved<'a> {
+#[derive(Serialize)]
+struct Written<'a> {
     version: u32,
     passed: bool,
     #[serde(flatten)]
-    summary: Cow<'a, Summary>,
-    submissions: Cow<'a, [SubmissionResult]>,
+    summary: &'a Summary,
+    people: Vec<MarkedPerson<'a>>,
+    submissions: &'a [SubmissionResult],
+}
+
+#[derive(Deserialize)]
+struct Saved {
+    version: u32,
+    passed: bool,
+    #[serde(flatten)]
+    summary: Summary,
+    submissions: Vec<SubmissionResult>,
+}
+
+/// The marks are for scripts. They are worked out anew when a report is read.
+#[derive(Serialize)]
+struct MarkedPerson<'a> {
+    #[serde(flatten)]
+    person: &'a Person,
+    marks: Vec<Mark<'a>>,
+    total: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct Mark<'a> {
+    problem: &'a str,
+    state: State,
+    mark: Option<f64>,
 }
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let (summary, submissions) =
-        (Cow::Borrowed(&report.summary), Cow::Borrowed(&report.submissions[..]));
-    write_value(
-        &Saved {
-            version: VERSION,
-            passed: report.status() == Status::Passed,
-            summary,
-            submissions,
-        },
-        out,
-    )
+    let marks = Marks::of(report);
+    let people = marks.rows.iter().map(|row| {
+        let cells = marks.problems.iter().zip(&row.cells);
+        let marks = cells.map(|(it, cell)| Mark {
+            problem: &it.name,
+            state: cell.state(),
+            mark: cell.mark(),
+        });
+        MarkedPerson { person: row.person, marks: marks.collect(), total: row.total() }
+    });
+    let written = Written {
+        version: VERSION,
+        passed: report.status() == Status::Passed,
+        summary: &report.summary,
+        people: people.collect(),
+        submissions: &report.submissions,
+    };
+    write_value(&written, out)
 }
 
 /// JSON often lands in a terminal or a CI log, so what could act there is escaped too.
@@ -89,8 +123,7 @@ pub fn read(path: &Path) -> Result<Report> {
     if saved.version != VERSION {
         return Err(newer(saved.version));
     }
-    let mut report =
-        Report { submissions: saved.submissions.into_owned(), summary: saved.summary.into_owned() };
+    let mut report = Report { submissions: saved.submissions, summary: saved.summary };
     // `passed` is the field that every report has, so the others must agree with it.
     report.summary.skip_unmatched |= saved.passed;
     if !saved.passed && report.status() == Status::Passed {
@@ -99,7 +132,30 @@ pub fn read(path: &Path) -> Result<Report> {
             .errors
             .push(format!("{name} says that its run did not pass, and holds no failure"));
     }
+    if report.summary.people.is_empty() {
+        report.summary.people = people_in_paths(&report);
+    }
     Ok(report)
+}
+
+/// A report without `people` shows them only in its results and in its paths under submissions/.
+fn people_in_paths(report: &Report) -> Vec<Person> {
+    let mut people = BTreeMap::new();
+    for name in report.submissions.iter().filter_map(|result| result.person.as_deref()) {
+        people.entry(name).or_insert_with(|| Person::in_folder(name));
+    }
+    for skipped in &report.summary.skipped {
+        let mut below = skipped.path.split('/').skip_while(|name| *name != "submissions").skip(1);
+        let (Some(name), Some(_)) = (below.next(), below.next()) else { continue };
+        let is_forgiven =
+            report.summary.skip_unmatched && skipped.reason == SkipReason::NamesNoProblem;
+        if !(is_forgiven && people.contains_key(name)) {
+            let (path, reason) = (skipped.path.clone(), Some(skipped.reason.to_string()));
+            let person = people.entry(name).or_insert_with(|| Person::in_folder(name));
+            person.hand_ins.push(HandIn { path, problem: None, reason });
+        }
+    }
+    people.into_values().collect()
 }
 
 #[cfg(test)]
@@ -176,7 +232,11 @@ mod tests {
         };
         Report {
             submissions: vec![submission],
-            summary: Summary { complete: true, ..Summary::default() },
+            summary: Summary {
+                complete: true,
+                people: vec![Person::in_folder(text)],
+                ..Summary::default()
+            },
         }
     }
 

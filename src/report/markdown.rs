@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use super::detail::safe_lines;
 use super::explanation::explanation;
-use super::standings::{Cell, Standings, total_points};
+use super::marks::{Cell, Marks, Row, show_mark};
+use super::standings::remarks;
 use super::subtasks;
 use crate::model::units::{KIB, count, show_millis, show_size};
 use crate::model::{Report, Score, Status, SubmissionResult};
@@ -44,23 +45,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     });
     write_part(out, unfinished.into_iter().chain(errors).chain(skipped).chain(notes))?;
 
-    let mut standings = Standings::default();
-    results.iter().for_each(|result| standings.add(result));
-    let (problems, rows) = (standings.problems(), standings.rows());
-    let cell = |cell: &Option<&Cell>| cell.map_or("-".to_owned(), Cell::text);
-    let people = rows.iter().map(|(person, cells)| {
-        let points = standings.has_points.then(|| total_points(cells));
-        row([code(person)].into_iter().chain(cells.iter().map(cell)).chain(points))
-    });
-    write_table(
-        out,
-        ["Person".to_owned()]
-            .into_iter()
-            .chain(problems.iter().map(|problem| code(problem)))
-            .chain(standings.has_points.then(|| "Points".to_owned()))
-            .collect(),
-        people,
-    )?;
+    write_people(&Marks::of(report), out)?;
 
     let headings = ["Verdict", "Problem", "Submission", "Cases", "Time", "Memory"];
     let has_scores = results.iter().any(|result| result.score.is_some());
@@ -70,6 +55,22 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         failed.iter().chain(&passed).map(|result| submission_row(result, has_scores)),
     )?;
     write_part(out, failed.iter().map(|result| failure(result)))
+}
+
+fn write_people(marks: &Marks, out: &mut dyn Write) -> io::Result<()> {
+    let has_remarks = marks.rows.iter().any(|it| !remarks(marks, it).is_empty());
+    let mut headings = vec!["Person".to_owned()];
+    headings.extend(marks.problems.iter().map(|problem| code(&problem.name)));
+    headings.extend(marks.has_points.then(|| "Points".to_owned()));
+    headings.extend(has_remarks.then(|| "Remark".to_owned()));
+    let line = |person: &Row| {
+        let mut cells = vec![code(&person.person.name)];
+        cells.extend(person.cells.iter().map(Cell::text));
+        cells.extend(marks.has_points.then(|| show_mark(person.total())));
+        cells.extend(has_remarks.then(|| remarks(marks, person)));
+        row(cells.into_iter())
+    };
+    write_table(out, headings, marks.rows.iter().filter(|_| marks.is_class()).map(line))
 }
 
 fn write_table(

@@ -1,12 +1,12 @@
 //! Joins saved reports into the report of one run. A lost job must never look like a pass.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::json;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::model::{Report, ShardStamp, Summary};
+use crate::model::{Person, Report, ShardStamp, Summary};
 
 /// Whatever is wrong becomes one of the report's errors, and what can be shown still is.
 pub fn merge(paths: &[PathBuf]) -> Report {
@@ -16,7 +16,7 @@ pub fn merge(paths: &[PathBuf]) -> Report {
     let mut shards = Shards::default();
     for path in paths {
         let name = files::shown(path);
-        let part = match json::read(path).and_then(|part| shards.admit(&name, part)) {
+        let mut part = match json::read(path).and_then(|part| shards.admit(&name, part)) {
             Ok(part) => part,
             Err(error) => {
                 summary.errors.push(error.to_string());
@@ -32,6 +32,8 @@ pub fn merge(paths: &[PathBuf]) -> Report {
         if !part.summary.complete {
             summary.errors.push(unfinished(&name, &part.summary).to_string());
         }
+        // Two of one name, in two of the reports, stay two.
+        part.rename_people(Person::key);
         // Results with no place in a sharded run go last, in the order given.
         let positions = part.summary.shard.iter().flat_map(|stamp| stamp.positions.iter().copied());
         placed.extend(positions.chain(std::iter::repeat(usize::MAX)).zip(part.submissions));
@@ -72,6 +74,19 @@ fn absorb(summary: &mut Summary, part: Summary) {
     for (all, mut own) in [(&mut summary.errors, part.errors), (&mut summary.notes, part.notes)] {
         own.retain(|text| !all.contains(text));
         all.extend(own);
+    }
+    summary.with_marks |= part.with_marks;
+    for problem in part.problems {
+        if summary.problems.iter().all(|known| known.name != problem.name) {
+            summary.problems.push(problem);
+        }
+    }
+    let known: HashMap<_, _> = summary.people.iter().map(|it| it.name.clone()).zip(0..).collect();
+    for person in part.people {
+        match known.get(&person.name) {
+            Some(&position) => summary.people[position].absorb(person),
+            None => summary.people.push(person),
+        }
     }
     // The merged run was only as well protected as its weakest part.
     summary.sandbox = summary

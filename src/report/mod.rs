@@ -1,13 +1,17 @@
 //! How results look: one file for each format. Knows nothing of processes.
 
+mod advice;
 pub mod check;
 mod csv;
 mod detail;
 pub mod doctor;
 pub mod explain;
 mod explanation;
+pub mod feedback;
 pub mod findings;
 pub mod github;
+pub mod gradebook;
+pub mod gradescope;
 mod html;
 mod json;
 mod junit;
@@ -15,6 +19,7 @@ pub mod libraries;
 mod line_diff;
 pub mod list;
 mod markdown;
+pub mod marks;
 mod merge;
 mod standings;
 pub mod statement;
@@ -88,7 +93,7 @@ pub fn void(paths: &[PathBuf]) -> Result<()> {
     outcome
 }
 
-fn discard(path: &Path) -> Result<()> {
+pub fn discard(path: &Path) -> Result<()> {
     files::remove(path).or_else(|error| std::fs::File::create(path).map(drop).map_err(|_| error))
 }
 

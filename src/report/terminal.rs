@@ -6,13 +6,13 @@ use std::io::{self, Write};
 use colored::Colorize;
 
 use super::detail::{Style, case_lines, commands, next_command, safe_lines};
-use super::standings::Standings;
-use super::subtasks;
+use super::marks::Marks;
+use super::{standings, subtasks};
 use crate::error::Error;
 use crate::model::units::{KIB, count, show_millis, show_points, show_size};
 use crate::model::{
-    CaseResult, Event, LeftOut, PlannedJob, Score, SkipReason, Skipped, Status, SubmissionResult,
-    Summary, Verdict,
+    CaseResult, Event, LeftOut, PlannedJob, Report, Score, SkipReason, Skipped, Status,
+    SubmissionResult, Summary, Verdict,
 };
 use crate::text::{MOST_NAMED, pad, printable, width};
 
@@ -33,7 +33,6 @@ pub struct Terminal {
     shared: usize,
     problem_width: usize,
     path_width: usize,
-    standings: Standings,
     graded: usize,
     passed: usize,
     reused: usize,
@@ -64,7 +63,6 @@ impl Terminal {
             shared: 0,
             problem_width: 0,
             path_width: 0,
-            standings: Standings::default(),
             graded: 0,
             passed: 0,
             reused: 0,
@@ -89,9 +87,9 @@ impl Terminal {
             | Event::ConsoleNote(_)
             | Event::Warning(_)
             | Event::Preparing { .. }
-            | Event::Progress(_) => Ok(()),
+            | Event::Progress(_)
+            | Event::Finished(_) => Ok(()),
             Event::Graded(result) => self.submission(result, out, errors),
-            Event::Finished(summary) => self.summary(summary, out, errors),
         }
     }
 
@@ -113,7 +111,6 @@ impl Terminal {
         errors: &mut dyn Write,
     ) -> io::Result<()> {
         let passed = result.status() == Status::Passed;
-        self.standings.add(result);
         self.graded += 1;
         self.passed += usize::from(passed);
         self.reused += usize::from(result.reused);
@@ -203,17 +200,23 @@ impl Terminal {
         Ok(())
     }
 
-    fn summary(
+    /// It follows the last event. `notes` stand below the table.
+    pub fn summary(
         &mut self,
-        summary: &Summary,
+        report: &Report,
+        notes: &[String],
         out: &mut dyn Write,
         errors: &mut dyn Write,
     ) -> io::Result<()> {
+        let (summary, marks) = (&report.summary, Marks::of(report));
         if !self.spaced && self.verbosity > Verbosity::Quiet {
             writeln!(out)?;
         }
-        if self.verbosity > Verbosity::Quiet {
-            self.standings.write(out)?;
+        if self.verbosity > Verbosity::Quiet && marks.is_class() {
+            standings::write(&marks, out)?;
+        }
+        for note in standings::notes_on_roster(&marks).iter().chain(notes) {
+            write_message(out, "note:".cyan(), note)?;
         }
         // The notes have named them all, unless they are many.
         if self.verbosity == Verbosity::Verbose && summary.left_out.len() > MOST_NAMED {

@@ -7,7 +7,7 @@ use crate::config::{ProblemSettings, Workspace};
 use crate::error::{Error, Result};
 use crate::examples::{self, Examples, Readmes};
 use crate::model::{Cancel, Source};
-use crate::submission::{Search, SearchOptions};
+use crate::submission::{Classes, Search, SearchOptions, Starter};
 use crate::{files, problem};
 
 /// A problem to import, or why one cannot be.
@@ -109,6 +109,8 @@ fn programs_in(paths: &[PathBuf], workspace: &Workspace, cancel: &Cancel) -> Res
         given_problem: None,
         libraries: Vec::new(),
         follow_any_link: false,
+        classes: &Classes::of(workspace),
+        starter: &Starter::default(),
     };
     let found = Search::new(workspace, options).run(paths, cancel)?.found;
     Ok(found.into_iter().filter_map(|file| file.source.ok()).collect())

@@ -38,6 +38,7 @@ impl Search<'_> {
     fn answers_in(&self, dir: PathBuf) -> Found {
         Found {
             person: self.person_of(&dir.join("_")),
+            named_as: self.naming_path(&dir.join("_")),
             source: Ok(Source::Answers(dir.clone())),
             path: dir,
             on_command_line: false,

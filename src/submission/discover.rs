@@ -3,14 +3,15 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use unicode_normalization::UnicodeNormalization;
 use walkdir::{DirEntry, WalkDir};
 
+use super::classes::{ClassKind, Classes};
 use super::hand_ins::Other;
 use super::kind::{Kind, executable_kind, kind_of, reads_as_program};
 use super::outline::SourceIndex;
 use super::parts::{Claimed, Parts};
 use super::reach::{Claim, ClosedFolders, Reach, TopFolder};
+use super::starter::Starter;
 use super::{links, missing, own_data};
 use crate::config::{Language, Workspace};
 use crate::error::{Error, Result};
@@ -20,11 +21,14 @@ use crate::{files, text};
 /// A file that is, or may be meant as, a program of its own.
 pub struct Found {
     pub path: PathBuf,
+    /// The path that says which problem it is for.
+    pub named_as: PathBuf,
     pub source: Result<Source, SkipReason>,
     /// Whether it was given by its own path, and not just found in a folder.
     pub on_command_line: bool,
     /// Whether it is work in a form that cannot be graded, whatever problem it is for.
     pub is_wrapped: bool,
+    /// What `Sender::key` gives for its owner.
     pub person: Option<String>,
     /// Its other files, which are not graded by themselves if this one is.
     pub(super) not_submissions: Vec<PathBuf>,
@@ -34,7 +38,9 @@ pub struct Found {
 pub struct SearchResult {
     pub found: Vec<Found>,
     /// Folders that could not be read.
-    pub errors: Vec<Error>,
+    pub unreadable: Vec<(PathBuf, Error)>,
+    /// Those with no program too.
+    pub person_dirs: Vec<PathBuf>,
     /// What does not fail the run, and is still named.
     pub left_out: Vec<LeftOut>,
 }
@@ -55,6 +61,8 @@ pub struct SearchOptions<'a> {
     pub libraries: Vec<PathBuf>,
     /// Whether a link may lead out of its owner's folder.
     pub follow_any_link: bool,
+    pub classes: &'a Classes,
+    pub starter: &'a Starter,
 }
 
 pub struct Search<'a> {
@@ -68,6 +76,8 @@ pub struct Search<'a> {
     pub(super) folder_of_answer: &'a dyn Fn(&Path) -> Option<PathBuf>,
     libraries: Vec<PathBuf>,
     follow_any_link: bool,
+    pub(super) classes: &'a Classes,
+    pub(super) starter: &'a Starter,
     closed: ClosedFolders,
     pub(super) index: SourceIndex,
     /// The files that are no programs, or not surely.
@@ -94,9 +104,11 @@ impl<'a> Search<'a> {
             folder_of_answer: options.folder_of_answer,
             libraries: options.libraries,
             follow_any_link: options.follow_any_link,
+            classes: options.classes,
+            starter: options.starter,
             closed: ClosedFolders {
                 problems: problem_dirs,
-                submissions: files::real(&workspace.submissions_dir()),
+                classes: options.classes.folders.iter().map(|it| files::real(&it.dir)).collect(),
             },
             index: SourceIndex::new(options.functions),
             others: Vec::new(),
@@ -119,6 +131,7 @@ impl<'a> Search<'a> {
                 Ok(_) => self.examine(path, None),
             }
         }
+        let starters = self.take_starters();
         self.take_answers();
         // Before parts are assigned, or a test would take the solution that it imports with it.
         let mut unit_tests = self.take_unit_tests();
@@ -126,15 +139,16 @@ impl<'a> Search<'a> {
         unit_tests.retain(|path| !parts.contains(path));
         self.take_parts(&parts);
 
+        self.leave_out("left out, being the starter's:", &starters);
         self.leave_out("left out as unit tests:", &unit_tests);
         self.leave_out_unused_code();
         self.sort_out_others(&parts);
-        self.note_people_without_programs(&parts);
+        self.list_people(&parts, &starters);
         Ok(self.result)
     }
 
     fn walk(&mut self, folder: &Path, cancel: &Cancel) -> Result<()> {
-        let submissions = self.workspace.submissions_dir();
+        self.person_dirs.extend(self.classes.is_person_dir(folder).then(|| folder.to_owned()));
         let by_name = |a: &DirEntry, b: &DirEntry| {
             text::natural_order(&a.file_name().to_string_lossy(), &b.file_name().to_string_lossy())
         };
@@ -142,7 +156,15 @@ impl<'a> Search<'a> {
         while let Some(entry) = entries.next() {
             cancel.check()?;
             match entry {
-                Err(error) => self.result.errors.push(files::walk_failed(error)),
+                Err(error) => {
+                    let path = error.path().unwrap_or(folder).to_owned();
+                    self.result.unreadable.push((path, files::walk_failed(error)));
+                }
+                Ok(entry) if self.classes.passed_over.contains(entry.path()) => {
+                    if entry.file_type().is_dir() {
+                        entries.skip_current_dir();
+                    }
+                }
                 Ok(entry) if !entry.file_type().is_dir() => {
                     let name = entry.file_name().to_string_lossy();
                     if !files::is_litter(&name) && !files::is_tool_file(&name) {
@@ -150,7 +172,7 @@ impl<'a> Search<'a> {
                     }
                 }
                 Ok(entry) if !self.enters(entry.path()) => entries.skip_current_dir(),
-                Ok(entry) if entry.path().parent() == Some(&submissions) => {
+                Ok(entry) if self.classes.is_person_dir(entry.path()) => {
                     self.person_dirs.push(entry.into_path());
                 }
                 Ok(_) => {}
@@ -179,6 +201,10 @@ impl<'a> Search<'a> {
     /// `searched` is the folder in which it was found, unless it was named itself.
     fn examine(&mut self, path: &Path, searched: Option<&Path>) {
         let on_command_line = searched.is_none();
+        if let Some(error) = self.classes.unopened.get(path) {
+            let hand_in = self.hand_in(path.to_owned(), SkipReason::Unreadable(error.clone()));
+            return self.result.found.push(hand_in);
+        }
         let Some(kind) = self.kind_of(path, searched) else { return };
         let mut not_submissions = Vec::new();
         let source = match kind {
@@ -210,20 +236,15 @@ impl<'a> Search<'a> {
             Kind::Unusable(reason) | Kind::Unknown(reason) => Err(reason),
             Kind::Data => Err(SkipReason::NotAProgram),
         };
-        let (path, person) = (path.to_owned(), self.person_of(path));
         self.result.found.push(Found {
-            path,
+            path: path.to_owned(),
+            named_as: self.naming_path(path),
             source,
             on_command_line,
             is_wrapped: false,
-            person,
+            person: self.person_of(path),
             not_submissions,
         });
-    }
-
-    pub(super) fn person_of(&self, file: &Path) -> Option<String> {
-        // Archives from Korean Windows have names in CP949, and macOS decomposes Hangul.
-        self.workspace.person_dir_of(file).map(|dir| files::decoded_name(&dir).nfc().collect())
     }
 
     /// `None` for what is no program.
@@ -271,9 +292,10 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn top_folder_of(&self, file: &Path) -> Option<TopFolder> {
-        let dir = self.workspace.person_dir_of(file)?;
+        let dir = self.classes.person_dir_of(file)?;
         // A file whose own name says nothing has the problem that the folder names.
-        let is_for_problem = !self.problems_of(&dir.join("_")).is_empty();
+        let is_for_problem = matches!(self.classes.around(file)?.kind, ClassKind::Submissions)
+            && !self.problems_of(&dir.join("_")).is_empty();
         Some(if is_for_problem { TopFolder::Problem(dir) } else { TopFolder::Person(dir) })
     }
 
@@ -317,11 +339,15 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn problems_of(&self, path: &Path) -> Vec<String> {
-        (self.problems_in)(path)
+        (self.problems_in)(&self.naming_path(path))
+    }
+
+    pub(super) fn naming_path(&self, path: &Path) -> PathBuf {
+        self.classes.naming_path(path, |path| !(self.problems_in)(path).is_empty())
     }
 
     fn leads_out(&self, path: &Path, searched: Option<&Path>) -> bool {
         !self.follow_any_link
-            && links::leads_out(path, searched, self.workspace, &self.closed.problems)
+            && links::leads_out(path, searched, self.classes, &self.closed.problems)
     }
 }

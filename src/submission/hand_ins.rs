@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::discover::{Found, Search};
-use super::download::{is_from_download, sender_of};
+use super::download::sender_of;
 use super::kind::{Kind, interpreter_of, kind_of, reads_as_program};
 use super::reach::{TopFolder, is_named_main};
 use crate::config::Languages;
@@ -54,7 +54,7 @@ impl Other {
         paths.find(is_written_by_hand).map(Self::InBuildFolder)
     }
 
-    fn path(&self) -> &PathBuf {
+    pub fn path(&self) -> &PathBuf {
         let (Self::Data(path) | Self::Unknown(path, _) | Self::InBuildFolder(path)) = self;
         path
     }
@@ -105,28 +105,22 @@ impl Search<'_> {
             match self.fate_of(other, &programs) {
                 Fate::Harmless => {}
                 Fate::Named(reason) => self.leave_out(reason, &[path]),
-                Fate::HandIn(reason) => self.result.found.push(Found {
-                    path,
-                    source: Err(reason),
-                    on_command_line: false,
-                    is_wrapped: true,
-                    person: None,
-                    not_submissions: Vec::new(),
-                }),
+                Fate::HandIn(reason) => self.result.found.push(self.hand_in(path, reason)),
             }
         }
     }
 
-    pub(super) fn note_people_without_programs(&mut self, parts: &HashSet<PathBuf>) {
-        let files = self.result.found.iter().map(|file| &file.path).chain(parts);
-        let heard_of: HashSet<_> =
-            files.filter_map(|path| self.workspace.person_dir_of(path)).collect();
-        let mut without = std::mem::take(&mut self.person_dirs);
-        // A person's folder may itself be a folder of answers.
-        without.retain(|dir| {
-            !heard_of.contains(dir) && self.result.found.iter().all(|it| it.path != *dir)
-        });
-        self.leave_out("no program was found in", &without);
+    /// Work in a form that cannot be graded.
+    pub(super) fn hand_in(&self, path: PathBuf, reason: SkipReason) -> Found {
+        Found {
+            named_as: self.naming_path(&path),
+            person: self.person_of(&path),
+            path,
+            source: Err(reason),
+            on_command_line: false,
+            is_wrapped: true,
+            not_submissions: Vec::new(),
+        }
     }
 
     fn programs(&self, parts: &HashSet<PathBuf>) -> Programs {
@@ -137,13 +131,13 @@ impl Search<'_> {
             if is_named_main(path) {
                 programs.projects.extend(path.parent().map(Path::to_owned));
             }
-            for person in self.workspace.person_dir_of(path).into_iter().chain(sender_of(path)) {
+            for person in self.classes.person_dir_of(path).into_iter().chain(self.sender_of(path)) {
                 programs.by_person.entry(person).or_default().insert(self.problems_of(path));
             }
         }
-        programs.projects.remove(&self.workspace.submissions_dir());
+        programs.projects.retain(|dir| self.classes.folders.iter().all(|class| class.dir != *dir));
         // A folder of headers that programs use is a library, and nobody's work.
-        for library in parts.iter().filter_map(|part| self.workspace.person_dir_of(part)) {
+        for library in parts.iter().filter_map(|part| self.classes.person_dir_of(part)) {
             programs.by_person.entry(library).or_default();
         }
         programs
@@ -151,8 +145,8 @@ impl Search<'_> {
 
     fn fate_of(&self, other: Other, programs: &Programs) -> Fate {
         let path = other.path();
-        let is_submitted = path.starts_with(self.workspace.submissions_dir());
-        let (person, is_all_they_have) = match (sender_of(path), self.top_folder_of(path)) {
+        let is_submitted = self.classes.around(path).is_some();
+        let (person, is_all_they_have) = match (self.sender_of(path), self.top_folder_of(path)) {
             (Some(person), _) | (None, Some(TopFolder::Person(person))) => {
                 let has_program = programs.by_person.contains_key(&person);
                 (Some(person), !has_program)
@@ -182,7 +176,7 @@ impl Search<'_> {
                 Some(_) => {
                     Fate::Named("left out, being an archive, a notebook or code in a text file:")
                 }
-                None if (is_submitted || is_from_download(path)) && is_missed() => {
+                None if (is_submitted || self.is_from_download(path)) && is_missed() => {
                     self.stand_in(path, person.is_some(), is_all_they_have, programs)
                 }
                 None => Fate::Harmless,
@@ -220,7 +214,7 @@ impl Search<'_> {
             (SkipReason::Compiled, is_all_they_have || is_alone)
         } else if is_a(DOCUMENTS) {
             (SkipReason::Document, is_all_they_have || is_named)
-        } else if is_a(PICTURES) && (is_named || is_from_download(path)) {
+        } else if is_a(PICTURES) && (is_named || self.is_from_download(path)) {
             (SkipReason::Document, is_all_they_have || (is_named && !is_project_folder(folder)))
         } else if languages.any(|language| language.is_header(path)) {
             (SkipReason::Header, is_for_unsolved || (is_all_they_have && !self.is_unmatched(path)))
@@ -234,6 +228,14 @@ impl Search<'_> {
         } else {
             Fate::Named("left out, being no program's source:")
         }
+    }
+
+    fn sender_of(&self, path: &Path) -> Option<PathBuf> {
+        sender_of(path).filter(|_| !self.classes.is_in_download(path))
+    }
+
+    fn is_from_download(&self, path: &Path) -> bool {
+        self.classes.is_in_download(path) || sender_of(path).is_some()
     }
 
     /// Whether the owner of `path` also has a program that it could be a copy or a product of.
@@ -255,7 +257,7 @@ impl Search<'_> {
         };
         let theirs = person.and_then(|dir| programs.by_person.get(dir));
         theirs.is_some_and(|all| all.iter().any(is_for_the_same))
-            || (!is_from_download(path)
+            || (!self.is_from_download(path)
                 && path.parent().is_some_and(|dir| programs.projects.contains(dir)))
     }
 }

@@ -96,9 +96,14 @@ impl Search<'_> {
         if self.is_plainly_main(path) {
             return None;
         }
-        let inside = self.workspace.relative(path);
+        let inside = self.workspace.relative(&self.naming_path(path));
         let steps = inside.ancestors().position(|folder| self.is_named_for_problem(folder))?;
-        path.ancestors().nth(steps)
+        // A download that is named for a problem holds a project of each person's.
+        let own = self.classes.person_dir_of(path).filter(|_| self.classes.is_in_download(path));
+        path.ancestors()
+            .take(steps + 1)
+            .take_while(|dir| own.iter().all(|it| dir.starts_with(it)))
+            .last()
     }
 
     /// It defines something, or only includes, and never mentions a `main` even wrongly.

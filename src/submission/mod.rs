@@ -1,6 +1,7 @@
 //! Finds the programs in files and folders as people keep them. Knows nothing of running.
 
 mod answers;
+mod classes;
 mod declarations;
 mod discover;
 mod download;
@@ -14,8 +15,10 @@ mod missing;
 mod outline;
 mod own_data;
 mod parts;
+mod people;
 mod project;
 mod reach;
+mod starter;
 mod syntax;
 mod unit_test;
 
@@ -24,10 +27,13 @@ use std::path::Path;
 use crate::error::Result;
 use crate::model::units::MIB;
 use crate::{files, text};
+pub use classes::{ClassFolder, ClassKind, Classes};
 pub use declarations::{Declaration, Declarations, SOLUTION_CLASS, is_same_name};
 pub use discover::{Found, Search, SearchOptions, SearchResult};
+pub use download::DownloadName;
 pub use jury::jury_source;
 pub use kind::{Shebang, interpreter_of};
+pub use starter::Starter;
 pub use syntax::{Strings, blank, identifiers};
 
 pub const LARGEST_SOURCE: u64 = 16 * MIB;

@@ -20,10 +20,9 @@ impl Project {
     }
 
     /// It never reaches out of a person's folder, or up to the workspace's root.
-    pub fn around(main: &Path, workspace: &Workspace) -> Self {
+    pub fn around(main: &Path, person_dir: Option<&Path>, workspace: &Workspace) -> Self {
         let dir = main.parent().unwrap_or(main);
-        let person_dir = workspace.person_dir_of(main);
-        let is_own = |folder: &Path| person_dir.as_ref().is_none_or(|own| folder.starts_with(own));
+        let is_own = |folder: &Path| person_dir.is_none_or(|own| folder.starts_with(own));
         let top = dir
             .ancestors()
             .take(PROJECT_DEPTH)

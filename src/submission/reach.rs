@@ -45,10 +45,17 @@ pub enum TopFolder {
     Problem(PathBuf),
 }
 
+impl TopFolder {
+    fn dir(&self) -> &Path {
+        let (Self::Person(dir) | Self::Problem(dir)) = self;
+        dir
+    }
+}
+
 /// The real paths of the folders that hold what is not a submission's own.
 pub struct ClosedFolders {
     pub problems: Vec<PathBuf>,
-    pub submissions: PathBuf,
+    pub classes: Vec<PathBuf>,
 }
 
 pub struct Reach<'a> {
@@ -84,7 +91,7 @@ impl<'a> Reach<'a> {
         let real_dir = files::real(dir);
         let project = match closed.problems.iter().find(|problem| main.starts_with(problem)) {
             Some(problem) if top_folder.is_none() => Project::in_folder(problem),
-            _ => Project::around(main, workspace),
+            _ => Project::around(main, top_folder.as_ref().map(TopFolder::dir), workspace),
         };
         let in_project = || project.folders().cloned().collect();
         let (owner, homes, has_spares) = match top_folder {
@@ -93,7 +100,9 @@ impl<'a> Reach<'a> {
                 (Owner::Unknown, in_project(), project.top != folder || is_named_main(main))
             }
             Some(TopFolder::Person(folder)) => (Owner::One, vec![folder], true),
-            None if real_dir == closed.submissions => (Owner::Several, vec![dir.to_owned()], false),
+            None if closed.classes.contains(&real_dir) => {
+                (Owner::Several, vec![dir.to_owned()], false)
+            }
             None => (Owner::Unknown, in_project(), false),
         };
         Self {
@@ -108,7 +117,7 @@ impl<'a> Reach<'a> {
                 Vec::new()
             },
             project,
-            closed: closed.problems.iter().chain([&closed.submissions]).collect(),
+            closed: closed.problems.iter().chain(&closed.classes).collect(),
             is_jury: false,
             languages: workspace.languages(),
             names_problem,

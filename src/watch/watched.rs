@@ -9,7 +9,7 @@ use super::Subject;
 use crate::config::{WORKSPACE_FILE, Workspace};
 use crate::error::Result;
 use crate::model::{Cancel, JuryProgram, Source, Stamp};
-use crate::plan::Scope;
+use crate::plan::{Places, Scope};
 use crate::problem::{Catalog, ProblemFolder};
 use crate::process::Scratch;
 use crate::submission::Found;
@@ -47,7 +47,7 @@ impl WatchedFiles {
             &workspace,
             &catalog,
             &Scope { given: given.as_ref(), examples: subject.examples, follow_any_link: false },
-            &submitted,
+            &Places::as_they_are(submitted.clone(), &workspace),
             &Cancel::default(),
         );
         let found = search.unwrap_or_default().found;

@@ -1,6 +1,8 @@
 //! The HTML report, used in a real browser.
 
-mod browser;
+pub mod browser;
+mod finding;
+mod paper;
 
 use serde_json::json;
 
@@ -15,6 +17,26 @@ const ROWS: &str = "#table tbody tr";
 fn report(workspace: &Workspace, command: &str, exit: i32) -> Browser {
     workspace.judge(&format!("{command} --report r.html")).exits(exit);
     Browser::open(&workspace.path("r.html"))
+}
+
+/// Has saved.json, in which 100 people pass 11 of 12 problems, and 20 files are not graded.
+fn large_class() -> Workspace {
+    let workspace = sum().submit("ann/sum.sh", SUM);
+    let mut saved = workspace.run().passes().json();
+    let copy = |(person, task): (u32, u32)| {
+        let mut copy = saved["submissions"][0].clone();
+        copy["person"] = format!("student-{person}").into();
+        copy["problem"] = format!("task{task:02}").into();
+        copy["path"] = format!("submissions/student-{person}/task{task:02}.sh").into();
+        copy
+    };
+    let pairs = (0..100).flat_map(|person| (1..=12).map(move |task| (person, task)));
+    saved["submissions"] =
+        pairs.filter(|(person, task)| person % 12 + 1 != *task).map(copy).collect();
+    let lost = |file| json!({ "path": format!("lost-{file}.zip"), "reason": "it is an archive" });
+    saved["skipped"] = (1..=20).map(lost).collect();
+    (saved["people"], saved["problems"], saved["passed"]) = (json!([]), json!([]), false.into());
+    workspace.file("saved.json", saved.to_string())
 }
 
 #[test]

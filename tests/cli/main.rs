@@ -5,6 +5,7 @@ mod support;
 mod advice;
 mod bundled;
 mod checkers;
+mod class;
 mod contest_libraries;
 mod crashes;
 mod examples;

@@ -12,7 +12,7 @@ const PACKAGE: [(&str, &str); 3] =
     [("problem.yaml", ""), ("data/secret/1.in", "1 2\n"), ("data/secret/1.ans", "3\n")];
 
 /// A text that starts with `-> ` makes a link.
-fn zip_of(prefix: &str, entries: &[(&str, &str)]) -> Vec<u8> {
+pub fn zip_of(prefix: &str, entries: &[(&str, &str)]) -> Vec<u8> {
     let (mut zip, options) =
         (ZipWriter::new(Cursor::new(Vec::new())), SimpleFileOptions::default());
     for (name, text) in entries {
@@ -27,6 +27,15 @@ fn zip_of(prefix: &str, entries: &[(&str, &str)]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
+pub fn zip_of_bytes(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in entries {
+        zip.start_file(name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
 fn with_zip(bytes: Vec<u8>) -> Workspace {
     folder().own_cache().file("sum.zip", bytes).file("mine", SUM)
 }
@@ -36,7 +45,7 @@ fn package_with(more: &[(&str, &str)]) -> Workspace {
 }
 
 /// A zip of `count` files, each of which claims to have `size` bytes.
-fn claiming(size: u32, count: usize) -> Vec<u8> {
+pub fn claiming(size: u32, count: usize) -> Vec<u8> {
     let names: Vec<_> = (0..count).map(|number| number.to_string()).collect();
     let text = "0".repeat(5000);
     let mut bytes =

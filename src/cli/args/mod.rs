@@ -1,5 +1,6 @@
 //! The command line.
 
+mod class;
 mod shared;
 mod strengthen;
 mod stress;
@@ -12,6 +13,7 @@ use crate::error::Result;
 use crate::grade::{Reuse, Stop};
 use crate::model::Shard;
 use crate::problem::save;
+pub use class::ClassArgs;
 use shared::for_clap;
 pub use shared::{JudgingArgs, LibraryArgs, LimitArgs, MachineArgs};
 pub use strengthen::StrengthenArgs;
@@ -63,7 +65,8 @@ Examples:
   judge run ~/leetcode --examples
   judge run main.cpp --problem test/ --tolerance 1e-6
   judge run ~/algorithms --library https://github.com/testcase-ac/testcase-ac --skip-unmatched
-  judge run --sandbox require --report results.xml")]
+  judge run --sandbox require --report results.xml
+  judge run download.zip --roster grades.csv --gradebook marks.csv --feedback feedback/")]
     Run(RunArgs),
     /// Run a solution on an input of your own, beside the reference if there is one
     #[command(after_help = "\
@@ -211,7 +214,7 @@ pub struct ImportArgs {
 
 #[derive(Args)]
 pub struct RunArgs {
-    /// Source files, executables or folders [default: the workspace's submissions]
+    /// Source files, executables, folders or zips [default: the workspace's submissions]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -232,7 +235,7 @@ pub struct RunArgs {
     #[arg(long)]
     pub reuse: bool,
     /// Grade share K of N, counted from 1; `judge report` merges the shares
-    #[arg(long, value_name = "K/N")]
+    #[arg(long, value_name = "K/N", conflicts_with_all = ["gradebook", "feedback", "gradescope"])]
     pub shard: Option<Shard>,
     /// Only list programs that match no problem, and keep them out of the exit code
     #[arg(long)]
@@ -241,6 +244,18 @@ pub struct RunArgs {
     pub machine: MachineArgs,
     #[command(flatten)]
     pub output: OutputArgs,
+    /// The problems that count, with commas between [default: all of the workspace's]
+    #[arg(
+        long,
+        value_name = "PROBLEMS",
+        value_delimiter = ',',
+        conflicts_with = "problem",
+        help_heading = "A class"
+    )]
+    pub set: Vec<String>,
+    /// What everyone was given, and is nobody's work: its folder, or a file's name; repeatable
+    #[arg(long, value_name = "DIR_OR_GLOB", help_heading = "A class")]
+    pub starter: Vec<String>,
 }
 
 #[derive(Args)]
@@ -316,6 +331,8 @@ pub struct OutputArgs {
     /// Write a report: .json, .xml (JUnit), .html, .csv or .md; repeatable
     #[arg(long, value_name = "FILE")]
     pub report: Vec<PathBuf>,
+    #[command(flatten)]
+    pub class: ClassArgs,
 }
 
 impl Command {

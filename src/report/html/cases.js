@@ -3,21 +3,30 @@
 /** From this share of a limit on, a bar warns. */
 const CLOSE_TO_LIMIT = 0.75;
 
+const drawer = /** @type {HTMLDialogElement} */ (byId("drawer"));
+
 /**
  * @param {string} title
- * @param {Submission[]} submissions The one that counts comes first.
+ * @param {Slot} slot
  * @param {string} [wanted] The case to open instead of the smallest failure.
  */
-function openDrawer(title, submissions, wanted) {
-  const drawer = /** @type {HTMLDialogElement} */ (byId("drawer"));
+function openDrawer(title, { attempts, ungraded }, wanted) {
+  const reasons = ungraded.map(({ path, reason }) => make("li", "", path && `${path}: `, reason));
   fill(byId("drawer-title"), [title]);
-  fill(
-    byId("drawer-body"),
-    submissions.map((it, index) =>
+  fill(byId("drawer-body"), [
+    reasons.length > 0 &&
+      make(
+        "section",
+        "alert warning",
+        make("h2", "", "Not graded, so the mark is empty"),
+        make("ul", "", ...reasons),
+      ),
+    ...attempts.map((it, index) =>
       fold("submission", submissionHead(it), index === 0, () => submissionBody(it, wanted)),
     ),
-  );
+  ]);
   drawer.showModal();
+  drawer.dispatchEvent(new Event("open"));
   drawer.scrollTop = 0;
   drawer.querySelector(".case[open]")?.scrollIntoView({ block: "nearest" });
 }
@@ -82,7 +91,9 @@ function submissionBody(submission, wanted) {
   );
   const sections = /** @type {const} */ (["Failed", "Passed", "Skipped"]).flatMap((name) => {
     const some = groups.get(name);
-    return some ? [make("h3", "", `${name}: ${count(some.length, "case")}`), list(some)] : [];
+    if (!some) return [];
+    const why = name === "Skipped" && `, ${submission.why_skipped}`;
+    return [make("h3", "", `${name}: ${count(some.length, "case")}`, why), list(some)];
   });
   const isUnscored = submission.verdict === "JE" && !submission.featured;
   const fault = isUnscored && block("Message", result.message);

@@ -9,6 +9,9 @@
  * @property {Summary} summary
  * @property {string[]} unprotected
  * @property {boolean} is_class
+ * @property {boolean} has_points
+ * @property {string[]} roster_notes
+ * @property {Person[]} people
  * @property {Problem[]} problems
  * @property {Submission[]} submissions
  *
@@ -21,7 +24,23 @@
  * @property {{index: number, count: number}} [shard]
  * @property {number} elapsed_ms
  *
- * @typedef {{name: string, attempted: number, solved: number, hardest: HardCase[]}} Problem
+ * @typedef {object} Person
+ * @property {string} name
+ * @property {boolean} late
+ * @property {boolean} is_off_roster
+ * @property {?number} total
+ * @property {{state: State, attempts: number[], ungraded: Ungraded[]}[]} cells
+ *
+ * @typedef {"passed" | "failed" | "not_graded" | "not_handed_in"} State
+ * @typedef {{path: ?string, reason: string}} Ungraded
+ *
+ * @typedef {object} Problem
+ * @property {string} name
+ * @property {number} attempted
+ * @property {number} solved
+ * @property {HardCase[]} hardest
+ * @property {number} tied
+ *
  * @typedef {{name: string, hidden: boolean, failed: number[]}} HardCase
  *
  * @typedef {object} Submission
@@ -31,7 +50,6 @@
  * @property {string} problem
  * @property {Verdict} verdict
  * @property {boolean} solved
- * @property {boolean} counts
  * @property {?string} score
  * @property {?number} points
  * @property {number} passed
@@ -42,6 +60,7 @@
  * @property {?string} remark
  * @property {?string} fault
  * @property {?string} featured
+ * @property {?string} why_skipped
  */
 
 /**

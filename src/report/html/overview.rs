@@ -1,12 +1,13 @@
 //! What the page shows before anything is opened. data.js has the same types.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
-use crate::model::{Report, Score, Status, SubmissionResult, Summary, Verdict};
-use crate::report::standings::merit;
+use crate::model::{Report, Score, SetProblem, Status, SubmissionResult, Summary, Verdict};
+use crate::report::marks::{Marks, Row, State, Ungraded};
+use crate::report::standings::notes_on_roster;
 use crate::text::natural_order;
 
 const HARDEST_SHOWN: usize = 5;
@@ -20,8 +21,29 @@ pub struct Overview<'a> {
     unprotected: Vec<&'static str>,
     /// Whether there are enough people for a table of them.
     is_class: bool,
+    has_points: bool,
+    roster_notes: Vec<String>,
+    people: Vec<PersonRow<'a>>,
     problems: Vec<ProblemRow<'a>>,
     submissions: Vec<SubmissionRow<'a>>,
+}
+
+#[derive(Serialize)]
+struct PersonRow<'a> {
+    name: &'a str,
+    late: bool,
+    is_off_roster: bool,
+    total: Option<f64>,
+    /// One for each problem.
+    cells: Vec<MarkCell<'a>>,
+}
+
+#[derive(Serialize)]
+struct MarkCell<'a> {
+    state: State,
+    /// The ids of submissions, with the one that counts first.
+    attempts: &'a [usize],
+    ungraded: &'a [Ungraded<'a>],
 }
 
 #[derive(Serialize)]
@@ -32,8 +54,6 @@ struct SubmissionRow<'a> {
     problem: &'a str,
     verdict: Verdict,
     solved: bool,
-    /// Whether it is the one that stands for its person.
-    counts: bool,
     /// Such as "25/100 points".
     score: Option<String>,
     points: Option<f64>,
@@ -48,6 +68,7 @@ struct SubmissionRow<'a> {
     fault: Option<String>,
     /// The case to open first.
     featured: Option<&'a str>,
+    why_skipped: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -56,6 +77,8 @@ struct ProblemRow<'a> {
     attempted: usize,
     solved: usize,
     hardest: Vec<HardCase<'a>>,
+    /// How many more cases fail as many as the last of `hardest`.
+    tied: usize,
 }
 
 #[derive(Serialize)]
@@ -67,51 +90,53 @@ struct HardCase<'a> {
 }
 
 impl<'a> Overview<'a> {
-    pub fn of(report: &'a Report) -> Self {
-        let results = &report.submissions[..];
-        let people: HashSet<_> =
-            results.iter().filter_map(|result| result.person.as_deref()).collect();
-        let is_class = people.len() > 1;
-        let counted = if is_class { best_of_each(results) } else { (0..results.len()).collect() };
-
-        let mut by_problem: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-        for &id in &counted {
+    pub fn of(report: &'a Report, marks: &'a Marks) -> Self {
+        let (results, is_class) = (&report.submissions[..], marks.is_class());
+        let cells = marks.rows.iter().flat_map(|row| &row.cells).filter(|_| is_class);
+        let outdone: HashSet<_> = cells.flat_map(|cell| cell.attempts.iter().skip(1)).collect();
+        let mut by_problem: HashMap<&str, Vec<usize>> = HashMap::new();
+        for id in (0..results.len()).filter(|id| !outdone.contains(id)) {
             by_problem.entry(&results[id].problem).or_default().push(id);
         }
-        let mut problems: Vec<_> =
-            by_problem.into_iter().map(|(name, ids)| ProblemRow::of(name, &ids, results)).collect();
-        problems.sort_by(|a, b| natural_order(a.name, b.name));
-
-        let submission =
-            |(id, result)| SubmissionRow::of(id, result, counted.binary_search(&id).is_ok());
+        let problem = |problem: &'a SetProblem| {
+            let ids = by_problem.remove(&*problem.name).unwrap_or_default();
+            ProblemRow::of(&problem.name, &ids, results)
+        };
+        let submission = |(id, result)| SubmissionRow::of(id, result);
         let missing = report.summary.sandbox.iter().flat_map(|sandbox| &sandbox.missing);
         Self {
             status: report.status() as u8,
             summary: &report.summary,
             unprotected: missing.map(|protection| protection.prevents()).collect(),
             is_class,
-            problems,
+            has_points: marks.has_points,
+            roster_notes: notes_on_roster(marks),
+            people: marks.rows.iter().map(|row| PersonRow::of(row, marks)).collect(),
+            problems: marks.problems.iter().map(problem).collect(),
             submissions: results.iter().enumerate().map(submission).collect(),
         }
     }
 }
 
-/// The id of each person's best submission to each problem, in order.
-fn best_of_each(results: &[SubmissionResult]) -> Vec<usize> {
-    let mut best = HashMap::new();
-    for (id, result) in results.iter().enumerate() {
-        let leader = best.entry((&result.person, &result.problem)).or_insert(id);
-        if merit(result) > merit(&results[*leader]) {
-            *leader = id;
+impl<'a> PersonRow<'a> {
+    fn of(row: &'a Row, marks: &Marks) -> Self {
+        let cells = row.cells.iter().map(|cell| MarkCell {
+            state: cell.state(),
+            attempts: &cell.attempts,
+            ungraded: &cell.ungraded,
+        });
+        Self {
+            name: &row.person.name,
+            late: row.person.late,
+            is_off_roster: marks.is_off_roster(row.person),
+            total: row.total(),
+            cells: cells.collect(),
         }
     }
-    let mut ids: Vec<_> = best.into_values().collect();
-    ids.sort_unstable();
-    ids
 }
 
 impl<'a> SubmissionRow<'a> {
-    fn of(id: usize, result: &'a SubmissionResult, counts: bool) -> Self {
+    fn of(id: usize, result: &'a SubmissionResult) -> Self {
         let fault = (result.status() == Status::Broken).then(|| match result.judge_error() {
             Some(case) => case.message_text(),
             None => result.message.clone().unwrap_or_default(),
@@ -123,7 +148,6 @@ impl<'a> SubmissionRow<'a> {
             problem: &result.problem,
             verdict: result.verdict,
             solved: result.status() == Status::Passed,
-            counts,
             score: result.score.as_ref().map(Score::in_words),
             points: result.score.as_ref().and_then(|score| score.points),
             passed: result.cases_passed(),
@@ -134,6 +158,7 @@ impl<'a> SubmissionRow<'a> {
             remark: result.remark(),
             fault,
             featured: result.featured_failure().map(|case| &*case.name),
+            why_skipped: result.why_skipped(),
         }
     }
 }
@@ -151,8 +176,10 @@ impl<'a> ProblemRow<'a> {
         let mut hardest: Vec<_> = cases.into_values().collect();
         hardest.sort_by(|a, b| natural_order(a.name, b.name));
         hardest.sort_by_key(|case| Reverse(case.failed.len()));
-        hardest.truncate(HARDEST_SHOWN);
+        let rest = hardest.split_off(HARDEST_SHOWN.min(hardest.len()));
+        let fewest = hardest.last().map(|case| case.failed.len());
+        let tied = rest.iter().filter(|case| Some(case.failed.len()) == fewest).count();
         let solved = ids.iter().filter(|&&id| results[id].status() == Status::Passed).count();
-        Self { name, attempted: ids.len(), solved, hardest }
+        Self { name, attempted: ids.len(), solved, hardest, tied }
     }
 }

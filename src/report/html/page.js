@@ -14,10 +14,15 @@ function drawHeader() {
   fill(byId("status"), [status]).className = `badge ${["AC", "WA", "JE"][run.status]}`;
   fill(byId("score"), [score]);
 
-  const people = new Set(submissions.flatMap((it) => it.person ?? []));
+  const absent = run.people.filter((it) =>
+    it.cells.every(({ state }) => state === "not_handed_in"),
+  );
+  const late = run.people.filter((it) => it.late);
   const reused = submissions.filter((it) => it.reused).length;
   const facts = [
-    run.is_class && count(people.size, "person", "people"),
+    run.is_class && count(run.people.length, "person", "people"),
+    run.is_class && absent.length > 0 && `${absent.length} handed in nothing`,
+    late.length > 0 && `${late.length} late`,
     count(run.problems.length, "problem"),
     reused > 0 && `${reused} reused`,
     summary.shard && `shard ${summary.shard.index}/${summary.shard.count} only`,
@@ -46,14 +51,15 @@ function drawAlerts() {
       make("ul", ""),
       items.map((item) => make("li", "", item)),
     );
-    return items.length > 0 && make("section", `alert ${classes}`, make("h2", "", title), list);
+    const section = make("section", `alert ${classes}`, make("h2", "", title), list);
+    return items.length > 0 && section;
   };
   const broken = run.submissions.filter((it) => it.fault !== null);
   const faults = [...groupBy(broken, (it) => it.fault)].map(([fault, [first, ...rest]]) => {
     const others = rest.length > 0 ? ` and ${rest.length} more` : "";
     return `${first.path}${others}: ${fault}`;
   });
-  fill(byId("alerts"), [
+  const alerts = [
     alert("error", "The run did not finish", complete ? [] : ["Some results are missing below."]),
     alert("error", count(errors.length, "error"), errors),
     alert("error", `The judge failed on ${count(broken.length, "submission")}`, faults),
@@ -62,17 +68,32 @@ function drawAlerts() {
       `${count(skipped.length, "program was", "programs were")} not graded`,
       skipped.map(({ path, reason }) => `${path}: ${reason}`),
     ),
+    alert("warning", "The roster and the work differ", run.roster_notes),
     alert("warning", count(notes.length, "note"), notes),
     alert(
       "warning",
       "The sandbox was off or incomplete",
       run.unprotected.length > 0 ? [`A submission could ${run.unprotected.join("; ")}.`] : [],
     ),
-  ]);
+  ].filter((it) => it !== false);
+  if (alerts.length === 0) return;
+
+  // On a phone they are folded into one line, so that the first screen has rows.
+  const titles = alerts.map((it) => it.querySelector("h2")?.textContent).join(" · ");
+  const tone = alerts.some((it) => it.classList.contains("error")) ? "error" : "warning";
+  const toggle = button(
+    `unfold ${tone}`,
+    () => {
+      toggle.ariaExpanded = String(toggle.ariaExpanded !== "true");
+    },
+    titles,
+  );
+  toggle.ariaExpanded = String(run.submissions.length === 0);
+  fill(byId("alerts"), [toggle, ...alerts]);
 }
 
-/** @param {ResultsTable} table */
-function drawHardest(table) {
+/** @param {Filters} filters */
+function drawHardest(filters) {
   fill(byId("hardest-title"), [`Cases that fail most ${run.is_class ? "people" : "submissions"}`]);
   /**
    * @param {Problem} problem
@@ -80,7 +101,7 @@ function drawHardest(table) {
    */
   const line = (problem, hard) => {
     const choose = () => {
-      table.showFailing(problem, hard);
+      filters.set({ ...NO_FILTERS, failing: { problem: problem.name, ...hard } });
       byId("failing").focus();
     };
     const element = button(
@@ -104,43 +125,47 @@ function drawHardest(table) {
         make("small", "muted", `${problem.solved} of ${problem.attempted} solved`),
       ),
       ...problem.hardest.map((hard) => line(problem, hard)),
-      problem.hardest.length === 0 && make("p", "muted", "No case was failed."),
+      problem.tied > 0 &&
+        make(
+          "p",
+          "muted tied",
+          `${count(problem.tied, "more case ties", "more cases tie")} with the last; these come first by name.`,
+        ),
+      problem.hardest.length === 0 &&
+        make("p", "muted", problem.attempted > 0 ? "No case was failed." : "Nothing was graded."),
     ),
   );
   fill(byId("problems"), cards);
   byId("hardest").hidden = run.submissions.length < 2;
 }
 
-/**
- * @param {ResultsTable} table
- * @param {View[]} views
- */
-function drawToolbar(table, views) {
-  for (const { name } of run.problems) table.problem.add(new Option(visible(name), name));
-  for (const [verdict] of byVerdict) {
-    table.verdict.add(new Option(`${verdict}: ${VERDICTS[verdict]}`, verdict));
+/** @param {ResultsTable} table */
+function drawToolbar(table) {
+  const { filters, views } = table;
+  for (const { name } of run.problems) filters.problem.add(new Option(visible(name), name));
+  for (const [state, words] of run.is_class ? Object.entries(ABSENCES) : []) {
+    filters.verdict.add(new Option(words, state));
   }
-  const buttons = views.map((view) => button("plain", () => choose(view), view.title));
-  /** @param {View} view */
-  const choose = (view) => {
-    buttons.forEach((it, at) => it.setAttribute("aria-pressed", String(views[at] === view)));
-    table.show(view);
-  };
+  for (const [verdict] of byVerdict) {
+    filters.verdict.add(new Option(`${verdict}: ${VERDICTS[verdict]}`, verdict));
+  }
+  const buttons = views.map((view) => button("plain", () => table.show(view), view.title));
+  table.addEventListener("draw", () => {
+    buttons.forEach((it, at) => (it.ariaPressed = String(views[at] === table.view)));
+  });
   fill(byId("views"), buttons).hidden = views.length < 2;
-  choose(views[0]);
 }
 
-/** @param {ResultsTable} table */
-function listen(table) {
-  const drawer = /** @type {HTMLDialogElement} */ (byId("drawer"));
+/** @param {Filters} filters */
+function listen({ search }) {
   byId("close").addEventListener("click", () => drawer.close());
   drawer.addEventListener("mousedown", (event) => {
     if (event.clientX < drawer.getBoundingClientRect().left) drawer.close();
   });
   document.addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.target === table.search || drawer.open) return;
+    if (event.key !== "/" || event.target === search || drawer.open) return;
     event.preventDefault();
-    table.search.focus();
+    search.focus();
   });
 }
 
@@ -160,12 +185,16 @@ function offerThemes() {
 
 {
   const views = run.is_class ? [peopleView(), submissionsView()] : [submissionsView()];
-  const table = new ResultsTable(views[0]);
+  const filters = new Filters();
+  const table = new ResultsTable(views, filters);
   drawHeader();
   drawAlerts();
-  drawHardest(table);
-  drawToolbar(table, views);
-  listen(table);
+  drawHardest(filters);
+  drawToolbar(table);
+  table.draw();
+  listen(filters);
+  followHistory(table);
+  preparePrinting(table);
   offerThemes();
-  byId("results").hidden = run.submissions.length === 0;
+  byId("results").hidden = table.view.rows.length === 0;
 }

@@ -1,38 +1,36 @@
-// The table: filters, sorting, and moving about with the keyboard.
+// The table: sorting, and moving about with the keyboard.
 
 /** Rows are drawn this many at a time as they are scrolled to, so that a large class stays quick. */
 const BATCH = 80;
 
 const naturalOrder = new Intl.Collator(undefined, { numeric: true }).compare;
 
-class ResultsTable {
+class ResultsTable extends EventTarget {
   element = /** @type {HTMLTableElement} */ (byId("table"));
-  search = /** @type {HTMLInputElement} */ (byId("search"));
-  problem = /** @type {HTMLSelectElement} */ (byId("problem"));
-  verdict = /** @type {HTMLSelectElement} */ (byId("verdict"));
-  /** @type {{name: string, failed: Set<number>} | undefined} */
-  failing;
   isReversed = false;
-  /** @type {(() => HTMLElement)[]} The rows that match and are not drawn yet. */
+  /** @type {Row[]} The rows that match and are not drawn yet. */
   waiting = [];
 
-  /** @param {View} view */
-  constructor(view) {
-    this.view = view;
-    this.sortedBy = view.columns[0];
-    for (const control of [this.search, this.problem, this.verdict]) {
-      control.addEventListener("input", () => this.draw());
-    }
-    byId("failing").addEventListener("click", () => {
-      this.showFailing();
-      this.search.focus();
+  /**
+   * @param {View[]} views
+   * @param {Filters} filters
+   */
+  constructor(views, filters) {
+    super();
+    this.views = views;
+    this.view = views[0];
+    this.filters = filters;
+    this.sortedBy = this.view.columns[0];
+    filters.addEventListener("change", () => {
+      // Only people can have handed in nothing.
+      if (filters.verdict.value === "not_handed_in" && this.view !== views[0]) this.show(views[0]);
+      else this.draw();
     });
     const scroller = byId("scroller");
     scroller.addEventListener("scroll", () => {
       if (scroller.scrollTop + 2 * scroller.clientHeight > scroller.scrollHeight)
         this.drawMore(BATCH);
     });
-    addEventListener("beforeprint", () => this.drawMore(Infinity));
     this.element.addEventListener("keydown", (event) => this.move(event));
     this.element.addEventListener("focusin", ({ target }) => {
       if (target instanceof HTMLButtonElement) this.setTabStop(target);
@@ -47,18 +45,6 @@ class ResultsTable {
     this.draw();
   }
 
-  /**
-   * Keeps only those who fail a case, or with no arguments everyone again.
-   * @param {Problem} [problem]
-   * @param {HardCase} [hard]
-   */
-  showFailing(problem, hard) {
-    this.failing = hard && { name: hard.name, failed: new Set(hard.failed) };
-    fill(byId("failing"), [`Failing ${problem?.name}: ${hard?.name} ✕`]).hidden = !hard;
-    this.search.value = this.problem.value = this.verdict.value = "";
-    this.draw();
-  }
-
   /** @param {Column} column */
   sortBy(column) {
     this.isReversed = column === this.sortedBy && !this.isReversed;
@@ -67,24 +53,11 @@ class ResultsTable {
     this.element.querySelector("[aria-sort]")?.querySelector("button")?.focus();
   }
 
-  matchingRows() {
-    /** @param {string} text */
-    const plain = (text) => text.normalize("NFC").toLowerCase();
-    const words = plain(this.search.value).split(/\s+/);
-    const [problem, verdict] = [this.problem.value, this.verdict.value];
-    /** @param {Submission} it */
-    const matches = (it) =>
-      (!problem || it.problem === problem) &&
-      (!verdict || (verdict === "failed" ? !it.solved : it.verdict === verdict)) &&
-      (this.failing?.failed.has(it.id) ?? true) &&
-      words.every((word) => plain(`${it.path} ${it.problem}`).includes(word));
-    return this.view.rows.filter((row) => this.view.shown(row).some(matches));
-  }
-
-  /** @param {Row[]} rows */
-  sorted(rows) {
+  /** Those that the filters keep, in order. */
+  rows() {
     const sign = this.isReversed ? -1 : 1;
-    return rows
+    return this.filters
+      .apply(this.view.rows)
       .map((row) => ({ row, key: this.sortedBy.key(row) }))
       .sort(({ key: a }, { key: b }) => {
         if (typeof a === "number" && typeof b === "number") return sign * (b - a);
@@ -93,42 +66,45 @@ class ResultsTable {
       .map(({ row }) => row);
   }
 
-  draw() {
-    const { view } = this;
-    const problem = this.problem.value;
-    const columns = view.columns.filter((it) => !problem || (it.problem ?? problem) === problem);
-    if (!columns.includes(this.sortedBy)) this.sortedBy = columns[0];
-    const rows = this.sorted(this.matchingRows());
+  columns() {
+    const problem = this.filters.problem.value;
+    return this.view.columns.filter((it) => !problem || (it.problem ?? problem) === problem);
+  }
 
-    /** @type {Open} */
-    const open = (title, submissions) => {
-      const wanted = this.failing?.failed.has(submissions[0].id) ? this.failing.name : undefined;
-      openDrawer(title, submissions, wanted);
-    };
-    /** @param {Row} row */
-    const line = (row) =>
-      make(
-        "tr",
-        "",
-        ...columns.map((it, at) => make(at ? "td" : "th", it.classes, it.cell(row, open))),
-      );
+  draw() {
+    const columns = this.columns();
+    if (!columns.includes(this.sortedBy)) this.sortedBy = columns[0];
+    const rows = this.rows();
     fill(this.element, [
       make("thead", "", make("tr", "", ...columns.map((column) => this.heading(column)))),
       make("tbody", ""),
     ]);
     this.element.querySelectorAll("button").forEach((it, at) => (it.tabIndex = at ? -1 : 0));
-    this.waiting = rows.map((row) => () => line(row));
+    byId("empty").hidden = rows.length > 0;
+    fill(byId("shown"), [this.view.tally(rows)]);
+    this.waiting = rows;
     this.drawMore(BATCH);
     byId("scroller").scrollTop = 0;
-
-    byId("empty").hidden = rows.length > 0;
-    const part = rows.length < view.rows.length ? `${rows.length} of ` : "";
-    fill(byId("shown"), [part, count(view.rows.length, ...view.noun)]);
+    this.dispatchEvent(new Event("draw"));
   }
 
   /** @param {number} rows */
   drawMore(rows) {
-    for (const line of this.waiting.splice(0, rows)) this.element.tBodies[0].append(line());
+    const columns = this.columns();
+    for (const row of this.waiting.splice(0, rows)) {
+      this.element.tBodies[0].append(this.line(row, columns));
+    }
+  }
+
+  /**
+   * @param {Row} row
+   * @param {Column[]} columns
+   */
+  line(row, columns) {
+    /** @type {Open} */
+    const open = (title, slot) => openDrawer(title, slot, this.filters.caseFailedIn(slot));
+    const cells = columns.map((it, at) => make(at ? "td" : "th", it.classes, it.cell(row, open)));
+    return make("tr", "", ...cells);
   }
 
   /** @param {Column} column */

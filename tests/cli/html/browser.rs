@@ -25,6 +25,13 @@ pub struct Browser {
     _profile: TempDir,
 }
 
+pub struct Printout {
+    /// The text of each, with single spaces.
+    pub pages: Vec<String>,
+    /// Of the first page, from 0 for black to 1.
+    pub brightness: f64,
+}
+
 impl Browser {
     pub fn open(page: &Path) -> Self {
         let profile = tempfile::tempdir().unwrap();
@@ -49,12 +56,59 @@ impl Browser {
         for domain in ["Runtime", "Log", "Network"] {
             it.call(&format!("{domain}.enable"), json!({}));
         }
-        it.call("Page.navigate", json!({ "url": format!("file://{}", page.display()) }));
-        it.wait_for("location.protocol === 'file:' && document.readyState === 'complete'");
+        it.visit(page);
         it
     }
 
+    pub fn visit(&mut self, page: &Path) {
+        self.call("Page.navigate", json!({ "url": format!("file://{}", page.display()) }));
+        self.wait_until_at(page);
+    }
+
+    /// Goes back a step, which must lead to `page`.
+    pub fn back_to(&mut self, page: &Path) {
+        let history = self.call("Page.getNavigationHistory", json!({}));
+        let before = &history["entries"][history["currentIndex"].as_u64().unwrap() as usize - 1];
+        self.call("Page.navigateToHistoryEntry", json!({ "entryId": before["id"] }));
+        self.wait_until_at(page);
+    }
+
+    fn wait_until_at(&mut self, page: &Path) {
+        let there = format!(
+            "decodeURI(location.pathname) === {page:?} && document.readyState === 'complete'"
+        );
+        // A call fails while one page gives way to the next.
+        eventually(&there, || {
+            let reply = self.send("Runtime.evaluate", json!({ "expression": there }));
+            reply["result"]["result"]["value"] == true
+        });
+    }
+
+    /// On A4, with backgrounds. Needs Poppler's tools.
+    pub fn print(&mut self) -> Printout {
+        let paper = json!({ "paperWidth": 8.27, "paperHeight": 11.69, "printBackground": true });
+        let (pdf, dir) = (self.call("Page.printToPDF", paper), tempfile::tempdir().unwrap());
+        std::fs::write(dir.path().join("pdf"), pdf["data"].as_str().unwrap()).unwrap();
+        let through = |tool: &str| {
+            let mut shell = Command::new("sh");
+            let output = shell.args(["-c", &format!("base64 -d <pdf | {tool}")]).current_dir(&dir);
+            output.output().unwrap().stdout
+        };
+        let text = String::from_utf8(through("pdftotext -layout - -")).unwrap();
+        let spaced = |page: &str| Vec::from_iter(page.split_whitespace()).join(" ") + " ";
+        let dots = through("pdftoppm -gray -r 20 -singlefile -");
+        let brightness =
+            dots.iter().map(|&dot| f64::from(dot) / 255.0).sum::<f64>() / dots.len() as f64;
+        Printout { pages: text.split_terminator('\x0c').map(spaced).collect(), brightness }
+    }
+
     pub fn call(&mut self, method: &str, params: Value) -> Value {
+        let mut reply = self.send(method, params);
+        assert!(reply["error"].is_null(), "{method}: {reply}");
+        reply["result"].take()
+    }
+
+    fn send(&mut self, method: &str, params: Value) -> Value {
         self.calls += 1;
         let mut request = json!({ "id": self.calls, "method": method, "params": params });
         if let Some(session) = &self.session {
@@ -66,7 +120,7 @@ impl Browser {
             let mut bytes = Vec::new();
             self.replies.read_until(0, &mut bytes).unwrap();
             assert_eq!(bytes.pop(), Some(0), "Chromium ended during {method}");
-            let mut reply: Value = serde_json::from_slice(&bytes).unwrap();
+            let reply: Value = serde_json::from_slice(&bytes).unwrap();
             match reply["method"].as_str() {
                 Some("Network.requestWillBeSent") => {
                     self.requests.push(reply["params"]["request"]["url"].to_string())
@@ -74,10 +128,7 @@ impl Browser {
                 Some("Runtime.exceptionThrown" | "Log.entryAdded") => {
                     self.errors.push(reply["params"].to_string())
                 }
-                _ if reply["id"] == self.calls => {
-                    assert!(reply["error"].is_null(), "{method}: {reply}");
-                    return reply["result"].take();
-                }
+                _ if reply["id"] == self.calls => return reply,
                 _ => {}
             }
         }

@@ -1,0 +1,87 @@
+//! The people who are expected: a list of names, or what a learning system exports.
+
+mod columns;
+mod forms;
+mod join;
+mod names;
+mod table;
+
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::files;
+use crate::model::System;
+use table::Table;
+
+pub struct Roster {
+    pub path: PathBuf,
+    pub form: Form,
+    pub headings: Vec<String>,
+    pub entries: Vec<Entry>,
+    /// On the rows that name nobody.
+    pub notes: Vec<String>,
+}
+
+/// Numbers are positions of columns.
+pub enum Form {
+    Plain,
+    Canvas {
+        /// Those that follow the name and say who someone is, under the headings that Canvas wants.
+        identity: Vec<(&'static str, Option<usize>)>,
+        /// The cells of the row "Points Possible".
+        points: Vec<String>,
+    },
+    /// An assignment's grading worksheet.
+    MoodleWorksheet {
+        name: Option<usize>,
+        grade: usize,
+        /// `None` if it is graded on a scale of words.
+        maximum: Option<f64>,
+    },
+    /// An export of a course's grades.
+    MoodleGrades {
+        identity: Vec<usize>,
+    },
+}
+
+#[derive(Default)]
+pub struct Entry {
+    pub name: String,
+    pub id: Option<String>,
+    /// User names, addresses and numbers, after which a folder may be called too.
+    pub logins: Vec<String>,
+    pub has_submitted: bool,
+    pub late: bool,
+    pub cells: Vec<String>,
+}
+
+impl Roster {
+    pub fn read(path: &Path) -> Result<Self> {
+        let roster =
+            forms::read(path, Table::read(path)?).map_err(|it| it.at(files::shown(path)))?;
+        if roster.entries.is_empty() {
+            return Err(Error::new(format!("the roster {} names nobody", files::shown(path)))
+                .help("write one name on each line, or export the gradebook as CSV"));
+        }
+        Ok(roster)
+    }
+
+    /// The system whose downloads have the same ids.
+    pub fn system(&self) -> Option<System> {
+        match self.form {
+            Form::Canvas { .. } => Some(System::Canvas),
+            Form::MoodleWorksheet { .. } => Some(System::Moodle),
+            Form::Plain | Form::MoodleGrades { .. } => None,
+        }
+    }
+}
+
+/// With a decimal point or a decimal comma.
+pub fn number_in(cell: &str) -> Option<f64> {
+    let (whole, fraction) = match cell.trim().rsplit_once(['.', ',']) {
+        Some((whole, fraction)) if fraction.len() < 3 => (whole, fraction),
+        _ => (cell.trim(), ""),
+    };
+    let whole = whole.replace(['.', ',', ' ', '\u{a0}'], "");
+    format!("{whole}.{fraction}").parse().ok()
+}
