@@ -66,8 +66,8 @@ impl<'a> ClassFiles<'a> {
         notes
     }
 
-    /// One that cannot be written does not stop the others. Each gives a note, or an error.
-    pub fn write(&self, report: &Report) -> Vec<Result<Option<String>>> {
+    /// One that cannot be written does not stop the others. Each gives notes, or an error.
+    pub fn write(&self, report: &Report) -> Vec<Result<Vec<String>>> {
         let ClassArgs { gradebook, feedback, gradescope, assignment, .. } = self.args;
         if !self.args.wants_marks() {
             return Vec::new();
@@ -82,17 +82,20 @@ impl<'a> ClassFiles<'a> {
         if let Some(path) = gradebook.as_ref().filter(has_marks) {
             let book = Gradebook::of(&marks, self.roster.as_ref(), assignment.as_deref());
             let write = |book: Gradebook| {
-                files::replace_with(path, |file| book.write(file)).map(|()| book.note)
+                files::replace_with(path, |file| book.write(file)).map(|()| book.notes)
             };
             outcomes.push(book.and_then(write));
         }
         if let Some(dir) = feedback.as_ref().filter(has_marks) {
-            outcomes.push(feedback::write(&marks, dir).map(|earlier| note_on_earlier(&earlier)));
+            outcomes.push(
+                feedback::write(&marks, dir)
+                    .map(|earlier| Vec::from_iter(note_on_earlier(&earlier))),
+            );
         }
         if let Some(path) = gradescope {
             let results = Results::of(report, &marks);
             let written = results.and_then(|it| files::replace_with(path, |file| it.write(file)));
-            outcomes.push(written.map(|()| None));
+            outcomes.push(written.map(|()| Vec::new()));
         }
         outcomes
     }

@@ -63,7 +63,9 @@ impl<'a> Output<'a> {
         });
         for outcome in self.class.write(&self.report) {
             match outcome {
-                Ok(note) => note.into_iter().for_each(|note| self.console.tell(&Event::Note(note))),
+                Ok(notes) => {
+                    notes.into_iter().for_each(|note| self.console.tell(&Event::Note(note)))
+                }
                 Err(error) => self.fail(&error),
             }
         }

@@ -1,25 +1,22 @@
 //! Finds the programs under the paths, and decides by each one's path which problem it is for.
 
-use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::rc::Rc;
 
 use super::PlanRequest;
 use super::beside::{Beside, is_in_test_folder};
-use super::class::{self, Places};
+use super::class;
 use super::people::{People, set_problem};
 use super::problems::{LoadedProblem, Loader};
+use super::search::{Scope, search};
 use crate::config::Workspace;
 use crate::error::{Error, Result};
 use crate::model::units::count;
-use crate::model::{
-    Cancel, LeftOut, Person, SandboxMode, SetProblem, Signature, SkipReason, Skipped, Source,
-};
-use crate::problem::{self, Catalog, Overrides, ProblemFolder};
+use crate::model::{Cancel, LeftOut, Person, SandboxMode, SetProblem, SkipReason, Skipped, Source};
+use crate::problem::{Catalog, ProblemFolder};
 use crate::session::Session;
-use crate::submission::{Found, Search, SearchOptions, SearchResult};
-use crate::{examples, files, text};
+use crate::submission::{Found, SearchResult};
+use crate::{files, text};
 
 /// Among more problems than this, a program that names none is not tried on them.
 const MOST_TO_TRY: usize = 20;
@@ -104,65 +101,6 @@ pub fn match_paths(session: &Session, request: &PlanRequest, cancel: &Cancel) ->
         }
     }
     matcher.finish()
-}
-
-/// What the flags say of a search.
-pub struct Scope<'a> {
-    /// The problem of `--problem`.
-    pub given: Option<&'a ProblemFolder>,
-    pub examples: bool,
-    pub follow_any_link: bool,
-}
-
-/// The programs in `places`.
-pub fn search(
-    workspace: &Workspace,
-    catalog: &Catalog,
-    scope: &Scope,
-    places: &Places,
-    cancel: &Cancel,
-) -> Result<SearchResult> {
-    let &Scope { given, examples, follow_any_link } = scope;
-    let readmes = examples::Readmes::default();
-    let may_have_examples = |path: &Path| {
-        examples && examples::places_beside(path, &readmes).iter().any(|it| it.exists())
-    };
-    let problems = match given {
-        Some(given) => std::slice::from_ref(given),
-        None => catalog.own()?,
-    };
-    let problems_in = |path: &Path| catalog.names_in(path);
-    let packages = RefCell::new(HashMap::new());
-    let folder_of_answer = |file: &Path| {
-        if !problem::may_be_answer(file) {
-            return None;
-        }
-        let folder = given.cloned().or_else(|| {
-            let named_as = places.classes.naming_path(file, |path| !problems_in(path).is_empty());
-            catalog.named_in(&named_as).ok()?.pop()
-        })?;
-        let load = || {
-            let package = Some(&folder).filter(|folder| folder.may_take_answers())?;
-            problem::load(package, workspace, &Overrides::default()).ok()
-        };
-        let mut packages = packages.borrow_mut();
-        problem::folder_of_answer(
-            packages.entry(folder.dir.clone()).or_insert_with(load).as_ref()?,
-            file,
-        )
-    };
-    let options = SearchOptions {
-        folder_of_answer: &folder_of_answer,
-        problems_in: &problems_in,
-        may_have_examples: &may_have_examples,
-        functions: function_names(problems),
-        given_problem: given.map(|folder| folder.dir.as_path()),
-        libraries: catalog.libraries().iter().map(|it| it.library.root.clone()).collect(),
-        follow_any_link,
-        classes: &places.classes,
-        starter: &places.starter,
-    };
-    Search::new(workspace, options).run(&places.paths, cancel)
 }
 
 struct Matcher<'a> {
@@ -322,12 +260,4 @@ impl Matcher<'_> {
 
 fn names_of(problems: &[ProblemFolder]) -> Vec<String> {
     problems.iter().map(|folder| folder.name.clone()).collect()
-}
-
-/// Always includes `solution`, since a repository also solves problems that the workspace lacks.
-fn function_names(problems: &[ProblemFolder]) -> Vec<String> {
-    let signatures = problems.iter().filter_map(|folder| folder.settings().ok()?.function.as_ref());
-    let mut names: BTreeSet<_> = signatures.map(|signature| signature.name.as_str()).collect();
-    names.insert(Signature::USUAL_NAME);
-    names.into_iter().map(str::to_owned).collect()
 }

@@ -10,6 +10,7 @@ mod matching;
 mod notes;
 mod people;
 mod problems;
+mod search;
 mod select;
 mod shard;
 
@@ -30,8 +31,8 @@ use crate::problem::{self, CaseFilter, Overrides};
 use crate::session::Session;
 pub use class::{ClassRequest, Expected, Places};
 use matching::Matches;
-pub use matching::{Scope, search};
 use problems::LoadedProblem;
+pub use search::{Scope, search};
 pub use select::LastFailure;
 
 const UNCONFINED_REUSE: &str = "with no sandbox a program can read any file, and --reuse notices changes only in its own folder";

@@ -11,7 +11,7 @@ use super::marks::Marks;
 use crate::model::Report;
 use overview::Overview;
 
-const STYLE: &str = include_str!("html/page.css");
+const STYLE: &str = concat!(include_str!("html/page.css"), include_str!("html/print.css"));
 const BODY: &str = include_str!("html/body.html");
 const SCRIPT: &str = concat!(
     include_str!("html/data.js"),

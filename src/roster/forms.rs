@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::columns::{Column, plain};
 use super::table::{Row, Table};
-use super::{Entry, Form, Roster, number_in};
+use super::{Entry, Form, Roster, Worksheet, number_in, participant};
 use crate::error::{Error, Result};
 use crate::files;
 
@@ -24,15 +24,16 @@ const WORKSHEET_HEADINGS: [&str; 3] = ["Identifier", "Grade", "Last modified (gr
 pub fn read(path: &Path, mut table: Table) -> Result<Roster> {
     let form = (canvas(&mut table))
         .or_else(|| moodle_worksheet(&mut table))
+        .or_else(|| translated_worksheet(&mut table))
         .or_else(|| moodle_grades(&table))
         .unwrap_or(Form::Plain);
-    if table.headings.is_empty() {
-        drop_titles(&mut table.rows);
-    }
-    let (mut entries, mut notes) = (Vec::<Entry>::new(), Vec::new());
+    let mut entries = Vec::<Entry>::new();
+    let title =
+        |row: &Row| format!("{}: line {} is taken for a title", files::shown(path), row.line);
+    let mut notes: Vec<_> = table.titles.iter().map(title).collect();
     let mut by_id = HashMap::new();
     for row in &table.rows {
-        let Some(entry) = entry_of(row, &table, &form) else {
+        let Some(entry) = Entry::on(row, &table, &form) else {
             notes.push(format!("{}: line {} names nobody", files::shown(path), row.line));
             continue;
         };
@@ -56,8 +57,7 @@ pub fn read(path: &Path, mut table: Table) -> Result<Roster> {
 
 /// Takes out the rows that describe assignments.
 fn canvas(table: &mut Table) -> Option<Form> {
-    let is_points =
-        |row: &Row| row.cells.iter().take(2).any(|cell| plain(cell) == "pointspossible");
+    let is_points = |row: &Row| row.cells.iter().any(|cell| plain(cell) == "pointspossible");
     let has_own_heading = ["SIS User ID", "SIS Login ID", "Section"].map(|it| table.headed(it));
     let student = table.headed("Student");
     if student.is_none()
@@ -82,22 +82,23 @@ fn canvas(table: &mut Table) -> Option<Form> {
 }
 
 fn moodle_worksheet(table: &mut Table) -> Option<Form> {
-    if let (Some(0), Some(grade)) = (table.headed("Identifier"), table.headed("Grade")) {
-        for heading in WORKSHEET_HEADINGS {
-            table
-                .headed(heading)
-                .into_iter()
-                .for_each(|at| table.headings[at] = heading.to_owned());
+    let (identifier, grade) = table.headed("Identifier").zip(table.headed("Grade"))?;
+    for heading in WORKSHEET_HEADINGS {
+        if let Some(at) = table.headed(heading) {
+            heading.clone_into(&mut table.headings[at]);
         }
-        let maximum = table.headed("Maximum grade");
-        let maximum = table.rows.iter().find_map(|row| number_in(row.cell(maximum)?));
-        return Some(Form::MoodleWorksheet { name: table.column(Column::Name), grade, maximum });
     }
-    // In any language, a row starts with a word and an id, and the maximum follows the grade.
-    let people = &table.rows[usize::from(table.headings.is_empty()).min(table.rows.len())..];
+    let maximum = table.headed("Maximum grade");
+    let maximum = table.rows.iter().find_map(|row| number_in(row.cell(maximum)?));
+    let name = table.column(Column::Name);
+    Some(Form::MoodleWorksheet(Worksheet { identifier, name, grade, maximum }))
+}
+
+/// In any language, a row starts with a word and an id, and the maximum follows the grade.
+fn translated_worksheet(table: &mut Table) -> Option<Form> {
+    let people = table.rows.get(usize::from(table.headings.is_empty())..)?;
     let first = people.first()?;
-    let word = |row: &Row| row.cells[0].trim_end_matches(|it: char| it.is_ascii_digit()).to_owned();
-    let has_identifier = |row: &Row| word(row) == word(first) && participant_in(row).is_some();
+    let word = |row: &Row| participant(&row.cells[0]).map(|(word, _)| word.to_owned());
     let is_maximum = |&at: &usize| {
         let cell = first.cell(Some(at));
         cell.is_some_and(|cell| cell.ends_with(".00") || cell.ends_with(",00"))
@@ -105,7 +106,7 @@ fn moodle_worksheet(table: &mut Table) -> Option<Form> {
     };
     // After it come whether the grade can be changed, and two dates.
     let at = (3..first.cells.len().saturating_sub(3)).rfind(is_maximum)?;
-    if word(first).is_empty() || !people.iter().all(has_identifier) {
+    if word(first).is_none() || people.iter().any(|row| word(row) != word(first)) {
         return None;
     }
     let maximum = number_in(&first.cells[at]);
@@ -113,11 +114,8 @@ fn moodle_worksheet(table: &mut Table) -> Option<Form> {
         table.headings = table.rows.remove(0).cells;
     }
     // With blind marking, the status follows the identifier.
-    Some(Form::MoodleWorksheet { name: (at > 3).then_some(1), grade: at - 1, maximum })
-}
-
-fn participant_in(row: &Row) -> Option<&str> {
-    row.cells[0].rsplit(|it: char| !it.is_ascii_digit()).next().filter(|id| !id.is_empty())
+    let name = (at > 3).then_some(1);
+    Some(Form::MoodleWorksheet(Worksheet { identifier: 0, name, grade: at - 1, maximum }))
 }
 
 fn moodle_grades(table: &Table) -> Option<Form> {
@@ -126,74 +124,4 @@ fn moodle_grades(table: &Table) -> Option<Form> {
     own.iter().find_map(|heading| table.headed(heading))?;
     let is_identity = |&at: &usize| Column::under(&table.headings[at]).is_some();
     Some(Form::MoodleGrades { identity: (0..table.headings.len()).filter(is_identity).collect() })
-}
-
-/// Without headings, a title is told only by having one cell above rows that have more.
-fn drop_titles(rows: &mut Vec<Row>) {
-    let is_single = |row: &Row| row.cells.iter().filter(|cell| !cell.is_empty()).count() == 1;
-    if rows.len() > 2 && is_single(&rows[0]) && !rows[1..].iter().any(is_single) {
-        rows.remove(0);
-    }
-}
-
-fn entry_of(row: &Row, table: &Table, form: &Form) -> Option<Entry> {
-    if table.headings.is_empty() {
-        return Some(unheaded_entry(row));
-    }
-    let cell = |kind| row.cell(table.column(kind));
-    let all = |kind| table.columns(kind).filter_map(|at| row.cell(Some(at)));
-    let mut logins: Vec<_> = all(Column::Login).chain(all(Column::Email)).collect();
-    let (name, id) = match form {
-        Form::MoodleWorksheet { name, .. } => {
-            logins.extend(row.cell(table.column(Column::Id).filter(|&at| at > 0)));
-            (row.cell(*name).or(row.cell(Some(0))).map(str::to_owned), participant_in(row))
-        }
-        _ => {
-            logins.splice(0..0, all(Column::Identifier));
-            (name_in(row, table), cell(Column::Id))
-        }
-    };
-    let status = row.cell(table.headed("Status")).unwrap_or_default().to_lowercase();
-    let has_submitted =
-        matches!(form, Form::MoodleWorksheet { .. }) && status.starts_with("submitted");
-    Some(Entry {
-        name: name.or_else(|| logins.first().copied().or(id).map(str::to_owned))?,
-        id: id.map(str::to_owned),
-        logins: logins.into_iter().map(str::to_owned).collect(),
-        has_submitted,
-        late: has_submitted && status.split_whitespace().any(|word| word == "late"),
-        cells: row.cells.clone(),
-    })
-}
-
-fn name_in(row: &Row, table: &Table) -> Option<String> {
-    let cell = |kind| row.cell(table.column(kind));
-    let (name, first, last) = (cell(Column::Name), cell(Column::FirstName), cell(Column::LastName));
-    // Beside one half of a name, a column that is headed "name" is the other half.
-    match (name, first, last) {
-        (None, Some(first), Some(last)) => Some(joined(first, last)),
-        (Some(last), Some(first), None) if !last.contains(first) => Some(joined(first, last)),
-        (Some(first), None, Some(last)) if !first.contains(last) || first.len() <= 6 => {
-            Some(joined(first, last))
-        }
-        _ => name.or(first).or(last).map(str::to_owned),
-    }
-}
-
-fn joined(first: &str, last: &str) -> String {
-    let is_hangul = |name: &str| name.chars().all(|it| ('가'..='힣').contains(&it));
-    if is_hangul(first) && is_hangul(last) {
-        format!("{last}{first}")
-    } else {
-        format!("{first} {last}")
-    }
-}
-
-/// The cells that read as a name are the name, as both of `Lee, Ann` are.
-fn unheaded_entry(row: &Row) -> Entry {
-    let cells = row.cells.iter().filter(|cell| !cell.is_empty()).cloned();
-    let is_of_name = |cell: &String| !cell.contains(|it: char| it.is_numeric() || it == '@');
-    let (names, logins): (Vec<_>, Vec<_>) = cells.partition(is_of_name);
-    let name = if names.is_empty() { logins[0].clone() } else { names.join(", ") };
-    Entry { name, logins, ..Entry::default() }
 }

@@ -1,6 +1,7 @@
 //! The people who are expected: a list of names, or what a learning system exports.
 
 mod columns;
+mod entry;
 mod forms;
 mod join;
 mod names;
@@ -8,9 +9,12 @@ mod table;
 
 use std::path::{Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::error::{Error, Result};
 use crate::files;
 use crate::model::System;
+pub use entry::{Entry, participant};
 use table::Table;
 
 pub struct Roster {
@@ -31,28 +35,20 @@ pub enum Form {
         /// The cells of the row "Points Possible".
         points: Vec<String>,
     },
-    /// An assignment's grading worksheet.
-    MoodleWorksheet {
-        name: Option<usize>,
-        grade: usize,
-        /// `None` if it is graded on a scale of words.
-        maximum: Option<f64>,
-    },
+    MoodleWorksheet(Worksheet),
     /// An export of a course's grades.
     MoodleGrades {
         identity: Vec<usize>,
     },
 }
 
-#[derive(Default)]
-pub struct Entry {
-    pub name: String,
-    pub id: Option<String>,
-    /// User names, addresses and numbers, after which a folder may be called too.
-    pub logins: Vec<String>,
-    pub has_submitted: bool,
-    pub late: bool,
-    pub cells: Vec<String>,
+/// An assignment's grading worksheet.
+pub struct Worksheet {
+    pub identifier: usize,
+    pub name: Option<usize>,
+    pub grade: usize,
+    /// `None` if it is graded on a scale of words.
+    pub maximum: Option<f64>,
 }
 
 impl Roster {
@@ -70,18 +66,20 @@ impl Roster {
     pub fn system(&self) -> Option<System> {
         match self.form {
             Form::Canvas { .. } => Some(System::Canvas),
-            Form::MoodleWorksheet { .. } => Some(System::Moodle),
+            Form::MoodleWorksheet(_) => Some(System::Moodle),
             Form::Plain | Form::MoodleGrades { .. } => None,
         }
     }
 }
 
-/// With a decimal point or a decimal comma.
+/// With a decimal point or a decimal comma. A comma before three digits sets off thousands.
 pub fn number_in(cell: &str) -> Option<f64> {
-    let (whole, fraction) = match cell.trim().rsplit_once(['.', ',']) {
-        Some((whole, fraction)) if fraction.len() < 3 => (whole, fraction),
-        _ => (cell.trim(), ""),
+    let cell: String = cell.nfkc().filter(|it| !it.is_whitespace()).collect();
+    let plain = match cell.rsplit_once(',') {
+        Some((whole, fraction)) if fraction.len() < 3 => {
+            format!("{}.{fraction}", whole.replace('.', ""))
+        }
+        _ => cell.replace(',', ""),
     };
-    let whole = whole.replace(['.', ',', ' ', '\u{a0}'], "");
-    format!("{whole}.{fraction}").parse().ok()
+    plain.parse().ok().filter(|number: &f64| number.is_finite())
 }

@@ -16,6 +16,7 @@ const SEPARATORS: [u8; 4] = *b",|;\t";
 const FIRST_ROWS: usize = 10;
 
 pub struct Table {
+    pub titles: Vec<Row>,
     /// Empty if it has none.
     pub headings: Vec<String>,
     pub rows: Vec<Row>,
@@ -68,20 +69,14 @@ impl Table {
                 rows.push(Row { line: record.position().map_or(0, csv::Position::line), cells });
             }
         }
-        let known = |row: &Row| row.cells.iter().filter_map(|cell| Column::under(cell)).count();
-        let first_rows = rows.iter().take(FIRST_ROWS).enumerate();
-        let heading_row =
-            first_rows.filter(|(_, row)| known(row) > 0).max_by_key(|(_, row)| known(row));
-        let headings = match heading_row.map(|(position, _)| position) {
-            Some(position) => rows.drain(..=position).next_back().map(|row| row.cells),
-            None => None,
-        };
-        Ok(Self { headings: headings.unwrap_or_default(), rows })
+        let mut titles: Vec<_> = rows.drain(..rows_above_people(&rows)).collect();
+        let headings = titles.pop_if(|row| known_in(&row.cells) > 0).map(|row| row.cells);
+        Ok(Self { titles, headings: headings.unwrap_or_default(), rows })
     }
 
     /// The headings that it knows, and then whether most of its rows fall into several cells.
     fn fit(&self) -> (usize, bool, bool) {
-        let known = self.headings.iter().filter_map(|heading| Column::under(heading)).count();
+        let known = known_in(&self.headings);
         let split = self.rows.iter().filter(|row| row.cells.len() > 1).count();
         (known, self.headings.len() > 1, self.headings.len() != 1 && 2 * split > self.rows.len())
     }
@@ -98,6 +93,31 @@ impl Table {
     pub fn headed(&self, heading: &str) -> Option<usize> {
         self.headings.iter().position(|it| plain(it) == plain(heading))
     }
+}
+
+fn known_in(cells: &[String]) -> usize {
+    cells.iter().filter_map(|cell| Column::under(cell)).count()
+}
+
+/// The headings, and any titles. Without headings, a title has one cell above rows that have more.
+fn rows_above_people(rows: &[Row]) -> usize {
+    let first_rows = &rows[..rows.len().min(FIRST_ROWS)];
+    // A word such as "student" may also stand in a column of roles, and then it is there again.
+    let is_repeated = |(column, cell): (usize, &String)| {
+        first_rows.iter().filter(|row| row.cells.get(column) == Some(cell)).count() > 1
+    };
+    let has_heading = |row: &Row| {
+        row.cells
+            .iter()
+            .enumerate()
+            .any(|cell| Column::under(cell.1).is_some() && !is_repeated(cell))
+    };
+    let candidates = first_rows.iter().enumerate().filter(|(_, row)| has_heading(row));
+    if let Some((position, _)) = candidates.max_by_key(|(_, row)| known_in(&row.cells)) {
+        return position + 1;
+    }
+    let is_single = |row: &Row| row.cells.iter().filter(|cell| !cell.is_empty()).count() == 1;
+    usize::from(rows.len() > 2 && is_single(&rows[0]) && !rows[1..].iter().any(is_single))
 }
 
 impl Row {

@@ -51,15 +51,27 @@ impl Export<'_> {
             self.who(row, entry).into_iter().chain(marks).collect()
         });
 
-        let new = columns.iter().filter(|column| column.in_roster.is_none());
-        let new = text::some_of(Vec::from_iter(new.map(|column| &column.heading)).iter());
-        let note = format!(
-            "Canvas will ask which assignment is meant by {new}; --assignment puts the total in one that it has"
-        );
-        Ok(Gradebook {
-            rows: [vec![headings, points], lines].concat(),
-            note: (!new.is_empty()).then_some(note),
-        })
+        let notes = self.notes_on(&columns);
+        Ok(Gradebook { rows: [vec![headings, points], lines].concat(), notes })
+    }
+
+    fn notes_on(&self, columns: &[Column]) -> Vec<String> {
+        let headings = |applies: &dyn Fn(Option<usize>) -> bool| {
+            let columns = columns.iter().filter(|column| applies(column.in_roster));
+            let headings: Vec<_> = columns.map(|column| &column.heading).collect();
+            (!headings.is_empty()).then(|| text::some_of(headings.iter()))
+        };
+        let new = headings(&|at| at.is_none()).map(|headings| {
+            format!("Canvas will ask which assignment is meant by {headings}; --assignment puts the total in one that it has")
+        });
+        let unscaled = headings(&|at| at.is_some_and(|at| self.points_of(at).is_none())).map(|headings| {
+            format!("the roster gives no points for {headings}, so the marks are not scaled, and Canvas gets their maximum")
+        });
+        new.into_iter().chain(unscaled).collect()
+    }
+
+    fn points_of(&self, column: usize) -> Option<f64> {
+        number_in(self.points.get(column)?).filter(|points| *points > 0.0)
     }
 
     fn who(&self, row: &Row, entry: Option<&Entry>) -> Cells {
@@ -90,12 +102,12 @@ impl Export<'_> {
 
     /// `None` if marks out of `most` cannot be scaled to its points.
     fn known_column(&self, at: usize, problem: Option<usize>, most: Option<f64>) -> Option<Column> {
-        let theirs = self.points.get(at).and_then(|cell| number_in(cell)).filter(|it| *it > 0.0);
+        let theirs = self.points_of(at);
         Some(Column {
             heading: self.roster.headings[at].clone(),
             in_roster: Some(at),
             problem,
-            points_possible: theirs,
+            points_possible: theirs.or(most),
             scale: if theirs.is_some() { scale(most, theirs)? } else { 1.0 },
         })
     }

@@ -11,14 +11,14 @@ use super::csv::{text_cell, write_rows};
 use super::marks::{Marks, Row, show_mark};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::roster::{Entry, Form, Roster, number_in};
+use crate::roster::{Entry, Form, Roster, Worksheet, number_in};
 
 type Cells = Vec<String>;
 
 pub struct Gradebook {
     rows: Vec<Cells>,
-    /// What will happen when it is imported, if that may surprise.
-    pub note: Option<String>,
+    /// What will happen when it is imported, where that may surprise.
+    pub notes: Vec<String>,
 }
 
 impl Gradebook {
@@ -29,15 +29,15 @@ impl Gradebook {
             Some((roster, Form::Canvas { identity, points })) => {
                 return canvas::Export { roster, identity, points }.gradebook(marks, assignment);
             }
-            Some((roster, Form::MoodleWorksheet { name, grade, maximum })) => {
-                let scale = scale(marks.max_total(), *maximum).ok_or_else(no_maximum)?;
-                moodle::worksheet(marks, roster, *name, *grade, scale)
+            Some((roster, Form::MoodleWorksheet(sheet))) => {
+                let scale = scale(marks.max_total(), sheet.maximum).ok_or_else(no_maximum)?;
+                moodle::worksheet(marks, roster, sheet, scale)
             }
             Some((roster, Form::MoodleGrades { identity })) => {
                 moodle::grades(marks, roster, identity)
             }
         };
-        Ok(Self { rows, note: None })
+        Ok(Self { rows, notes: Vec::new() })
     }
 
     /// Fails now if the roster cannot take these marks, so that no work is done for nothing.
@@ -48,7 +48,7 @@ impl Gradebook {
             }
             (_, Some(_)) => Err(Error::new("--assignment needs the gradebook that Canvas exports")
                 .help("give that to --roster, or leave the flag out")),
-            (Some((roster, Form::MoodleWorksheet { maximum: None, .. })), None) => {
+            (Some((roster, Form::MoodleWorksheet(Worksheet { maximum: None, .. }))), None) => {
                 let fix = "let Moodle grade it in points, and download the worksheet again";
                 let error = Error::new("the assignment has no maximum grade");
                 Err(error.at(files::shown(&roster.path)).help(fix))

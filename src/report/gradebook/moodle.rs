@@ -1,27 +1,21 @@
-//! Moodle's two forms. Numbers are positions of the roster's columns.
+//! Moodle's two forms.
 
 use super::{Cells, kept_cell, lines_of, mark_cells, mark_headings, scaled};
 use crate::report::csv::text_cell;
 use crate::report::marks::Marks;
-use crate::roster::Roster;
+use crate::roster::{Roster, Worksheet, participant};
 
 /// The worksheet as it was, with each total as the grade.
-pub fn worksheet(
-    marks: &Marks,
-    roster: &Roster,
-    name: Option<usize>,
-    grade: usize,
-    scale: f64,
-) -> Vec<Cells> {
+pub fn worksheet(marks: &Marks, roster: &Roster, sheet: &Worksheet, scale: f64) -> Vec<Cells> {
     // The id of someone who is not on it may be a team's. Moodle passes over one that it lacks.
-    let word = roster.entries[0].cells[0].trim_end_matches(|it: char| it.is_ascii_digit());
+    let (word, _) = participant(&roster.entries[0].cells[sheet.identifier]).unwrap_or_default();
     let nobody = text_cell(&format!("{word}0"));
     let lines = lines_of(marks, roster, |row, entry| {
         let cell = |at| match entry {
-            _ if at == grade => scaled(row.total(), scale),
+            _ if at == sheet.grade => scaled(row.total(), scale),
             Some(entry) => kept_cell(entry, at),
-            None if at == 0 => nobody.clone(),
-            None if at == name.unwrap_or(1) => text_cell(&row.person.name),
+            None if at == sheet.identifier => nobody.clone(),
+            None if at == sheet.name.unwrap_or(1) => text_cell(&row.person.name),
             None => String::new(),
         };
         (0..roster.headings.len()).map(cell).collect()

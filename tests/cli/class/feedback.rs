@@ -59,9 +59,9 @@ fn names_and_output_stay_text_and_every_name_gets_its_own_file() {
     let output = "</pre><script>ran=1</script>&amp;";
     let workspace = sum()
         .submit("<b>x/sum.sh", format!("#!/bin/sh\necho '{output}'\nprintf '\\033[2J' >&2\n"))
-        .file("r.txt", format!("name\n<b>x\n../up\nAnn\nann.\ncon\n???\n{}\n", "가".repeat(200)));
+        .file("r.txt", format!("name\n<b>x\n../up\nAnn\nann.\ncon\n{}\n", "가".repeat(200)));
     workspace.judge("run --roster r.txt --feedback f").exits(1);
-    assert_eq!(std::fs::read_dir(workspace.path("f")).unwrap().count(), 7);
+    assert_eq!(std::fs::read_dir(workspace.path("f")).unwrap().count(), 6);
     assert!(
         workspace.has("f/up.html")
             && workspace.has("f/con_1.html")

@@ -69,7 +69,7 @@ fn a_roster_is_read_however_it_was_saved() {
     let (headings, rows) = clean.split_once('\n').unwrap();
     let utf_16 =
         |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let saved: [Vec<u8>; 7] = [
+    let saved: [Vec<u8>; 9] = [
         with(";").into(),
         utf_16(&with("\t").replace('\n', "\r\n")),
         encoding_rs::EUC_KR.encode(&clean).0.into(),
@@ -77,11 +77,35 @@ fn a_roster_is_read_however_it_was_saved() {
         format!("Students,,,\nCS 101; autumn\n\n{clean}").into(),
         format!("sep=;\n{}", with(";")).into(),
         clean.replace('\n', "\r").into(),
+        clean.replace("20.00", "2.0E+01").replace("Lee, Ann", "Lee,\u{a0}Ann").into(),
+        format!("{clean}Total,,,,,0,0,\n").into(),
     ];
     for roster in saved {
         let outcome = workspace.write("r.csv", &roster).judge(GRADE).exits(2);
         assert_eq!(workspace.read("m.csv"), wanted, "{}: {outcome}", roster.escape_ascii());
     }
+}
+
+#[test]
+fn no_line_of_a_list_is_lost_in_silence() {
+    let workspace = sum().submit("ann/sum.sh", SUM);
+    for roster in
+        ["Ann Lee,ann,student\nBob Ray,bob,student\n", "CS 101\nann;Ann Lee\nbob;Bob Ray\n"]
+    {
+        let outcome = workspace.write("r.csv", roster).run_with("--roster r.csv");
+        outcome.has_people(&["Ann Lee: passed", "Bob Ray: not_handed_in"]);
+    }
+    workspace.write("r.csv", "CS 101\nname\nann\nAverage\n");
+    let outcome = workspace.run_with("--roster r.csv").has_people(&["ann: passed"]);
+    outcome.says("r.csv: line 1 is taken for a title").says("r.csv: line 4 names nobody");
+}
+
+#[test]
+fn an_assignment_without_points_gets_the_marks_as_they_are() {
+    let workspace = canvas_download().file("r.csv", CANVAS_ROSTER.replace("20.00", "0.00"));
+    workspace.judge(GRADE).says("the roster gives no points for Sum (56)");
+    let rows = workspace.rows_of("m.csv");
+    assert!(rows[1].ends_with("|100|100") && rows[3].ends_with("|100|100"), "{rows:?}");
 }
 
 #[test]
