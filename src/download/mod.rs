@@ -77,15 +77,21 @@ impl<'a> Opener<'a> {
 
     /// For a path that leads to or into one person's work in a download.
     fn open_in_download(&mut self, path: &Path, evidence: Evidence) -> Result<Option<Opened>> {
-        let Some(folder) = recognise::folder_of_entry_in(path) else { return Ok(None) };
-        if self.looked_at.insert(folder.to_owned())
-            && let Some(download) = Download::at(folder, evidence, self.problems_in)
-        {
-            self.lay_out(download)?;
+        let entries: Vec<_> = path.ancestors().filter(|path| recognise::is_entry(path)).collect();
+        for folder in entries.iter().rev().filter_map(|entry| entry.parent()) {
+            if self.looked_at.insert(folder.to_owned())
+                && let Some(download) = Download::at(folder, evidence, self.problems_in)
+            {
+                self.lay_out(download)?;
+            }
+            if let Some((dir, layout)) = self.laid_out.get(folder)
+                && let Some(place) = layout.place_of(path)
+            {
+                let in_downloads = vec![dir.join(place)];
+                return Ok(Some(Opened { rest: None, in_downloads, is_whole_zip: false }));
+            }
         }
-        let Some((dir, layout)) = self.laid_out.get(folder) else { return Ok(None) };
-        let place = layout.place_of(path).map(|place| dir.join(place));
-        Ok(place.map(|place| Opened { rest: None, in_downloads: vec![place], is_whole_zip: false }))
+        Ok(None)
     }
 
     /// Finds a download that is this folder, or one of its own folders.

@@ -36,7 +36,9 @@ impl Download {
         let listing = files::list(dir).unwrap_or_default();
         let mut downloads = Vec::from_iter(Self::among(dir, &listing, evidence, problems_in));
         let is_own_folder = |path: &&PathBuf| path.symlink_metadata().is_ok_and(|it| it.is_dir());
-        for folder in listing.iter().filter(|path| !is_entry(path)).filter(is_own_folder) {
+        let entries = downloads.iter().flat_map(|download| &download.entries);
+        let entries: HashSet<_> = entries.map(|(path, _)| path.clone()).collect();
+        for folder in listing.iter().filter(|path| !entries.contains(*path)).filter(is_own_folder) {
             let listing = files::list(folder).unwrap_or_default();
             // It is likely a person's, who must not be able to hand in for others beside their own work.
             let download = Self::among(folder, &listing, Evidence::Names, problems_in);
@@ -59,21 +61,24 @@ impl Download {
     ) -> Option<Self> {
         let (mut entries, mut others) = (Vec::new(), Vec::new());
         for path in listing {
-            match DownloadName::of(path).filter(|name| is_likely(path, name, evidence)) {
+            match DownloadName::of(path).filter(|name| is_likely(name, evidence)) {
                 Some(name) => entries.push((path.clone(), name)),
                 None => others.push(path),
             }
         }
+        let is_whole_folder =
+            others.iter().all(|path| files::has_extension_in(TEACHERS_FILES, path));
+        // Canvas makes no folders, but a student's zip may have been unpacked where it lay.
+        let is_folder = |(path, name): &(PathBuf, DownloadName)| {
+            name.sender.system == Some(System::Canvas) && path.is_dir()
+        };
+        if !is_whole_folder || entries.iter().all(is_folder) {
+            entries.retain(|entry| !is_folder(entry));
+        }
         if entries.is_empty() {
             return None;
         }
-        let download = Self {
-            dir: dir.to_owned(),
-            entries,
-            is_whole_folder: others
-                .iter()
-                .all(|path| files::has_extension_in(TEACHERS_FILES, path)),
-        };
+        let download = Self { dir: dir.to_owned(), entries, is_whole_folder };
         (download.is_from(System::Moodle) || download.has_people(problems_in)).then_some(download)
     }
 
@@ -126,16 +131,11 @@ pub fn is_entry(path: &Path) -> bool {
     DownloadName::of(path).is_some()
 }
 
-/// The folder in which `path`, or a folder or a zip above it, has such a name.
-pub fn folder_of_entry_in(path: &Path) -> Option<&Path> {
-    path.ancestors().filter(|path| is_entry(path)).last()?.parent()
-}
-
-fn is_likely(path: &Path, name: &DownloadName, evidence: Evidence) -> bool {
+fn is_likely(name: &DownloadName, evidence: Evidence) -> bool {
     if name.sender.system == Some(System::Moodle) {
         return true;
     }
     let is_as_canvas_writes = !name.sender.name.contains(char::is_uppercase)
         && name.file_id.is_none_or(|id| id >= SMALLEST_FILE_ID);
-    (evidence == Evidence::Said || is_as_canvas_writes) && !path.is_dir()
+    evidence == Evidence::Said || is_as_canvas_writes
 }

@@ -54,7 +54,8 @@ pub fn unpack(zip: &Path, dir: &Path, limits: ZipLimits) -> Result<ZipLimits> {
 
 impl Unpacking<'_> {
     fn unpack(&mut self, file: File) -> Result<()> {
-        let mut zip = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
+        let mut zip = ZipArchive::new(BufReader::new(file))
+            .map_err(|error| damaged(error).context("it is cut short, or is no zip"))?;
         // The list of contents is enough to refuse it, before anything is written.
         let mut paths = Vec::new();
         for index in 0..zip.len() {

@@ -98,7 +98,9 @@ impl fmt::Display for SkipReason {
             Self::Compiled => "it is compiled already; hand in its source instead",
             Self::Document => "it is a document or a picture; hand in the source instead",
             Self::Header => "it is a header, and no program includes it; hand in a source too",
-            Self::HoldsNoProgram => "no program was found in what was handed in",
+            Self::HoldsNoProgram => {
+                "no program was found in what was handed in; hand in a source file"
+            }
             Self::InBuildFolder => {
                 "it lies in what is taken for a build folder; rename that folder, or give its path"
             }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::PlanRequest;
 use super::beside::{Beside, is_in_test_folder};
-use super::class;
+use super::class::{self, Expected};
 use super::people::{People, set_problem};
 use super::problems::{LoadedProblem, Loader};
 use super::search::{Scope, search};
@@ -63,6 +63,15 @@ enum Match {
     ForOtherProblem,
 }
 
+impl Match {
+    fn problem(&self) -> Option<&str> {
+        match self {
+            Self::Graded(Target::Named(it) | Target::OnlyProblem(it)) => Some(&it.folder.name),
+            _ => None,
+        }
+    }
+}
+
 pub fn match_paths(session: &Session, request: &PlanRequest, cancel: &Cancel) -> Result<Matches> {
     let (workspace, catalog) = (&session.workspace, session.catalog()?);
     let given = request.problem.map(|name| catalog.find(name)).transpose()?;
@@ -70,7 +79,7 @@ pub fn match_paths(session: &Session, request: &PlanRequest, cancel: &Cancel) ->
     let places = class::open(session, &catalog, request, cancel)?;
     let follow_any_link = session.sandbox == SandboxMode::Off;
     let scope = Scope { given: given.as_ref(), examples: request.examples, follow_any_link };
-    let SearchResult { found, unreadable, person_dirs, left_out } =
+    let SearchResult { found, may_hold_work, unreadable, person_dirs, left_out } =
         search(workspace, &catalog, &scope, &places, cancel)?;
 
     let skip_unmatched = request.selection.skip_unmatched;
@@ -100,6 +109,12 @@ pub fn match_paths(session: &Session, request: &PlanRequest, cancel: &Cancel) ->
             matcher.add(file)?;
         }
     }
+    for file in may_hold_work.iter().filter(|_| request.class.expected != Expected::Anything) {
+        let found = matcher.match_file(file)?;
+        if !matches!(found, Match::ForOtherProblem) {
+            matcher.people.hand_in(file, found.problem(), file.source.as_ref().err());
+        }
+    }
     matcher.finish()
 }
 
@@ -122,14 +137,12 @@ impl Matcher<'_> {
     fn add(&mut self, file: Found) -> Result<()> {
         let path = files::shown(&file.path);
         let found = self.match_file(&file)?;
-        let problem = match &found {
-            Match::Graded(Target::Named(it) | Target::OnlyProblem(it)) => {
-                Some(it.folder.name.clone())
-            }
-            _ => None,
-        };
+        let problem = found.problem().map(str::to_owned);
         let reason = match (found, &file.source) {
             (Match::ForOtherProblem, _) => {
+                if !self.catalog.has_own_called(&files::stem_of(&file.path)) {
+                    self.people.add_left_out(&file);
+                }
                 self.for_others.push(path);
                 return Ok(());
             }

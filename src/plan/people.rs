@@ -10,6 +10,7 @@ use crate::model::{FULL_MARKS, HandIn, Person, SetProblem, SkipReason};
 use crate::submission::{ClassKind, Found};
 
 const ONE_PERSON: &str = "student";
+const FOR_ANOTHER: &str = "its path names another problem; rename it if it is for this one";
 const NOT_GIVEN: &str = "the paths that were given leave it out, or a part of it";
 
 pub struct People {
@@ -19,7 +20,8 @@ pub struct People {
     is_partial: bool,
     /// `--skip-unmatched`, with no marks at stake: a program that names no problem is for none of ours.
     forgives_unmatched: bool,
-    forgiven: Vec<(String, HandIn)>,
+    /// These count only for someone who has no other.
+    reserves: Vec<(String, HandIn)>,
 }
 
 impl People {
@@ -34,7 +36,7 @@ impl People {
             expected,
             is_partial: false,
             forgives_unmatched: skip_unmatched && expected == Expected::Anything,
-            forgiven: Vec::new(),
+            reserves: Vec::new(),
         };
         let mut dirs = BTreeSet::from_iter(dirs.iter().cloned());
         if expected == Expected::Roster {
@@ -50,7 +52,10 @@ impl People {
                     person.hand_ins.push(HandIn { path, problem: None, reason });
                 }
             }
-            people.entry(&person.name).absorb(person);
+            match people.by_key.get_mut(&person.name) {
+                Some(known) => known.absorb(person),
+                None => _ = people.by_key.insert(person.name.clone(), person),
+            }
         }
         if expected == Expected::OnePerson && people.by_key.is_empty() {
             let mut person = Person::in_folder(ONE_PERSON);
@@ -82,11 +87,23 @@ impl People {
             reason: reason.map(SkipReason::to_string),
         };
         if self.forgives_unmatched && problem.is_none() {
-            self.forgiven.push((key.clone(), hand_in));
+            self.reserves.push((key.clone(), hand_in));
         } else {
             self.entry(&key).hand_ins.push(hand_in);
         }
         Some(key)
+    }
+
+    /// For a file that was left out for seeming to name another problem. In the download of an
+    /// assignment it was likely meant for this one, as `Max Power.py` is not for the problem `max`.
+    pub fn add_left_out(&mut self, file: &Found) {
+        let Some(key) = file.person.as_ref().filter(|_| self.expected != Expected::Anything) else {
+            return;
+        };
+        if self.entry(key).sender.as_ref().is_some_and(|sender| sender.system.is_some()) {
+            let (path, reason) = (files::shown(&file.path), Some(FOR_ANOTHER.to_owned()));
+            self.reserves.push((key.clone(), HandIn { path, problem: None, reason }));
+        }
     }
 
     /// What could not be read may hold anything.
@@ -105,18 +122,16 @@ impl People {
     }
 
     pub fn finish(mut self) -> Vec<Person> {
-        let mut forgiven = std::mem::take(&mut self.forgiven);
-        // If it is all that they have, they still handed something in.
-        forgiven.retain(|(key, _)| self.entry(key).hand_ins.is_empty());
-        for (key, hand_in) in forgiven {
+        let mut reserves = std::mem::take(&mut self.reserves);
+        reserves.retain(|(key, _)| self.entry(key).hand_ins.is_empty());
+        for (key, hand_in) in reserves {
             self.entry(&key).hand_ins.push(hand_in);
         }
         self.by_key.into_values().collect()
     }
 
     fn entry(&mut self, key: &str) -> &mut Person {
-        let unknown = || Person { name: key.to_owned(), ..Person::default() };
-        self.by_key.entry(key.to_owned()).or_insert_with(unknown)
+        self.by_key.entry(key.to_owned()).or_insert_with(|| Person::in_folder(key))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Finds each sender on the roster. Where that takes a guess, it gives no mark instead.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::names::{Names, share_a_word};
 use super::{Entry, Roster};
@@ -59,7 +59,7 @@ impl Roster {
         let names = Names::of(&self.entries, self.system().is_none());
         let ids = self.entries.iter().enumerate();
         let by_id: HashMap<_, _> = ids.filter_map(|(at, it)| Some((it.id.as_ref()?, at))).collect();
-        let prefixes = shared_prefixes(senders);
+        let prefix = assignment_prefix(senders, &names);
         let candidates = |sender: &Sender| {
             let with_id = sender.id.as_ref().and_then(|id| by_id.get(id)).copied();
             // In Moodle a team's folder has the team's id, which may be someone else's too.
@@ -70,12 +70,12 @@ impl Roster {
             let by_name = match sender.system {
                 Some(System::Canvas) => names.find_squeezed(&sender.name),
                 Some(System::Moodle) => names.find(&sender.name),
-                None => {
-                    let users = prefixes.iter().filter_map(|it| sender.name.strip_prefix(it));
-                    let mut found =
-                        [&*sender.name].into_iter().chain(users).map(|it| names.find(it));
-                    found.find(|positions| !positions.is_empty()).unwrap_or_default()
-                }
+                None => match (names.find(&sender.name), prefix) {
+                    ([], Some(prefix)) => {
+                        names.find(sender.name.strip_prefix(prefix).unwrap_or_default())
+                    }
+                    (found, _) => found,
+                },
             };
             if sender.id.is_some() && sender.system == self.system() {
                 // Someone of the same name with another id is someone else.
@@ -145,17 +145,20 @@ enum Claim {
     InDoubt,
 }
 
-/// GitHub Classroom calls a repository `<assignment>-<user>`. These are the starts, up to a hyphen,
-/// that most folders share, the shortest first.
-fn shared_prefixes(senders: &[Sender]) -> Vec<&str> {
-    let mut counts = HashMap::<_, usize>::new();
+/// GitHub Classroom calls a repository `<assignment>-<user>`. Both may have hyphens, so this is the
+/// start that most folders share and after which the roster has the most.
+fn assignment_prefix<'s>(senders: &'s [Sender], names: &Names) -> Option<&'s str> {
+    let mut users = BTreeMap::<_, Vec<_>>::new();
     for Sender { name, .. } in senders {
         for (at, _) in name.match_indices('-') {
-            *counts.entry(&name[..=at]).or_default() += 1;
+            users.entry(&name[..=at]).or_default().push(&name[at + 1..]);
         }
     }
-    counts.retain(|_, count| 2 * *count > senders.len());
-    let mut prefixes: Vec<_> = counts.into_keys().collect();
-    prefixes.sort_by_key(|prefix| prefix.len());
-    prefixes
+    users.retain(|_, users| 2 * users.len() > senders.len());
+    let found = users.into_iter().map(|(prefix, users)| {
+        (users.iter().filter(|user| !names.find(user).is_empty()).count(), prefix)
+    });
+    // Past the first hyphen, one match could be the end of someone else's user name.
+    let likely = found.filter(|(found, prefix)| *found > 1 || prefix.matches('-').count() == 1);
+    likely.rev().max_by_key(|(found, _)| *found).map(|(_, prefix)| prefix)
 }

@@ -37,7 +37,10 @@ impl Names {
     }
 
     pub fn find(&self, name: &str) -> &[usize] {
-        let found = self.exact.get(&folded(name)).or_else(|| self.squeezed.get(&squeezed(name)));
+        // A Korean name is listed as one word, and Moodle puts its given name first.
+        let mut spellings = [name.to_owned()].into_iter().chain(turns_of(name));
+        let found = self.exact.get(&folded(name));
+        let found = found.or_else(|| spellings.find_map(|it| self.squeezed.get(&squeezed(&it))));
         found.map_or(&[], Vec::as_slice)
     }
 

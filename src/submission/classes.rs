@@ -68,8 +68,7 @@ impl Classes {
             return Cow::Borrowed(sender);
         }
         Cow::Owned(Sender {
-            // Archives from Korean Windows have names in CP949, and macOS decomposes Hangul.
-            name: files::decoded_name(person_dir).nfc().collect(),
+            name: name_of(person_dir),
             own_names: [(files::shown(person_dir) + "/", String::new())].into(),
             ..Sender::default()
         })
@@ -96,4 +95,9 @@ impl Classes {
             }
         }
     }
+}
+
+/// Archives from Korean Windows have names in CP949, and macOS decomposes Hangul.
+pub fn name_of(path: &Path) -> String {
+    files::decoded_name(path).nfc().collect()
 }

@@ -37,6 +37,8 @@ pub struct Found {
 #[derive(Default)]
 pub struct SearchResult {
     pub found: Vec<Found>,
+    /// Archives and the like that are left out, because their owners have programs too.
+    pub may_hold_work: Vec<Found>,
     /// Folders that could not be read.
     pub unreadable: Vec<(PathBuf, Error)>,
     /// Those with no program too.
@@ -131,7 +133,7 @@ impl<'a> Search<'a> {
                 Ok(_) => self.examine(path, None),
             }
         }
-        let starters = self.take_starters();
+        let starters = self.take_starters(paths);
         self.take_answers();
         // Before parts are assigned, or a test would take the solution that it imports with it.
         let mut unit_tests = self.take_unit_tests();

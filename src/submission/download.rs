@@ -2,9 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use unicode_normalization::UnicodeNormalization;
-
-use crate::files;
+use super::classes::name_of;
 use crate::model::{Sender, System};
 
 /// What the name of a file or a folder in a download says.
@@ -21,7 +19,7 @@ impl DownloadName {
     pub fn of(path: &Path) -> Option<Self> {
         // Most files have no such name, and are not worth decoding.
         path.file_name()?.as_encoded_bytes().iter().filter(|&&byte| byte == b'_').nth(1)?;
-        let name: String = files::decoded_name(path).nfc().collect();
+        let name = name_of(path);
         Self::of_moodle(&name).or_else(|| Self::of_canvas(&name))
     }
 

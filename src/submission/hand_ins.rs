@@ -26,6 +26,9 @@ const PLAIN_NAMES: [&str; 7] = ["target", "build", "dist", "obj", "Debug", "Rele
 const PROJECT_FOLDERS: &str = "bin out classes lib libs include doc docs img images assets";
 const BUILD_FOLDER_DEPTH: usize = 3;
 
+const NO_SOURCE: &str = "left out, being no program's source:";
+const WRAPPED: &str = "left out, being an archive, a notebook or code in a text file:";
+
 pub enum Other {
     Data(PathBuf),
     Unknown(PathBuf, SkipReason),
@@ -64,6 +67,8 @@ enum Fate {
     Harmless,
     /// With words that its path can follow.
     Named(&'static str),
+    /// It is named too. Its owner has a program, and it may still hold one that they lack.
+    MayHoldWork(SkipReason),
     HandIn(SkipReason),
 }
 
@@ -103,7 +108,13 @@ impl Search<'_> {
         for other in others {
             let path = other.path().clone();
             match self.fate_of(other, &programs) {
+                // Each file of a download was handed in on purpose.
+                Fate::Harmless if self.is_sent_itself(&path) => self.leave_out(NO_SOURCE, &[path]),
                 Fate::Harmless => {}
+                Fate::MayHoldWork(reason) => {
+                    self.result.may_hold_work.push(self.hand_in(path.clone(), reason));
+                    self.leave_out(WRAPPED, &[path]);
+                }
                 Fate::Named(reason) => self.leave_out(reason, &[path]),
                 Fate::HandIn(reason) => self.result.found.push(self.hand_in(path, reason)),
             }
@@ -173,9 +184,10 @@ impl Search<'_> {
                 Some(reason) if (is_submitted || !self.is_unmatched(path)) && is_missed() => {
                     Fate::HandIn(reason)
                 }
-                Some(_) => {
-                    Fate::Named("left out, being an archive, a notebook or code in a text file:")
+                Some(_) if programs.places.contains(&files::without_extensions(path)) => {
+                    Fate::Named(WRAPPED)
                 }
+                Some(reason) => Fate::MayHoldWork(reason),
                 None if (is_submitted || self.is_from_download(path)) && is_missed() => {
                     self.stand_in(path, person.is_some(), is_all_they_have, programs)
                 }
@@ -226,8 +238,13 @@ impl Search<'_> {
         } else if is_folders_own || is_project_folder(folder) {
             Fate::Harmless
         } else {
-            Fate::Named("left out, being no program's source:")
+            Fate::Named(NO_SOURCE)
         }
+    }
+
+    fn is_sent_itself(&self, path: &Path) -> bool {
+        self.classes.is_in_download(path)
+            && path.parent().is_some_and(|dir| self.classes.is_person_dir(dir))
     }
 
     fn sender_of(&self, path: &Path) -> Option<PathBuf> {

@@ -3,13 +3,22 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::classes::{ClassKind, name_of};
 use super::discover::{Found, Search};
+use super::reach::is_named_main;
+use crate::files;
 use crate::model::SkipReason;
 
 impl Search<'_> {
     /// What `Sender::key` gives for the file's owner.
     pub(super) fn person_of(&self, file: &Path) -> Option<String> {
-        self.classes.person_dir_of(file).map(|dir| self.classes.sender_in(&dir).key())
+        if let Some(dir) = self.classes.person_dir_of(file) {
+            return Some(self.classes.sender_in(&dir).key());
+        }
+        // Among people's folders, `ann.zip` or `ann.py` is someone's too.
+        let is_among_people = matches!(self.classes.around(file)?.kind, ClassKind::People);
+        let is_called_for_owner = !self.is_named_for_problem(file) && !is_named_main(file);
+        (is_among_people && is_called_for_owner).then(|| name_of(&files::without_extensions(file)))
     }
 
     /// Lists the folders of people, and accounts for each that has no program.
@@ -35,6 +44,7 @@ impl Search<'_> {
             if has_files && !starters.iter().any(|file| file.starts_with(&dir)) {
                 let person = self.person_of(&dir.join("_"));
                 let named_as = self.naming_path(&dir.join("_"));
+                self.result.left_out.retain(|file| file.path != files::shown(&dir));
                 let hand_in = self.hand_in(dir, SkipReason::HoldsNoProgram);
                 self.result.found.push(Found { person, named_as, ..hand_in });
             } else {

@@ -52,21 +52,25 @@ impl Starter {
         let mut copies =
             places.flat_map(|place| self.folders.iter().map(move |it| it.join(&place)));
         // As text, since git changes line ends.
-        copies.any(|copy| read_source(&copy).is_ok_and(|text| read_source(file) == Ok(text)))
+        copies.any(|copy| {
+            copy != file && read_source(&copy).is_ok_and(|text| read_source(file) == Ok(text))
+        })
     }
 }
 
 impl Search<'_> {
     /// Removes the starter's files from what was found, and returns the paths of its programs. Its
     /// `main` stays if it runs someone's work.
-    pub(super) fn take_starters(&mut self) -> Vec<PathBuf> {
+    pub(super) fn take_starters(&mut self, searched: &[PathBuf]) -> Vec<PathBuf> {
         if self.starter.is_empty() {
             return Vec::new();
         }
         let (starter, classes) = (self.starter, self.classes);
         let own_path = |file: &Path| {
-            let top = classes.person_dir_of(file).or(classes.around(file).map(|it| it.dir.clone()));
-            top.and_then(|top| file.strip_prefix(top).ok()).unwrap_or(file).to_owned()
+            let top = classes.person_dir_of(file);
+            let mut tops = top.iter().chain(searched);
+            let own = tops.find_map(|top| file.strip_prefix(top).ok());
+            own.or(file.file_name().map(Path::new)).unwrap_or(file).to_owned()
         };
         let is_named = |file: &Path| starter.patterns.is_match(own_path(file));
         let is_given = |file: &Path| is_named(file) || starter.has_copy_of(file, &own_path(file));

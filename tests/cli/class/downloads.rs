@@ -201,6 +201,38 @@ fn a_text_entry_or_notes_alone_are_handed_in_and_not_graded() {
 }
 
 #[test]
+fn whatever_else_was_handed_in_is_named() {
+    let files =
+        [("ann_101_9001_sum.sh", SUM), ("ann_101_9002_q2.pdf", "?"), ("ann_101_text.html", "")];
+    let outcome = sum().file("d.zip", zip_of("", &files)).judge("run d.zip").passes();
+    outcome.says("d.zip/ann_101_9002_q2.pdf").says("d.zip/ann_101_text.html");
+}
+
+#[test]
+fn work_that_only_seems_to_be_for_another_problem_is_no_zero() {
+    let files = [
+        ("ann_101_9001_hw.sh", SUM),
+        ("bob_102_9002_seven.sh", SEVEN),
+        ("cy_103_9003_Cy_Seven_hw.sh", SUM),
+    ];
+    let workspace = two_problems().file("d.zip", zip_of("", &files));
+    let outcome = workspace.run_with("d.zip -p sum --gradebook m.csv").exits(2);
+    outcome.has_people(&["ann: passed", "bob: not_handed_in", "cy: not_graded"]);
+}
+
+#[test]
+fn a_zip_that_was_unpacked_where_it_lay_is_still_its_senders() {
+    let workspace =
+        sum().file("d/ann_101_9001_sum.sh", SUM).file("d/bob_102_9002_hw/sum.sh", WRONG);
+    workspace.run_with("d").has_people(&["ann: passed", "bob: failed"]);
+    // Folders alone have such names for other reasons.
+    for course in ["cs_101_2026_fall", "ma_201_2026_fall"] {
+        workspace.write(format!("e/{course}/sum.sh"), SUM);
+    }
+    workspace.run_with("e").passes().has_people(&[]);
+}
+
+#[test]
 fn hangul_names_from_windows_and_macos_are_right() {
     let name = "김민수_7_assignsubmission_file/더하기.sh";
     let (decomposed, windows) =

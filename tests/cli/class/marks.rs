@@ -61,6 +61,28 @@ fn work_that_is_not_graded_leaves_the_mark_empty() {
 }
 
 #[test]
+fn an_archive_beside_a_program_may_hold_what_is_missing() {
+    for (file, exit, row) in [
+        ("bob/q2.7z", 2, "bob||0|"),
+        ("bob/sum_fixed.rar", 2, "bob|0||"),
+        ("bob/sum.zip", 1, "bob|0|0|0"),
+        ("ann/sum_old.rar", 1, "ann|0|100|100"),
+    ] {
+        let workspace = class().submit(file, "?");
+        workspace.judge("run").exits(1).says(file);
+        let outcome = workspace.judge("run --gradebook m.csv").exits(exit);
+        assert!(workspace.rows_of("m.csv").contains(&row.to_owned()), "{file}: {outcome}");
+    }
+}
+
+#[test]
+fn a_file_among_peoples_folders_is_its_namesakes() {
+    let workspace = sum().file("c/ann.zip", "?").file("c/bob.sh", SUM).file("c/cy/sum.sh", WRONG);
+    let outcome = workspace.write("r.txt", "Ann\nBob\nCy\n").run_with("c -p sum --roster r.txt");
+    outcome.exits(2).has_people(&["Ann: not_graded", "Bob: passed", "Cy: failed"]);
+}
+
+#[test]
 fn a_judge_error_leaves_the_mark_empty_even_behind_a_failure() {
     let workspace = class().file("problems/sum/cases/2.in", "0 0\n").submit("cy/seven.sh", SEVEN);
     workspace.judge("run --gradebook m.csv").exits(2).says("JE 1/2").says("WA 0/2, JE");

@@ -50,6 +50,13 @@ fn a_name_in_the_settings_is_the_starters_whatever_the_file_holds() {
 }
 
 #[test]
+fn outside_a_class_a_starters_name_counts_from_the_folder_that_is_searched() {
+    let workspace = classroom("tools").file("judge.toml", "starter = [\"template\", \"tools\"]");
+    workspace.run_with("tools/hw1-ann").gives(&["AC"]);
+    workspace.judge("run tools/hw1-ann --gradescope g.json").passes();
+}
+
+#[test]
 fn the_starters_main_still_runs_a_module_that_was_changed() {
     needs!("python3");
     let main = "from work import add\nprint(add(*map(int, input().split())))\n";
@@ -76,6 +83,16 @@ fn classrooms_roster_names_each_repositorys_owner() {
             "hw1-cy: not_handed_in",
         ]);
     }
+}
+
+#[test]
+fn the_end_of_a_user_name_is_not_taken_for_someone_elses() {
+    let workspace = sum().file("r.txt", "lee\nann\nbob\n").file("one/hw-joe-lee/sum.sh", SUM);
+    let outcome = workspace.run_with("one --roster r.txt").says("not on the roster: hw-joe-lee");
+    outcome.says("handed in nothing: ann; bob; lee");
+    workspace.write("two/hw-1-ann/sum.sh", SUM).write("two/hw-1-bob/sum.sh", WRONG);
+    let outcome = workspace.run_with("two --roster r.txt");
+    outcome.has_people(&["ann: passed", "bob: failed", "lee: not_handed_in"]);
 }
 
 #[test]

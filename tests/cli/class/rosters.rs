@@ -207,6 +207,16 @@ fn a_name_is_found_in_any_order_and_letter_case_and_never_by_likeness() {
 }
 
 #[test]
+fn a_korean_name_is_found_with_the_given_name_first() {
+    let files = [("철수 김_14_assignsubmission_file/sum.sh", SUM)];
+    let workspace = sum().file("download.zip", zip_of("", &files));
+    for roster in ["김철수\n", "First name,Last name\n철수,김\n", "성,이름\n김,철수\n"]
+    {
+        workspace.write("r.csv", roster).run_with(&GRADE[4..]).has_people(&["김철수: passed"]);
+    }
+}
+
+#[test]
 fn the_same_name_with_another_id_is_someone_else() {
     let workspace = canvas_download().file("r.csv", CANVAS_ROSTER.replace(",101,", ",201,"));
     workspace.judge(GRADE).exits(2).says("not on the roster: leeann");
