@@ -43,17 +43,20 @@ impl<'a> ClassFiles<'a> {
         if let Some(roster) = self.roster.as_ref().filter(|_| has_started) {
             roster.join(report);
         }
+        // Saved results may be from a run that did not know them to be one person's.
+        if self.args.gradescope.is_some() {
+            report.give_to_one_person();
+        }
         report.name_people();
         if !self.args.wants_marks() && self.roster.is_none() {
             return Vec::new();
         }
         report.summary.with_marks = true;
         let marks = Marks::of(report);
-        let mut notes =
-            self.roster.iter().flat_map(|roster| &roster.notes).cloned().collect::<Vec<_>>();
-        notes.extend(
-            notes_on(report, &marks).into_iter().filter(|_| self.args.gradescope.is_none()),
-        );
+        let mut notes = self.roster.as_ref().map(|roster| roster.notes.clone()).unwrap_or_default();
+        if self.args.gradescope.is_none() {
+            notes.extend(notes_on(report, &marks));
+        }
 
         let summary = &report.summary;
         let is_told = report.status() == Status::Broken
@@ -75,6 +78,14 @@ impl<'a> ClassFiles<'a> {
         if report.submissions.iter().any(|result| result.debug) {
             let error = Error::new("results from a run with --debug give no marks");
             return vec![Err(error.help("grade again without it"))];
+        }
+        if !report.submissions.is_empty() && report.submissions.iter().all(|it| it.person.is_none())
+        {
+            let error =
+                Error::new("there are no marks, as it is not known whose any of this work is");
+            return vec![Err(
+                error.help("name a download, or the folder that has a folder for each person")
+            )];
         }
         let marks = Marks::of(report);
         let has_marks = |_: &&PathBuf| !marks.problems.is_empty();

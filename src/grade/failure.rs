@@ -160,7 +160,7 @@ impl Execution {
             input: self.input.as_ref().unwrap_or(&case.input).preview(),
             stderr: shown,
             crash_without_line: has_crashed && crash.is_none() && self.was_abrupt(),
-            crash,
+            crash: crash.map(Box::new),
             warnings: stray_indices(program, &stderr).chain(program.warnings()).collect(),
             conversation: self.conversation.clone(),
             debug: text::last_lines(&self.printed, STDERR_LINES),

@@ -24,7 +24,7 @@ pub struct Detail {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub conversation: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub crash: Option<Diagnostic>,
+    pub crash: Option<Box<Diagnostic>>,
     /// Whether `crash` is what a second run found, as a debug build.
     #[serde(skip_serializing_if = "is_default")]
     pub crash_from_debug_build: bool,
@@ -84,7 +84,7 @@ impl Detail {
         let texts = [&self.input.text, &self.output.text, &self.stderr, &self.debug];
         let diff = self.diff.iter().map(|line| size_of::<DiffLine>() + line.text.len());
         let texts = texts.into_iter().chain([&self.conversation]);
-        let diagnostics = self.crash.iter().chain(&self.warnings);
+        let diagnostics = self.crash.as_deref().into_iter().chain(&self.warnings);
         let diagnostics = diagnostics.flat_map(|it| [&it.message, &it.file, &it.code]);
         size_of::<Self>() + texts.chain(diagnostics).map(String::len).chain(diff).sum::<usize>()
     }

@@ -65,7 +65,7 @@ pub struct Summary {
     #[serde(default)]
     pub elapsed_ms: f64,
     /// Everyone who is expected. A report writes them with their marks.
-    #[serde(default, skip_serializing)]
+    #[serde(skip)]
     pub people: Vec<Person>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<SetProblem>,

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::Report;
 use super::result::is_default;
+use super::{Report, Skipped};
 
 /// What a problem without scores is worth.
 pub const FULL_MARKS: f64 = 100.0;
@@ -95,6 +95,12 @@ impl Person {
         Self::of(Sender { name: name.to_owned(), ..Sender::default() })
     }
 
+    /// The owner of all of a run's work, which lies in `folders`.
+    pub fn only_one(folders: impl Iterator<Item = String>) -> Self {
+        let own_names = folders.map(|folder| (folder + "/", String::new())).collect();
+        Self::of(Sender { name: "student".to_owned(), own_names, ..Sender::default() })
+    }
+
     /// What tells them from everyone else, in any run.
     pub fn key(&self) -> String {
         match (&self.roster, &self.sender) {
@@ -145,6 +151,20 @@ impl Sender {
 }
 
 impl Report {
+    /// Makes all of its work one person's, if it has no people.
+    pub fn give_to_one_person(&mut self) {
+        if !self.summary.people.is_empty() {
+            return;
+        }
+        let mut person = Person::only_one(std::iter::empty());
+        for Skipped { path, reason } in &self.summary.skipped {
+            let (path, reason) = (path.clone(), Some(reason.to_string()));
+            person.hand_ins.push(HandIn { path, problem: None, reason });
+        }
+        self.submissions.iter_mut().for_each(|result| result.person = Some(person.name.clone()));
+        self.summary.people.push(person);
+    }
+
     /// Gives each person a new name, in their results too.
     pub fn rename_people(&mut self, mut new_name: impl FnMut(&Person) -> String) {
         let mut new_names = HashMap::new();

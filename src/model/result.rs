@@ -219,7 +219,7 @@ impl SubmissionResult {
     }
 
     pub fn featured_crash(&self) -> Option<&Diagnostic> {
-        self.featured_failure()?.detail.as_ref()?.crash.as_ref()
+        self.featured_failure()?.detail.as_ref()?.crash.as_deref()
     }
 
     pub fn slowest_ms(&self) -> f64 {

@@ -88,7 +88,9 @@ pub fn open(
         let submissions = workspace.submissions_dir();
         // In or around submissions/, that says who is who.
         of_people.retain(|dir| !dir.starts_with(&submissions));
-        of_people.retain(|dir| !paths.contains(dir) || !submissions.starts_with(dir));
+        let holds_submissions =
+            |dir: &PathBuf| submissions.starts_with(dir) && submissions.is_dir();
+        of_people.retain(|dir| !(paths.contains(dir) && holds_submissions(dir)));
         of_people.extend(is_class.then_some(submissions));
         of_people.dedup();
         for dir in of_people {

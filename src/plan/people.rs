@@ -9,7 +9,6 @@ use crate::files;
 use crate::model::{FULL_MARKS, HandIn, Person, SetProblem, SkipReason};
 use crate::submission::{ClassKind, Found};
 
-const ONE_PERSON: &str = "student";
 const FOR_ANOTHER: &str = "its path names another problem; rename it if it is for this one";
 const NOT_GIVEN: &str = "the paths that were given leave it out, or a part of it";
 
@@ -58,13 +57,8 @@ impl People {
             }
         }
         if expected == Expected::OnePerson && people.by_key.is_empty() {
-            let mut person = Person::in_folder(ONE_PERSON);
-            let own_name = |path: &PathBuf| (files::shown(path) + "/", String::new());
-            person
-                .sender
-                .iter_mut()
-                .for_each(|it| it.own_names.extend(places.paths.iter().map(own_name)));
-            people.entry(ONE_PERSON).absorb(person);
+            let person = Person::only_one(places.paths.iter().map(|path| files::shown(path)));
+            people.by_key.insert(person.name.clone(), person);
         }
         people
     }

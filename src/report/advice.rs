@@ -87,7 +87,12 @@ impl<'r> Advice<'r> {
             if let Some(detail) = &mut case.detail {
                 texts.push(&mut detail.stderr);
                 texts.extend(
-                    detail.crash.iter_mut().chain(&mut detail.warnings).map(|it| &mut it.file),
+                    detail
+                        .crash
+                        .as_deref_mut()
+                        .into_iter()
+                        .chain(&mut detail.warnings)
+                        .map(|it| &mut it.file),
                 );
             }
         }

@@ -1,6 +1,6 @@
 //! The JSON report, which `judge report` can also read back.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::io::{self, BufReader, Write};
 use std::path::Path;
 
@@ -10,7 +10,9 @@ use serde_json::ser::{Formatter, Serializer};
 use super::marks::{Marks, State};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::model::{HandIn, Person, Report, SkipReason, Status, SubmissionResult, Summary};
+use crate::model::{
+    HandIn, Person, Report, SkipReason, Skipped, Status, SubmissionResult, Summary,
+};
 
 pub const VERSION: u32 = 1;
 
@@ -30,6 +32,7 @@ struct Saved {
     passed: bool,
     #[serde(flatten)]
     summary: Summary,
+    people: Option<Vec<Person>>,
     submissions: Vec<SubmissionResult>,
 }
 
@@ -132,27 +135,26 @@ pub fn read(path: &Path) -> Result<Report> {
             .errors
             .push(format!("{name} says that its run did not pass, and holds no failure"));
     }
-    if report.summary.people.is_empty() {
-        report.summary.people = people_in_paths(&report);
-    }
+    report.summary.people = saved.people.unwrap_or_else(|| owners_of_skipped(&report));
+    let mut known: HashSet<_> = report.summary.people.iter().map(|it| it.name.clone()).collect();
+    let names = report.submissions.iter().filter_map(|result| result.person.as_ref());
+    let others = names.filter(|name| known.insert((*name).clone()));
+    report.summary.people.extend(others.map(|name| Person::in_folder(name)));
     Ok(report)
 }
 
-/// A report without `people` shows them only in its results and in its paths under submissions/.
-fn people_in_paths(report: &Report) -> Vec<Person> {
+/// A report without `people` tells whose work was not graded only by paths under submissions/.
+fn owners_of_skipped(report: &Report) -> Vec<Person> {
+    let graded: HashSet<_> = report.submissions.iter().map(|it| it.person.as_deref()).collect();
     let mut people = BTreeMap::new();
-    for name in report.submissions.iter().filter_map(|result| result.person.as_deref()) {
-        people.entry(name).or_insert_with(|| Person::in_folder(name));
-    }
-    for skipped in &report.summary.skipped {
-        let mut below = skipped.path.split('/').skip_while(|name| *name != "submissions").skip(1);
+    for Skipped { path, reason } in &report.summary.skipped {
+        let mut below = path.split('/').skip_while(|name| *name != "submissions").skip(1);
         let (Some(name), Some(_)) = (below.next(), below.next()) else { continue };
-        let is_forgiven =
-            report.summary.skip_unmatched && skipped.reason == SkipReason::NamesNoProblem;
-        if !(is_forgiven && people.contains_key(name)) {
-            let (path, reason) = (skipped.path.clone(), Some(skipped.reason.to_string()));
-            let person = people.entry(name).or_insert_with(|| Person::in_folder(name));
-            person.hand_ins.push(HandIn { path, problem: None, reason });
+        let is_forgiven = report.summary.skip_unmatched && *reason == SkipReason::NamesNoProblem;
+        if !(is_forgiven && graded.contains(&Some(name))) {
+            let hand_in =
+                HandIn { path: path.clone(), problem: None, reason: Some(reason.to_string()) };
+            people.entry(name).or_insert_with(|| Person::in_folder(name)).hand_ins.push(hand_in);
         }
     }
     people.into_values().collect()
@@ -182,7 +184,7 @@ mod tests {
             diff: vec![line],
             stderr: text.into(),
             warnings: vec![crash.clone()],
-            crash: Some(crash),
+            crash: Some(Box::new(crash)),
             ..Detail::default()
         }));
         let case = CaseResult {

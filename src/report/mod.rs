@@ -113,7 +113,8 @@ pub fn collect(report: &mut Report, event: Event) {
         Event::Graded(mut result) => {
             // No file shows it, and a whole class's would not fit.
             result.cases.iter_mut().for_each(|case| case.chatter = None);
-            report.submissions.push(result);
+            // A copy has none of the spare room with which its lists and texts grew.
+            report.submissions.push(result.clone());
         }
         Event::Note(note) => report.summary.notes.push(note),
         Event::Finished(summary) => {

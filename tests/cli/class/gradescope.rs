@@ -77,4 +77,7 @@ fn the_flag_takes_any_folder_of_one_person_and_no_class() {
         workspace.judge(&format!("run {refused} --gradescope g.json")).exits(2);
         assert_eq!(score(), Value::Null);
     }
+    workspace.judge("run work --report saved.json").passes();
+    workspace.judge("report saved.json --gradescope g.json").passes();
+    assert_eq!(score(), 100.0);
 }

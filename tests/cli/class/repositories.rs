@@ -96,6 +96,16 @@ fn the_end_of_a_user_name_is_not_taken_for_someone_elses() {
 }
 
 #[test]
+fn repositories_may_lie_in_the_workspace_and_their_files_alone_give_no_zeros() {
+    let workspace =
+        sum().file("ann/sum.sh", SUM).file("bob/sum.sh", WRONG).file("r.txt", "ann\nbob\n");
+    workspace.run_with(". --roster r.txt").has_people(&["ann: passed", "bob: failed"]);
+    let outcome = workspace.judge("run ann/sum.sh bob/sum.sh --roster r.txt --gradebook m.csv");
+    outcome.exits(2).says("it is not known whose");
+    assert!(!workspace.has("m.csv"));
+}
+
+#[test]
 fn a_link_does_not_lead_to_another_repository() {
     let workspace = sum().file("repos/ann/sum.sh", SUM).file("repos/eve/README.md", "");
     std::os::unix::fs::symlink("../ann/sum.sh", workspace.path("repos/eve/sum.sh")).unwrap();
