@@ -44,7 +44,8 @@ fn stress_shrinks_a_case_of_the_workspaces_unless_it_is_hidden() {
     let workspace = (sum().case("big", "87 65\n", "152\n").submit("sum.sh", WRONG_ON_LARGE))
         .file("problems/sum/reference.sh", SUM)
         .file("problems/sum/validator.sh", super::VALIDATOR);
-    let stress = |case| workspace.judge(&format!("stress submissions/sum.sh --case {case}"));
+    let stress =
+        |case| workspace.judge(&format!("stress submissions/sum.sh --case {case} --seed 1"));
     stress("big").exits(1).says("on case big, shrunk").says("25 0");
     stress("1").exits(0).says("no difference on 1 input");
     stress("none").exits(2).says("selects no case");
