@@ -38,8 +38,7 @@ mod watch;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    #[cfg(target_os = "linux")]
-    if process::serve_if_supervisor() {
+    if process::serve_if_helper() {
         return ExitCode::SUCCESS;
     }
     // A bug is the judge's failure too, and must have that exit code.

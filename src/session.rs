@@ -134,10 +134,11 @@ fn check_isolation(isolation: &Isolation, emit: &mut dyn FnMut(Event)) -> Result
                 open.join("; ")
             )
         }
-        (RunnerKind::Portable, _) => {
-            "the portable runner enforces wall time and output limits only, and has no sandbox"
-                .to_owned()
+        (RunnerKind::Portable, SandboxMode::Require) => {
+            "the portable runner enforces the limits, and has no sandbox".to_owned()
         }
+        // Nothing on this system would mend that, so only `doctor` and the JSON tell of it.
+        (RunnerKind::Portable, _) => return Ok(()),
     };
     if isolation.mode == SandboxMode::Require {
         return Err(Error::new(gap).context("--sandbox require").help(isolation.remedy()));

@@ -31,10 +31,16 @@ impl Console {
         let is_terminal =
             if keeps_stdout { io::stderr().is_terminal() } else { io::stdout().is_terminal() };
         let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+        // Asking is what makes a Windows console obey escape codes, if it can.
+        let shows_colour = cfg!(not(windows)) || {
+            let [stdout, stderr] = [console::Term::stdout(), console::Term::stderr()]
+                .map(|stream| stream.features().colors_supported());
+            if keeps_stdout { stderr } else { stdout }
+        };
         colored::control::set_override(match cli.color {
             ColorChoice::Always => true,
             ColorChoice::Never => false,
-            ColorChoice::Auto => is_terminal && !is_dumb && !is_set("NO_COLOR"),
+            ColorChoice::Auto => is_terminal && shows_colour && !is_dumb && !is_set("NO_COLOR"),
         });
         let verbosity = match (cli.verbose, cli.quiet) {
             (true, _) => Verbosity::Verbose,

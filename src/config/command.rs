@@ -6,7 +6,7 @@ use toml::Value;
 
 use crate::error::Error;
 
-const PLACEHOLDERS: [&str; 13] = [
+const PLACEHOLDERS: [&str; 14] = [
     "source",
     "sources",
     "exe",
@@ -14,6 +14,7 @@ const PLACEHOLDERS: [&str; 13] = [
     "class",
     "flags",
     "prepared",
+    "files",
     "memory_mib",
     "heap_mib",
     "stack_kib",

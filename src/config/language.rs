@@ -23,6 +23,8 @@ pub struct Language {
     pub shebangs: Vec<String>,
 
     pub tool: Option<String>,
+    /// What the tool may be called instead. The first that works stands for it in every command.
+    pub other_tools: Vec<String>,
     pub needs: Vec<String>,
     pub version: Option<CommandTemplate>,
     pub locate: CommandTemplate,

@@ -10,6 +10,16 @@ use crate::files;
 
 const BUILT_IN: &str = include_str!("languages.toml");
 
+/// What differs on this system.
+const OF_THIS_SYSTEM: &str = if cfg!(windows) {
+    include_str!("windows.toml")
+} else if cfg!(target_os = "macos") {
+    include_str!("macos.toml")
+} else {
+    ""
+};
+const ALL_HEADERS: &str = include_str!("stdc++.h");
+
 /// In order of precedence: where two claim an extension, the user's choice comes first.
 pub struct Languages(Vec<Language>);
 
@@ -39,13 +49,17 @@ impl Languages {
             if keys.contains_key("flags") || keys.contains_key("build") {
                 keys.entry("retry_flags").or_insert(Value::Array(Vec::new()));
             }
+            // Nor does someone who has chosen a tool want another.
+            if keys.contains_key("tool") {
+                keys.entry("other_tools").or_insert(Value::Array(Vec::new()));
+            }
         }
         let claims_extensions: Vec<_> = changes
             .iter()
             .filter(|(_, keys)| keys.get("extensions").is_some())
             .map(|(name, _)| name.clone())
             .collect();
-        let mut tables: Table = toml::from_str(BUILT_IN)?;
+        let mut tables = built_in_tables(OF_THIS_SYSTEM)?;
         for (name, keys) in changes {
             match (tables.get_mut(&name), keys) {
                 (Some(Value::Table(built_in)), Value::Table(keys)) => {
@@ -114,6 +128,13 @@ impl Languages {
     }
 }
 
+fn built_in_tables(of_system: &str) -> Result<Table> {
+    let mut tables: Table = toml::from_str(BUILT_IN)?;
+    tables["cpp"]["files"]["bits/stdc++.h"] = ALL_HEADERS.into();
+    overlay(&mut tables, toml::from_str(of_system)?);
+    Ok(tables)
+}
+
 /// A language's own keys over those of the language that it is `like`, and so on.
 fn with_inherited(name: &str, tables: &Table) -> Result<Table> {
     let mut lineage = vec![name];
@@ -149,6 +170,24 @@ fn overlay(base: &mut Table, over: Table) {
             (Some(Value::Table(base)), Value::Table(over)) => overlay(base, over),
             (_, value) => {
                 base.insert(key, value);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_system_has_valid_languages_with_its_own_advice() {
+        for of_system in [include_str!("macos.toml"), include_str!("windows.toml")] {
+            let tables = built_in_tables(of_system).unwrap();
+            for name in tables.keys() {
+                let keys = with_inherited(name, &tables).unwrap();
+                let language: Language = keys.try_into().unwrap();
+                language.validate(&Languages::built_in()).unwrap();
+                assert!(!language.install.unwrap().contains("apt install"), "{name}");
             }
         }
     }

@@ -18,8 +18,8 @@ fn is_running(id: i32) -> bool {
     Pid::from_raw(id.max(0)).is_some_and(|id| test_kill_process(id) != Err(rustix::io::Errno::SRCH))
 }
 
-/// Windows itself refuses to delete what is open.
+/// Where that cannot be asked, nothing is taken for abandoned.
 #[cfg(not(unix))]
-fn is_running(id: i32) -> bool {
-    id as u32 == std::process::id()
+fn is_running(_: i32) -> bool {
+    true
 }

@@ -18,12 +18,16 @@ const ARCHIVES: &str = "zip tar gz tgz bz2 xz zst 7z rar kpp alz egg";
 
 /// What tools generate.
 const BUILD_FOLDERS: &str = "target build dist obj node_modules venv CMakeFiles Debug Release x64";
-const TOOL_FILES: &str = "gradlew build.gradle.kts settings.gradle.kts mvnw __init__.py \
-    module-info.java package-info.java Makefile makefile Dockerfile BUILD LICENSE README TODO";
+const TOOL_FILES: &str = "gradlew gradlew.bat build.gradle.kts settings.gradle.kts mvnw mvnw.cmd \
+    __init__.py module-info.java package-info.java Makefile makefile Dockerfile BUILD LICENSE \
+    README TODO";
 
 /// Known to be code, though no language is built in for them.
 const OTHER_LANGUAGES: &str = "rb swift cs ts scala php pl lua hs ml fs vb pas jl nim zig dart ex \
     exs erl clj lisp scm rkt r m sql sh bash asm f90 cob awk tcl groovy cr py2 kts";
+
+/// The extensions that Windows starts by itself.
+pub const WINDOWS_PROGRAMS: [&str; 3] = ["exe", "cmd", "bat"];
 
 pub const OWN_SYSTEM: &str = if cfg!(windows) {
     "Windows"
@@ -53,8 +57,12 @@ fn is_listed(list: &str, word: &str) -> bool {
 
 /// Documents, tables, archives, project files and what compilers make.
 pub fn is_data(path: &Path) -> bool {
-    (has_extension_in(DATA, path) || is_archive(path))
-        && !(cfg!(windows) && extension_of(path) == "exe")
+    (has_extension_in(DATA, path) || is_archive(path)) && !is_windows_program(path)
+}
+
+/// False on any other system, where such a file is only what a tool left.
+pub fn is_windows_program(path: &Path) -> bool {
+    cfg!(windows) && WINDOWS_PROGRAMS.contains(&extension_of(path).as_str())
 }
 
 pub fn is_archive(path: &Path) -> bool {
@@ -83,8 +91,9 @@ pub fn is_tool_file(name: &str) -> bool {
     is_listed(TOOL_FILES, name) || name.ends_with("_test.go")
 }
 
+/// Whether the system can start it with no interpreter named.
 pub fn is_native(path: &Path) -> bool {
-    system_of(path) == Some(OWN_SYSTEM)
+    system_of(path) == Some(OWN_SYSTEM) || is_windows_program(path)
 }
 
 /// The system that a compiled program was built for.

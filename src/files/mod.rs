@@ -20,8 +20,8 @@ pub use abandoned::{is_abandoned, own_prefix};
 pub use atomic::{check_writable, create_new, replace, replace_with, sweep_drafts};
 pub use data::{copy, spool, spool_trimmed};
 pub use kind::{
-    OWN_SYSTEM, has_extension_in, is_archive, is_build_folder, is_data, is_in_other_language,
-    is_litter, is_native, is_passed_over, is_tool_file, is_zip, system_of,
+    OWN_SYSTEM, WINDOWS_PROGRAMS, has_extension_in, is_archive, is_build_folder, is_data,
+    is_in_other_language, is_litter, is_native, is_passed_over, is_tool_file, is_zip, system_of,
 };
 pub use originals::{original, show_as};
 pub use path::{
@@ -149,7 +149,7 @@ pub fn is_executable(path: &Path) -> bool {
 
 #[cfg(not(unix))]
 pub fn is_executable(path: &Path) -> bool {
-    path.is_file() && ["exe", "bat", "cmd"].contains(&extension_of(path).as_str())
+    path.is_file() && kind::is_windows_program(path)
 }
 
 /// The bytes that can still be written on the disk that holds `dir`, if it says.

@@ -1,6 +1,5 @@
 //! Paths: made absolute, taken apart, and shown.
 
-use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -30,9 +29,9 @@ pub fn join(dir: &Path, below: &Path) -> PathBuf {
     dir.iter().chain(below).collect()
 }
 
-/// `path` with its symbolic links resolved, where it exists.
+/// `path` with its symbolic links resolved, where it exists. Few Windows programs take a `\\?\` path.
 pub fn real(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
 /// `path` as the user would type it here.

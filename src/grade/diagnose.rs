@@ -134,9 +134,14 @@ impl<'a> Evidence<'a> {
             && self.usage.memory > self.program.limits.memory / 10 * 9;
         if self.says(&["RecursionError"]) {
             Some(Hint::RecursionLimit)
+        } else if self.usage.ending == Ending::STACK_OVERFLOW && !self.program.has_large_stack {
+            Some(Hint::SmallStack)
         } else if self.says(&TOO_DEEP) {
             Some(Hint::DeepRecursion)
-        } else if self.usage.deep_stack || crashed_near_the_limit {
+        } else if self.usage.deep_stack
+            || crashed_near_the_limit
+            || self.usage.ending == Ending::STACK_OVERFLOW
+        {
             Some(Hint::FullStack)
         } else {
             None

@@ -178,8 +178,7 @@ impl Execution {
 
     fn was_abrupt(&self) -> bool {
         let usage = &self.outcome.usage;
-        usage.deep_stack
-            || (usage.exceeded.is_none() && matches!(usage.ending, Ending::Signaled(_)))
+        usage.deep_stack || (usage.exceeded.is_none() && usage.ending.is_abrupt())
     }
 
     fn chatter(&self) -> Option<Box<str>> {

@@ -16,7 +16,7 @@ use super::step::Step;
 use super::toolchain::Toolchain;
 use super::{BuildError, Names, Program, Toolchains, compile};
 use crate::cache::{self, Cache, Entry, Key};
-use crate::config::Workspace;
+use crate::config::{Language, Workspace};
 use crate::error::{Error, Result};
 use crate::model::{Cancel, Isolation, Protection};
 use crate::process::{Access, Launch, Link, Runner};
@@ -97,6 +97,7 @@ impl<'a> Builder<'a> {
             launch,
             identity: spec.key.to_string(),
             is_native: matches!(spec.method, Method::Native),
+            has_large_stack: cfg!(unix) || spec.language.is_some_and(Language::makes_executable),
             limits: spec.limits,
             calling: spec.staged.calling,
             signature: spec.staged.signature,
@@ -235,10 +236,11 @@ fn run_build_script(step: &Step, runner: &mut Runner) -> Result<(), BuildError> 
 
 /// A package's scripts need not have a `#!` line.
 fn script_words(path: &Path) -> Vec<OsString> {
-    if files::is_native(path) || submission::interpreter_of(path).is_some() {
-        vec![path.into()]
-    } else {
-        vec!["sh".into(), path.into()]
+    match submission::interpreter_of(path) {
+        _ if files::is_native(path) => vec![path.into()],
+        Some(_) if cfg!(unix) => vec![path.into()],
+        Some(interpreter) => vec![interpreter.into(), path.into()],
+        None => vec!["sh".into(), path.into()],
     }
 }
 

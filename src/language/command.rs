@@ -73,7 +73,7 @@ impl<'a> Placeholders<'a> {
         Some(self.language.site_flag.as_ref()?.replace("{}", self.spec.site_macro?))
     }
 
-    fn values(&self) -> [(&'static str, String); 9] {
+    fn values(&self) -> [(&'static str, String); 10] {
         let staged = &self.spec.staged;
         let memory = self.spec.limits.memory;
         let heap = memory.saturating_sub(RUNTIME_OVERHEAD).max(memory / 2).max(SMALLEST_HEAP);
@@ -92,6 +92,7 @@ impl<'a> Placeholders<'a> {
             ("{exe}", self.dir.join(EXECUTABLE).display().to_string()),
             ("{dir}", self.dir.display().to_string()),
             ("{prepared}", self.prepared.unwrap_or(&unprepared).display().to_string()),
+            ("{files}", self.spec.toolchain().files.display().to_string()),
             ("{memory_mib}", (memory / MIB).to_string()),
             ("{heap_mib}", (heap / MIB).to_string()),
             ("{stack_kib}", (stack / KIB).to_string()),

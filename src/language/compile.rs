@@ -9,12 +9,12 @@ use super::{BuildError, crates};
 use crate::cache::Entry;
 use crate::config::{CommandTemplate, Language};
 use crate::error::{Error, Result};
-use crate::process::Runner;
+use crate::process::{self, Runner};
 use crate::submission::{Strings, blank};
 use crate::{files, text};
 
 /// What linkers say of a name that no file defines.
-const UNDEFINED: [&str; 2] = ["undefined reference", "undefined symbol"];
+const UNDEFINED: [&str; 3] = ["undefined reference", "undefined symbol", "Undefined symbols"];
 
 struct Compilation<'c> {
     step: &'c Step<'c>,
@@ -40,8 +40,15 @@ pub fn compile(step: &Step, language: &Language, runner: &mut Runner) -> Result<
     if let Some(failure) = compilation.try_all()? {
         return Err(step.compile_error(failure));
     }
-    if language.makes_executable() && !step.dir.join(EXECUTABLE).is_file() {
-        return Err(BuildError::Compile(Error::new("the build made no program")));
+    if language.makes_executable() {
+        let program = step.dir.join(EXECUTABLE);
+        if !program.is_file() {
+            return Err(BuildError::Compile(Error::new("the build made no program")));
+        }
+        if cfg!(windows) {
+            process::enlarge_stack(&program)
+                .map_err(|error| files::failed("set the stack of", &program, error))?;
+        }
     }
     Ok(())
 }

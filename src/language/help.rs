@@ -23,7 +23,7 @@ const PERHAPS_A_CRATE: [&str; 4] =
     ["unlinked crate", "undeclared crate", "missing crate", "can't find crate"];
 
 /// What a build says when a part of its toolchain is missing, whatever the source is.
-const BROKEN_TOOLCHAIN: [&str; 12] = [
+const BROKEN_TOOLCHAIN: [&str; 17] = [
     "fatal error: cannot execute ",
     "fatal error: cannot find 'ld'",
     "fatal error: cannot find ‘ld’",
@@ -36,7 +36,21 @@ const BROKEN_TOOLCHAIN: [&str; 12] = [
     "error: linker `cc` not found",
     "error: could not exec the linker",
     "can't find crate for `std`",
+    "error: linker `link.exe` not found",
+    "fatal error: 'stdio.h' file not found",
+    // Apple's `gcc` is there before the compiler is.
+    "xcrun: error: ",
+    "xcode-select: note: ",
+    "You have not agreed to the Xcode license",
 ];
+
+const WHOLE_TOOLCHAIN: &str = if cfg!(windows) {
+    "for Rust: winget install Microsoft.VisualStudio.2022.BuildTools, with its C++ tools"
+} else if cfg!(target_os = "macos") {
+    "xcode-select --install"
+} else {
+    "Debian and Ubuntu: apt install build-essential"
+};
 
 /// The sanitizers' libraries are a package of their own on many systems.
 const NO_SANITIZERS: [&str; 4] = [
@@ -59,7 +73,9 @@ pub fn require_working_toolchain(printed: &str, language: Option<&Language>) -> 
     };
     Err(Error::new(format!("the toolchain for {} is not installed whole", language.name))
         .quoting(line)
-        .help("install it again, with the C library's headers and a linker (Debian and Ubuntu: apt install build-essential)"))
+        .help(format!(
+            "install it again, with the C library's headers and a linker ({WHOLE_TOOLCHAIN})"
+        )))
 }
 
 pub fn for_build(printed: &str, language: Option<&Language>, main_file: &Path) -> Option<String> {

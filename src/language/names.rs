@@ -49,6 +49,12 @@ impl Names {
                 format!("./{relative}"),
                 relative,
             ];
+            if cfg!(windows) {
+                let native: Vec<_> =
+                    spellings[1..].iter().map(|it| it.replace('/', "\\")).collect();
+                spellings.push(spellings[0].replacen("//", "///", 1));
+                spellings.extend(native);
+            }
             // Java's stack traces leave the folder out.
             if !staged.class.is_empty() {
                 spellings.push(files::name_of(&file.name));

@@ -67,7 +67,12 @@ pub fn interpreter<'a>(
         }
         _ => Toolchain::around(on_path.ok_or_else(|| {
             let cause = format!("{} needs `{name}`, which is not on PATH", files::shown(script));
-            Error::new(cause).help("install it, or correct the script's #! line")
+            let is_shell = cfg!(windows) && ["sh", "bash"].contains(&name.as_str());
+            Error::new(cause).help(if is_shell {
+                "Windows has no such shell; run judge in Git Bash, which comes with Git for Windows"
+            } else {
+                "install it, or correct the script's #! line"
+            })
         })?),
     };
     toolchain.path.retain(|dir| !Access::is_system(dir));

@@ -20,6 +20,12 @@ const INSTALLED: [&str; 8] =
 pub struct Toolchain {
     pub program: PathBuf,
     pub version: String,
+    /// What commands call it, which need not be its own name.
+    #[serde(skip)]
+    pub called: Option<String>,
+    /// The folder of the language's `files`.
+    #[serde(skip)]
+    pub files: PathBuf,
     /// Folders that hold its commands.
     pub path: Vec<PathBuf>,
     pub readable: Vec<PathBuf>,
@@ -114,7 +120,10 @@ impl Toolchain {
                 word.into()
             });
         }
-        find_in(self.path.iter().cloned(), word.as_ref()).or_else(|| which(word.as_ref()))
+        let is_own = self.called.as_deref().is_some_and(|called| word == called);
+        find_in(self.path.iter().cloned(), word.as_ref())
+            .or_else(|| is_own.then(|| self.program.clone()))
+            .or_else(|| which(word.as_ref()))
     }
 }
 
@@ -125,8 +134,12 @@ pub fn which(command: &Path) -> Option<PathBuf> {
 }
 
 pub fn find_in(dirs: impl Iterator<Item = PathBuf>, command: &Path) -> Option<PathBuf> {
-    let name = format!("{}{}", command.display(), env::consts::EXE_SUFFIX);
-    dirs.map(|dir| dir.join(&name)).find(|path| files::is_executable(path))
+    let spellings = |path: PathBuf| {
+        let extensions = files::WINDOWS_PROGRAMS.iter().filter(|_| cfg!(windows));
+        let with_extension: Vec<_> = extensions.map(|it| path.with_added_extension(it)).collect();
+        [path].into_iter().chain(with_extension)
+    };
+    dirs.flat_map(|dir| spellings(dir.join(command))).find(|path| files::is_executable(path))
 }
 
 /// The paths that a pattern with an optional final `*` stands for.

@@ -70,7 +70,7 @@ impl<'a> Toolchains<'a> {
 
     fn own_tool(&self, language: &Language) -> Result<Toolchain> {
         let mut toolchain = match language.tool() {
-            Some(tool) => self.recall_or_probe(self.require(tool, language)?, language)?,
+            Some(tool) => self.first_that_works(tool, language)?,
             None => Toolchain::default(),
         };
         let mut env = BTreeMap::new();
@@ -103,9 +103,21 @@ impl<'a> Toolchains<'a> {
                 *value = value.replace("{files}", &files::slashed(&entry.dir));
             }
             toolchain.readable.push(entry.dir.clone());
+            toolchain.files.clone_from(&entry.dir);
             toolchain.cached.push(entry);
         }
         toolchain.env.extend(env);
+        Ok(toolchain)
+    }
+
+    /// On Windows `python3` is often only an advertisement for the Store, beside a working `py`.
+    fn first_that_works(&self, tool: &str, language: &Language) -> Result<Toolchain> {
+        let find = |name: &str| self.recall_or_probe(self.require(name, language)?, language);
+        let toolchain = find(tool).or_else(|error| {
+            language.other_tools.iter().find_map(|other| find(other).ok()).ok_or(error)
+        });
+        let mut toolchain = toolchain?;
+        toolchain.called = Some(tool.to_owned());
         Ok(toolchain)
     }
 
@@ -124,10 +136,11 @@ impl<'a> Toolchains<'a> {
 
     fn require(&self, tool: &str, language: &Language) -> Result<PathBuf> {
         let own_file = || {
-            Some(files::absolute(&self.workspace.root.join(tool)))
-                .filter(|path| files::is_executable(path))
+            let found = find_in([self.workspace.root.clone()].into_iter(), tool.as_ref());
+            found.map(|path| files::absolute(&path))
         };
-        let found = if tool.contains('/') { own_file() } else { which(tool.as_ref()) };
+        let found =
+            if tool.contains(std::path::is_separator) { own_file() } else { which(tool.as_ref()) };
         found.ok_or_else(|| missing(language, format!("`{tool}` is not on PATH")))
     }
 

@@ -73,7 +73,7 @@ impl Isolation {
     pub fn remedy(&self) -> &'static str {
         match self {
             Self { runner: RunnerKind::Portable, .. } => {
-                "use Linux, in a container or a VM if need be, with `runner` and JUDGE_RUNNER left at auto"
+                "for code that you do not trust, use Linux, in a container or a VM if need be, with `runner` and JUDGE_RUNNER left at auto"
             }
             Self { landlock_abi: 0, .. } => {
                 "use Linux 6.2 or newer with Landlock turned on (the lsm= boot parameter), and a container profile that allows it"

@@ -32,6 +32,10 @@ impl Usage {
                 Some(words) => format!("was ended by {words}"),
                 None => format!("was ended by signal {signal}"),
             },
+            (None, Ending::Faulted(code)) => match exception_in_words(code) {
+                Some(words) => format!("was ended by {words} ({code:#X})"),
+                None => format!("was ended by the exception {code:#X}"),
+            },
             (None, Ending::NotStarted(error)) => {
                 format!("could not be started: {}", io::Error::from_raw_os_error(error))
             }
@@ -51,9 +55,23 @@ fn signal_in_words(signal: i32) -> Option<&'static str> {
         14 => "an alarm (SIGALRM)",
         15 => "a request to terminate (SIGTERM)",
         7 if cfg!(target_os = "linux") => "a bus error (SIGBUS)",
+        10 if cfg!(not(target_os = "linux")) => "a bus error (SIGBUS)",
         31 if cfg!(target_os = "linux") => {
             "a system call that the sandbox forbids (SIGSYS), as 32-bit programs make"
         }
+        _ => return None,
+    })
+}
+
+fn exception_in_words(code: u32) -> Option<&'static str> {
+    Some(match code {
+        0xC000_0005 => "an access violation, which is a segmentation fault elsewhere",
+        0xC000_001D => "an illegal instruction",
+        0xC000_0094 => "a division by zero",
+        0xC000_0095 => "an integer overflow",
+        0xC000_00FD => "a stack overflow",
+        0xC000_0374 => "a corrupted heap",
+        0xC000_0409 => "an abort, as after a failed assertion or an uncaught exception",
         _ => return None,
     })
 }

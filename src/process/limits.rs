@@ -15,8 +15,8 @@ const MOST_CROWDING: Duration = Duration::from_secs(60);
 /// What a run has used so far. What a system cannot measure stays at zero, and breaks no limit.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Measurements {
-    /// Of the whole process tree; `None` where it cannot be measured.
-    pub cpu: Option<Duration>,
+    /// Of the whole process tree.
+    pub cpu: Duration,
     /// Peak resident bytes.
     pub memory: u64,
     /// The main thread's share of that, if it was looked at.
@@ -78,8 +78,7 @@ impl Budget {
             starved: exceeded == Some(Exceeded::Wall)
                 && !measured.blocked
                 && measured.seen_running <= self.wall + measured.suspended + measured.crowded,
-            // The clock is the nearest thing to report.
-            cpu: measured.cpu.unwrap_or(wall),
+            cpu: measured.cpu,
             wall,
             memory: measured.memory,
             deep_stack: measured.memory > self.limits.memory
@@ -101,7 +100,7 @@ impl Budget {
             Some(Exceeded::Memory)
         } else if measured.processes > limits.processes {
             Some(Exceeded::Processes)
-        } else if measured.cpu.is_some_and(|cpu| cpu > cpu_limit) {
+        } else if measured.cpu > cpu_limit {
             Some(Exceeded::Cpu)
         } else if measured.blocked || measured.seen_running > self.wall + excused {
             Some(Exceeded::Wall)
@@ -128,7 +127,7 @@ mod tests {
     #[test]
     fn a_limit_may_be_reached_and_the_first_that_is_passed_counts() {
         let mut measured = Measurements {
-            cpu: Some(LIMITS.time),
+            cpu: LIMITS.time,
             memory: LIMITS.memory,
             processes: LIMITS.processes,
             scratch: LIMITS.scratch,
@@ -140,7 +139,7 @@ mod tests {
         assert_eq!(verdict(measured), None);
         measured.seen_running += SECOND;
         assert_eq!(verdict(measured), Some(Exceeded::Wall));
-        measured.cpu = Some(2 * SECOND);
+        measured.cpu = 2 * SECOND;
         assert_eq!(verdict(measured), Some(Exceeded::Cpu));
         measured.processes += 1;
         assert_eq!(verdict(measured), Some(Exceeded::Processes));
@@ -155,7 +154,7 @@ mod tests {
     #[test]
     fn a_run_goes_on_to_its_cutoff_and_is_judged_by_its_limit() {
         let budget = Budget { cutoff: 3 * SECOND, ..Budget::new(LIMITS) };
-        let measured = Measurements { cpu: Some(2 * SECOND), ..Measurements::default() };
+        let measured = Measurements { cpu: 2 * SECOND, ..Measurements::default() };
         assert!(!budget.must_stop(&measured));
         assert_eq!(exceeded(budget, measured), Some(Exceeded::Cpu));
     }

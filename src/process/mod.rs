@@ -18,6 +18,7 @@ mod portable;
 mod request;
 mod running;
 mod scratch;
+mod stack;
 mod trusted;
 mod ulimit;
 
@@ -37,10 +38,11 @@ pub use limits::{Budget, Exceeded};
 #[cfg(target_os = "linux")]
 use linux::tasks_on_machine;
 #[cfg(target_os = "linux")]
-pub use linux::{serve_if_supervisor, unloadable_size};
+pub use linux::unloadable_size;
 pub use request::{Input, Launch, Link, RunRequest};
 pub use running::Running;
 pub use scratch::Scratch;
+pub use stack::enlarge_stack;
 pub use trusted::{probe, run_in_view, run_trusted};
 pub use ulimit::Ulimit;
 
@@ -48,6 +50,8 @@ pub use ulimit::Ulimit;
 pub enum Ending {
     Exited(i32),
     Signaled(i32),
+    /// Windows ended it for an exception with this code.
+    Faulted(u32),
     /// The system refused to start it, with this error number.
     NotStarted(i32),
 }
@@ -57,6 +61,12 @@ impl Ending {
     pub const KILL: Self = Self::Signaled(9);
     pub const TERMINATE: Self = Self::Signaled(15);
     pub const FILE_TOO_LARGE: Self = Self::Signaled(25);
+    pub const STACK_OVERFLOW: Self = Self::Faulted(0xC000_00FD);
+
+    /// Whether the system ended it.
+    pub fn is_abrupt(self) -> bool {
+        matches!(self, Self::Signaled(_) | Self::Faulted(_))
+    }
 }
 
 /// How a run ended, and what its whole process tree used.
@@ -125,6 +135,19 @@ struct Ended {
     ending: Ending,
     wall: Duration,
     measured: Measurements,
+}
+
+/// If this process was executed to watch programs for a judge, does that and returns true.
+pub fn serve_if_helper() -> bool {
+    #[cfg(target_os = "linux")]
+    if linux::serve_if_supervisor() {
+        return true;
+    }
+    #[cfg(unix)]
+    if portable::serve_if_keeper() {
+        return true;
+    }
+    false
 }
 
 #[cfg(not(target_os = "linux"))]

@@ -12,6 +12,11 @@ use crate::error::Result;
 use crate::files;
 use crate::model::{Cancel, CaseFile, Data, SandboxMode};
 
+/// Older versions of macOS lack the first.
+const LOCALE: &str = if cfg!(not(target_os = "macos")) { "C.UTF-8" } else { "en_US.UTF-8" };
+/// By these, Apple's `gcc` and `g++` find the real compiler and its headers.
+const XCODE_CHOICES: [&str; 2] = ["DEVELOPER_DIR", "SDKROOT"];
+
 /// How to start a program, and what it may read.
 #[derive(Clone, Debug, Default)]
 pub struct Launch {
@@ -119,6 +124,11 @@ impl<'a> RunRequest<'a> {
             // LeakSanitizer traces its own process, which the sandbox forbids.
             variables.push(("ASAN_OPTIONS".into(), "detect_leaks=0".into()));
             path.extend(SYSTEM_PATH.map(PathBuf::from));
+            if cfg!(target_os = "macos") {
+                let of_xcode =
+                    |(name, _): &(OsString, _)| XCODE_CHOICES.iter().any(|it| name == it);
+                variables.extend(std::env::vars_os().filter(of_xcode));
+            }
         }
         let mut set = |name: &str, value: OsString| {
             variables.retain(|(other, _)| other != name);
@@ -126,7 +136,11 @@ impl<'a> RunRequest<'a> {
         };
         set("PATH", std::env::join_paths(path).unwrap_or_default());
         set("TMPDIR", scratch.into());
-        set("LC_ALL", "C.UTF-8".into());
+        if cfg!(windows) {
+            set("TEMP", scratch.into());
+            set("TMP", scratch.into());
+        }
+        set("LC_ALL", LOCALE.into());
         set("ONLINE_JUDGE", "1".into());
         for (name, value) in &self.launch.env {
             set(name, value.clone());

@@ -19,13 +19,15 @@ pub fn heading(title: &str, out: &mut dyn Write) -> io::Result<()> {
 }
 
 pub fn sandbox(isolation: &Isolation, out: &mut dyn Write) -> io::Result<()> {
-    let runner = if isolation.runner == RunnerKind::Linux { "linux" } else { "portable" };
+    if isolation.runner == RunnerKind::Portable {
+        return no_sandbox(isolation, out);
+    }
     let landlock = match isolation.landlock_abi {
         0 => "no Landlock".to_owned(),
         abi => format!("Landlock ABI {abi}"),
     };
     let seccomp = if isolation.seccomp { "seccomp" } else { "no seccomp" };
-    writeln!(out, "{} ({runner} runner, {landlock}, {seccomp})", "Sandbox".bold())?;
+    writeln!(out, "{} (linux runner, {landlock}, {seccomp})", "Sandbox".bold())?;
     for protection in Protection::ALL {
         let deed = protection.prevents();
         if isolation.in_force.contains(&protection) {
@@ -38,6 +40,14 @@ pub fn sandbox(isolation: &Isolation, out: &mut dyn Write) -> io::Result<()> {
         line(Level::Note, "help", isolation.remedy(), out)?;
     }
     Ok(())
+}
+
+fn no_sandbox(isolation: &Isolation, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{} (portable runner)", "Sandbox".bold())?;
+    line(Level::Good, "ok", "limits are enforced, and a program's processes end with it", out)?;
+    let gap = "there is no sandbox: a submission can use your files and the network";
+    line(Level::Warning, "missing", gap, out)?;
+    line(Level::Note, "help", isolation.remedy(), out)
 }
 
 pub fn toolchain(

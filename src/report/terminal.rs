@@ -299,7 +299,7 @@ fn column_width<'t>(texts: impl Iterator<Item = &'t str>) -> usize {
 }
 
 fn usage(cpu_ms: f64, memory_kib: u64) -> String {
-    // The portable runner cannot measure memory.
+    // Zero stands for memory that was not measured.
     let memory =
         if memory_kib == 0 { String::new() } else { show_size(memory_kib.saturating_mul(KIB)) };
     format!("{:>8} {memory:>9}", show_millis(cpu_ms))

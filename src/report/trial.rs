@@ -51,7 +51,7 @@ pub fn write(trial: &Trial, is_debug: bool, out: &mut dyn Write) -> io::Result<(
         verdict => ("FAIL".red(), verdict.in_words().red()),
     };
     write!(out, "{}  {outcome}  {}", label.bold(), show_millis(result.cpu_ms))?;
-    // The portable runner cannot measure memory.
+    // Zero stands for memory that was not measured.
     if result.memory_kib > 0 {
         write!(out, "  {}", show_size(result.memory_kib * KIB))?;
     }

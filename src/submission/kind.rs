@@ -31,10 +31,12 @@ pub fn kind_of<'a>(path: &Path, languages: &'a Languages) -> Kind<'a> {
     if (is_data(path) && !is_in_d) || languages.iter().any(|language| language.is_header(path)) {
         return Kind::Data;
     }
+    // Beside its source, it is only what the author's compiler left there.
+    if extension == "exe" && has_source(&path.with_extension(""), languages) {
+        return Kind::Data;
+    }
     if let Some(system) = system_of(path).filter(|system| *system != OWN_SYSTEM) {
-        // Beside its source, it is only what the author's compiler left there.
-        let mut extensions = languages.iter().flat_map(|language| &language.extensions);
-        if extensions.any(|extension| path.with_added_extension(extension).is_file()) {
+        if has_source(path, languages) {
             return Kind::Data;
         }
         return Kind::Unusable(SkipReason::BuiltForOtherSystem(system.to_owned()));
@@ -51,6 +53,11 @@ pub fn kind_of<'a>(path: &Path, languages: &'a Languages) -> Kind<'a> {
         _ => SkipReason::UnknownLanguage { extension },
     };
     if files::is_in_other_language(path) { Kind::Unusable(reason) } else { Kind::Unknown(reason) }
+}
+
+fn has_source(program: &Path, languages: &Languages) -> bool {
+    let mut extensions = languages.iter().flat_map(|language| &language.extensions);
+    extensions.any(|extension| program.with_added_extension(extension).is_file())
 }
 
 /// Whether a file whose name says nothing holds a program in one of the languages.
@@ -100,7 +107,8 @@ pub fn executable_kind<'a>(path: &Path) -> Option<Kind<'a>> {
     let is_bare_script = files::extension_of(path) == "sh" && files::is_executable(path);
     if !is_native(path) && interpreter_of(path).is_none() && !is_bare_script {
         None
-    } else if files::is_executable(path) {
+    } else if files::is_executable(path) || cfg!(windows) {
+        // Windows has no execute bit, so there a `#!` line is enough.
         Some(Kind::Executable)
     } else {
         let path = text::shell_word(&files::shown(path)).into_owned();

@@ -141,5 +141,9 @@ pub fn shell_word(word: &str) -> Cow<'_, str> {
     if !word.is_empty() && word.chars().all(is_plain) {
         return Cow::Borrowed(word);
     }
+    if cfg!(windows) {
+        // The one kind of quotes that cmd and PowerShell share. No path there can hold one.
+        return Cow::Owned(format!("\"{word}\""));
+    }
     Cow::Owned(format!("'{}'", word.replace('\'', "'\\''")))
 }

@@ -2,60 +2,121 @@
 
 mod support;
 
-mod advice;
-mod bundled;
-mod checkers;
-mod class;
-mod contest_libraries;
-mod crashes;
-mod examples;
-mod explain;
-mod function_values;
-mod functions;
-mod gating;
-mod hand_ins;
-mod hints;
-mod html;
-mod import;
-mod included;
-mod interactive;
-mod languages;
-mod leetcode;
-mod leftovers;
-mod library;
-mod limits;
-mod listen;
-mod loose;
-mod machine;
-mod named_files;
-mod other_formats;
-mod package_kinds;
-mod package_scores;
-mod packages;
-mod parts;
-mod plain_folders;
-mod polygon;
-mod regen;
-mod released;
-mod reports;
-mod repositories;
-mod reuse;
-mod right_programs;
-mod run;
-mod sandbox;
-mod scores;
-mod scores_checked;
-mod secrets;
-mod shards;
 mod show;
+mod systems;
+
+// Most programs in these tests are shell scripts.
+#[cfg(unix)]
+mod advice;
+#[cfg(unix)]
+mod bundled;
+#[cfg(unix)]
+mod checkers;
+#[cfg(unix)]
+mod class;
+#[cfg(unix)]
+mod contest_libraries;
+#[cfg(unix)]
+mod crashes;
+#[cfg(unix)]
+mod examples;
+#[cfg(unix)]
+mod explain;
+#[cfg(unix)]
+mod function_values;
+#[cfg(unix)]
+mod functions;
+#[cfg(unix)]
+mod gating;
+#[cfg(unix)]
+mod hand_ins;
+#[cfg(unix)]
+mod hints;
+#[cfg(unix)]
+mod html;
+#[cfg(unix)]
+mod import;
+#[cfg(unix)]
+mod included;
+#[cfg(unix)]
+mod interactive;
+#[cfg(unix)]
+mod languages;
+#[cfg(unix)]
+mod leetcode;
+#[cfg(unix)]
+mod leftovers;
+#[cfg(unix)]
+mod library;
+#[cfg(unix)]
+mod limits;
+#[cfg(unix)]
+mod listen;
+#[cfg(unix)]
+mod loose;
+#[cfg(unix)]
+mod named_files;
+#[cfg(unix)]
+mod other_formats;
+#[cfg(unix)]
+mod package_kinds;
+#[cfg(unix)]
+mod package_scores;
+#[cfg(unix)]
+mod packages;
+#[cfg(unix)]
+mod parts;
+#[cfg(unix)]
+mod plain_folders;
+#[cfg(unix)]
+mod polygon;
+#[cfg(unix)]
+mod regen;
+#[cfg(unix)]
+mod released;
+#[cfg(unix)]
+mod reports;
+#[cfg(unix)]
+mod repositories;
+#[cfg(unix)]
+mod reuse;
+#[cfg(unix)]
+mod right_programs;
+#[cfg(unix)]
+mod run;
+#[cfg(unix)]
+mod scores;
+#[cfg(unix)]
+mod scores_checked;
+#[cfg(unix)]
+mod secrets;
+#[cfg(unix)]
+mod shards;
+#[cfg(unix)]
 mod spec;
+#[cfg(unix)]
 mod stale;
+#[cfg(unix)]
 mod strengthen;
+#[cfg(unix)]
 mod stress;
+#[cfg(unix)]
 mod templates;
+#[cfg(unix)]
 mod test_files;
+#[cfg(unix)]
 mod trying;
-mod warm;
+#[cfg(unix)]
 mod watch;
+#[cfg(unix)]
 mod wrong_verdicts;
+#[cfg(unix)]
 mod zips;
+
+// These test the sandbox and warm runtimes, or lean on them or on GNU's tools.
+#[cfg(target_os = "linux")]
+mod machine;
+#[cfg(target_os = "linux")]
+mod sandbox;
+#[cfg(target_os = "linux")]
+mod warm;

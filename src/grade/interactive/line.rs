@@ -73,6 +73,6 @@ fn wait_for_room(pipe: &PipeWriter) {
     let _ = poll(&mut [PollFd::new(pipe, PollFlags::OUT)], Some(&moment));
 }
 
-/// Elsewhere a write waits by itself, with no deadline.
+/// Elsewhere a write waits by itself, until the reader's own limits end it.
 #[cfg(not(unix))]
 fn wait_for_room(_: &PipeWriter) {}

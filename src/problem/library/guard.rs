@@ -21,7 +21,7 @@ const MOST_PROCESSES: u64 = Limits::BUILD.processes;
 
 /// `root` is a real path. Its `.git` counts as outside, since a password may be kept there.
 pub fn require_inside(path: &Path, root: &Path) -> Result<()> {
-    let real = path.canonicalize().ok();
+    let real = dunce::canonicalize(path).ok();
     let below = real.as_deref().and_then(|real| real.strip_prefix(root).ok());
     if below.is_some_and(|below| below.iter().all(|name| name != ".git")) {
         return Ok(());

@@ -39,6 +39,7 @@ pub use boot::{SupervisorProcess, serve_if_supervisor};
 use child::SupervisedChild;
 pub use image::unloadable_size;
 pub use sys::tasks_on_machine;
+pub use tree::proportional_size;
 pub use warm::WarmBackend;
 use wire::{Hello, Order, RunOrder, Setup};
 

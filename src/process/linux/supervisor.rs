@@ -150,7 +150,7 @@ impl Supervisor {
         watched?;
 
         let Watched { ending, mut measured, tree, reaped_cpu, .. } = program;
-        measured.cpu = Some(tree.cpu_seen().max(reaped_cpu));
+        measured.cpu = tree.cpu_seen().max(reaped_cpu);
         if ending == Ending::FILE_TOO_LARGE {
             // The kernel sends this when a file is as large as `spawn` lets it be.
             measured.scratch = measured.scratch.max(order.budget.limits.scratch + 1);
@@ -210,7 +210,7 @@ impl Supervisor {
         if order.budget.must_stop(measured) {
             return;
         }
-        measured.cpu = Some(tree.cpu(program.reaped_cpu));
+        measured.cpu = tree.cpu(program.reaped_cpu);
         measured.memory = measured.memory.max(tree.measure_memory());
 
         let scratch = wire::path(self.scratch.as_bytes());

@@ -1,4 +1,4 @@
-//! The system calls that no crate offers safely. All of the project's `unsafe` is here.
+//! The Linux system calls that no crate offers safely.
 
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::ops::Range;

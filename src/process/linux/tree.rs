@@ -173,9 +173,8 @@ impl Tree {
         let largest = self.members.iter().map(|member| member.resident).max().unwrap_or(0);
         let mut sum: u64 = self.members.iter().map(|member| member.resident).sum();
         if sum - largest > NOTABLE_SHARING {
-            let share = |member: &ProcStat| {
-                proc_size(member.pid, "smaps_rollup", "Pss:").unwrap_or(member.resident)
-            };
+            let share =
+                |member: &ProcStat| proportional_size(member.pid).unwrap_or(member.resident);
             sum = self.members.iter().map(share).sum();
         }
         // A child shows all of its parent's memory between vfork and exec, so a sum counts only
@@ -239,6 +238,11 @@ pub fn is_descendant(pid: i32) -> Option<bool> {
     let parent = |pid: &i32| ProcStat::read(*pid).map(|process| process.parent);
     let mut ancestors = std::iter::successors(Some(parent(&pid)?), parent).take(4096);
     Some(ancestors.any(|ancestor| ancestor == std::process::id() as i32))
+}
+
+/// Its resident memory, with each shared page divided among those who share it.
+pub fn proportional_size(pid: i32) -> Option<u64> {
+    proc_size(pid, "smaps_rollup", "Pss:")
 }
 
 pub fn stack_size(pid: i32) -> u64 {

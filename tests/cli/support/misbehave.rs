@@ -86,8 +86,6 @@ pub fn unique_name(workspace: &Workspace) -> String {
 }
 
 pub fn is_running(name: &str) -> bool {
-    let processes = std::fs::read_dir("/proc").unwrap().flatten();
-    processes
-        .filter_map(|it| std::fs::read(it.path().join("cmdline")).ok())
-        .any(|it| it.starts_with(name.as_bytes()))
+    let listed = Command::new("ps").args(["-A", "-ww", "-o", "command="]).output().unwrap().stdout;
+    String::from_utf8_lossy(&listed).lines().any(|command| command.starts_with(name))
 }

@@ -1,11 +1,14 @@
 //! A throw-away workspace, so that a test reads as a user's story.
 
+// Only the tests of Linux use all of it.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code))]
+
 mod both_ways;
+#[cfg(unix)]
 pub mod misbehave;
 mod outcome;
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -16,6 +19,13 @@ use tempfile::TempDir;
 pub use outcome::Outcome;
 
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+
+/// The values of JUDGE_RUNNER that differ on this system.
+pub const RUNNERS: &[&str] =
+    if cfg!(target_os = "linux") { &["auto", "portable"] } else { &["auto"] };
+
+/// Python's name, which an installation on Windows gives no number.
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// A right solution of the problem `sum` that needs no toolchain.
 pub const SUM: &str = "#!/bin/sh\nread a b\necho $((a + b))\n";
@@ -40,7 +50,8 @@ pub(crate) use needs;
 
 pub fn is_installed(command: &str) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
-    let found = std::env::split_paths(&path).any(|dir| dir.join(command).is_file());
+    let file = format!("{command}{}", std::env::consts::EXE_SUFFIX);
+    let found = std::env::split_paths(&path).any(|dir| dir.join(&file).is_file());
     found || skip(&format!("`{command}` is not installed"))
 }
 
@@ -63,7 +74,7 @@ pub struct Workspace {
 pub fn folder() -> Workspace {
     // Builds are keyed by content, so tests can share them.
     let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
-    let dir = tempfile::tempdir_in(fs::canonicalize(std::env::temp_dir()).unwrap()).unwrap();
+    let dir = tempfile::tempdir_in(dunce::canonicalize(std::env::temp_dir()).unwrap()).unwrap();
     Workspace { dir, env: Vec::new() }.env("JUDGE_CACHE_DIR", cache.to_str().unwrap())
 }
 
@@ -94,13 +105,16 @@ impl Workspace {
         let path = self.path(relative);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, &content).unwrap();
+        #[cfg(unix)]
         if content.as_ref().starts_with(b"#!") {
             self.chmod(path, 0o755);
         }
         self
     }
 
+    #[cfg(unix)]
     pub fn chmod(&self, relative: impl AsRef<Path>, mode: u32) {
+        use std::os::unix::fs::PermissionsExt;
         fs::set_permissions(self.path(relative), fs::Permissions::from_mode(mode)).unwrap();
     }
 
@@ -137,6 +151,11 @@ impl Workspace {
         self
     }
 
+    pub fn on(self, runner: &str) -> Self {
+        println!("JUDGE_RUNNER={runner}");
+        self.env("JUDGE_RUNNER", runner)
+    }
+
     /// A cache that no other test has used.
     pub fn own_cache(self) -> Self {
         let cache = self.path(".cache");
@@ -161,7 +180,7 @@ impl Workspace {
 
     pub fn judge(&self, arguments: &str) -> Outcome {
         let outcome = Outcome::from(self.command(arguments).output().unwrap());
-        if arguments.starts_with("run") {
+        if cfg!(target_os = "linux") && arguments.starts_with("run") {
             both_ways::require_agreement(self, &outcome);
         }
         outcome
@@ -201,6 +220,7 @@ pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
     }
 }
 
+#[cfg(unix)]
 pub fn signal(child: &std::process::Child, signal: rustix::process::Signal) {
     rustix::process::kill_process(rustix::process::Pid::from_child(child), signal).unwrap();
 }

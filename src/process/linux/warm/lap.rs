@@ -80,8 +80,7 @@ impl<'a> Lap<'a> {
     }
 
     fn end(&mut self, ending: Ending, memory: u64) {
-        let measured =
-            Measurements { cpu: Some(Duration::ZERO), memory, ..Measurements::default() };
+        let measured = Measurements { memory, ..Measurements::default() };
         self.ended = Some(Ended { ending, wall: self.started.elapsed(), measured });
     }
 
