@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use super::{kattis, polygon};
 use crate::cache::{Cache, Key};
 use crate::error::Result;
@@ -30,8 +32,9 @@ pub fn unpacked(zip: &Path, name: &str) -> Result<PathBuf> {
 /// The one folder that `dir` only wraps. Beside a package, a file such as a README does not count.
 fn wrapped_in(dir: &Path) -> Result<Option<PathBuf>> {
     let is_package = |dir: &Path| kattis::is_package(dir) || polygon::is_package(dir);
-    let (folders, others): (Vec<_>, Vec<_>) =
+    let (mut folders, others): (Vec<_>, Vec<_>) =
         files::list(dir)?.into_iter().partition(|it| it.is_dir());
+    folders.retain(|folder| holds_a_file(folder));
     let [only] = &folders[..] else { return Ok(None) };
     let is_wrapped = if others.is_empty() {
         !INNER_FOLDERS.iter().any(|name| only.ends_with(name))
@@ -39,6 +42,10 @@ fn wrapped_in(dir: &Path) -> Result<Option<PathBuf>> {
         is_package(only) && !is_package(dir)
     };
     Ok(is_wrapped.then(|| only.clone()))
+}
+
+fn holds_a_file(dir: &Path) -> bool {
+    WalkDir::new(dir).into_iter().flatten().any(|entry| entry.file_type().is_file())
 }
 
 /// The name of the problem in an archive. Polygon adds a revision and a system: `sum-7$linux.zip`.

@@ -11,27 +11,25 @@ use crate::support::{SUM, Workspace, folder, workspace};
 const PACKAGE: [(&str, &str); 3] =
     [("problem.yaml", ""), ("data/secret/1.in", "1 2\n"), ("data/secret/1.ans", "3\n")];
 
-/// A text that starts with `-> ` makes a link.
 pub fn zip_of(prefix: &str, entries: &[(&str, &str)]) -> Vec<u8> {
-    let (mut zip, options) =
-        (ZipWriter::new(Cursor::new(Vec::new())), SimpleFileOptions::default());
-    for (name, text) in entries {
-        let name = format!("{prefix}{name}");
-        if let Some(target) = text.strip_prefix("-> ") {
-            zip.add_symlink(name, target, options).unwrap();
-        } else {
-            zip.start_file(name, options).unwrap();
-            zip.write_all(text.as_bytes()).unwrap();
-        }
-    }
-    zip.finish().unwrap().into_inner()
+    let named = |(name, text): &(&str, &str)| (format!("{prefix}{name}"), text.to_string());
+    zip_of_bytes(&Vec::from_iter(entries.iter().map(named)))
 }
 
-pub fn zip_of_bytes(entries: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in entries {
-        zip.start_file(name, SimpleFileOptions::default()).unwrap();
-        zip.write_all(bytes).unwrap();
+/// A name that ends in `/` makes a folder, and content that starts with `-> ` a link.
+pub fn zip_of_bytes(entries: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let (mut zip, options) =
+        (ZipWriter::new(Cursor::new(Vec::new())), SimpleFileOptions::default());
+    for (name, content) in entries {
+        let (name, content) = (name.as_ref(), content.as_ref());
+        if name.ends_with('/') {
+            zip.add_directory(name, options).unwrap();
+        } else if let Some(target) = content.strip_prefix(b"-> ") {
+            zip.add_symlink(name, str::from_utf8(target).unwrap(), options).unwrap();
+        } else {
+            zip.start_file(name, options).unwrap();
+            zip.write_all(content).unwrap();
+        }
     }
     zip.finish().unwrap().into_inner()
 }
@@ -65,10 +63,15 @@ fn a_kattis_package_may_be_a_zip_with_or_without_its_folder() {
         assert_eq!(here.run_with("mine -p sum.zip").gives(&["AC"]).each("problem"), ["sum"]);
         here.judge("check sum.zip").exits(0);
     }
-    let inside = PACKAGE.map(|(name, text)| (format!("sum/{name}"), text));
-    let entries = inside.iter().map(|(name, text)| (name.as_str(), *text));
-    let with_readme = Vec::from_iter(entries.chain([("README.txt", "")]));
-    with_zip(zip_of("", &with_readme)).run_with("mine -p sum.zip").gives(&["AC"]);
+}
+
+#[test]
+fn a_readme_or_an_empty_folder_may_lie_beside_the_packages_folder() {
+    for beside in ["README.txt", "empty/", "empty/too/"] {
+        let mut entries = Vec::from(PACKAGE.map(|(name, text)| (format!("sum/{name}"), text)));
+        entries.push((beside.to_owned(), ""));
+        with_zip(zip_of_bytes(&entries)).run_with("mine -p sum.zip").gives(&["AC"]);
+    }
 }
 
 #[test]
