@@ -25,7 +25,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::error::Result;
@@ -71,7 +71,7 @@ impl Context {
 
 pub fn main() -> ExitCode {
     let early_supervisor = EarlySupervisor::start();
-    let cli = match Cli::try_parse() {
+    let cli = match Cli::read() {
         Ok(cli) => cli,
         Err(error) => {
             if error.use_stderr() {

@@ -1,5 +1,7 @@
 //! The workspace that `judge init` makes, and the other commands that start things.
 
+use std::collections::BTreeSet;
+
 use crate::support::{bundled, folder, needs, workspace};
 
 #[test]
@@ -77,32 +79,43 @@ fn list_shows_limits_and_aliases() {
 }
 
 #[test]
-fn completions_know_the_flags() {
+fn completions_know_the_flags_and_their_values() {
     for shell in ["bash", "zsh", "fish"] {
-        folder().judge(&format!("completions {shell}")).exits(0).says("skip-unmatched");
+        let script = folder().judge(&format!("completions {shell}")).exits(0);
+        script.says("skip-unmatched").says("kattis").says("always");
     }
 }
 
+/// From a completion script, which clap makes of all that it parses.
+fn commands() -> BTreeSet<String> {
+    let script = folder().judge("completions fish").exits(0).stdout;
+    let offers = script.lines().filter_map(|line| line.split_once("needs_command\" -f -a \""));
+    offers.map(|(_, rest)| rest.split('"').next().unwrap().to_owned()).collect()
+}
+
 #[test]
-fn every_help_has_an_example() {
-    for command in [
-        "",
-        "run",
-        "try",
-        "explain",
-        "show",
-        "regen",
-        "check",
-        "stress",
-        "strengthen",
-        "report",
-        "init",
-        "new",
-        "list",
-        "doctor",
-        "completions",
-    ] {
-        folder().judge(&format!("{command} --help")).exits(0).says("Example");
+fn the_help_has_every_command_once_under_a_heading() {
+    let help = folder().judge("--help").exits(0).stdout;
+    let mut listed = Vec::new();
+    for heading in ["Grade", "Find out why", "Set problems", "Set up"] {
+        let (_, below) = help.split_once(&format!("\n\n{heading}:\n")).expect(heading);
+        let rows = below.lines().take_while(|line| !line.is_empty());
+        listed.extend(rows.map(|row| row.split_whitespace().next().unwrap()));
+    }
+    listed.sort_unstable();
+    assert_eq!(listed, Vec::from_iter(commands()));
+    assert_eq!(folder().judge("help").exits(0).stdout, help);
+}
+
+#[test]
+fn every_help_has_an_example_and_fits_in_60_lines() {
+    let here = folder().env("COLUMNS", "100");
+    for command in commands().iter().map(String::as_str).filter(|it| *it != "help").chain([""]) {
+        for flag in ["-h", "--help"] {
+            let help = here.judge(&format!("{command} {flag}")).exits(0).says("Example").stdout;
+            assert!(help.lines().count() <= 60, "{help}");
+            assert!(help.lines().all(|line| line.chars().count() <= 100), "{help}");
+        }
     }
 }
 

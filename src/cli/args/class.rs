@@ -9,13 +9,13 @@ use crate::plan::Expected;
 #[derive(Args, Default)]
 #[command(next_help_heading = "A class")]
 pub struct ClassArgs {
-    /// The people expected: a list of names, or the gradebook that Canvas or Moodle exports
+    /// The people expected: a list of names, or a Canvas or Moodle export
     #[arg(long, value_name = "FILE", conflicts_with = "gradescope")]
     pub roster: Option<PathBuf>,
     /// Write everyone's marks, in the form that the roster's system imports
     #[arg(long, value_name = "FILE.csv")]
     pub gradebook: Option<PathBuf>,
-    /// Put the total in this assignment of a Canvas gradebook [default: one for each problem]
+    /// The Canvas assignment for the total [default: one for each problem]
     #[arg(long, value_name = "TITLE", requires = "gradebook")]
     pub assignment: Option<String>,
     /// Write a page for each person, with their own results only

@@ -1,13 +1,14 @@
 //! The command line.
 
 mod class;
+mod overview;
 mod shared;
 mod strengthen;
 mod stress;
 
 use std::path::PathBuf;
 
-use clap::{Args, ColorChoice, Parser, Subcommand};
+use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::error::Result;
 use crate::grade::{Reuse, Stop};
@@ -38,16 +39,17 @@ pub struct Cli {
     /// Start in DIR instead of the current folder
     #[arg(short = 'C', global = true, value_name = "DIR", help_heading = "Everywhere")]
     pub start: Option<PathBuf>,
-    /// When to use colour; `auto` obeys NO_COLOR
+    /// Colour: auto (which obeys NO_COLOR), always or never
     #[arg(
         long,
         global = true,
         value_name = "WHEN",
         default_value = "auto",
+        hide_possible_values = true,
         help_heading = "Everywhere"
     )]
     pub color: ColorChoice,
-    /// List every case with its standard error, and every program that was passed over
+    /// List every case with its standard error, and every program passed over
     #[arg(short, long, global = true, overrides_with = "quiet", help_heading = "Everywhere")]
     pub verbose: bool,
     /// Show only failures, without their details, and the summary
@@ -55,6 +57,7 @@ pub struct Cli {
     pub quiet: bool,
 }
 
+// `judge --help` lists them in this order, under the headings of `overview`.
 #[derive(Subcommand)]
 pub enum Command {
     /// Grade files or folders
@@ -68,7 +71,30 @@ Examples:
   judge run --sandbox require --report results.xml
   judge run download.zip --roster grades.csv --gradebook marks.csv --feedback feedback/")]
     Run(RunArgs),
-    /// Run a solution on an input of your own, beside the reference if there is one
+    /// Merge and render saved results
+    #[command(after_help = "Example:\n  judge report shard-*.json --report class.html")]
+    Report {
+        /// Reports written by `judge run --report NAME.json`
+        #[arg(required = true, value_name = "JSON")]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        output: OutputArgs,
+    },
+    /// List the problems, or search them
+    #[command(
+        after_help = "Examples:\n  judge -C practice list\n  judge list 14502 --library ../testcase-ac"
+    )]
+    List {
+        /// List only those whose number, name or title has all of these
+        #[arg(value_name = "WORD")]
+        words: Vec<String>,
+        #[command(flatten)]
+        libraries: LibraryArgs,
+    },
+    /// Print a problem's statement, limits, samples and link
+    #[command(after_help = "Examples:\n  judge show teen-shark\n  judge show 15683 --lang ko")]
+    Show(ShowArgs),
+    /// Run a solution on an input of your own, beside any reference
     #[command(after_help = "\
 Examples:
   judge try main.cpp
@@ -76,30 +102,9 @@ Examples:
   judge try shark.cpp --problem teen-shark --case sample/2 --debug
   judge try main.cpp --input input.txt --watch")]
     Try(TryArgs),
-    /// Name the mistake of a solution that fails, and show how the right answer comes about
+    /// Name a solution's mistake, and show how the answer comes about
     #[command(after_help = "Example:\n  judge explain submissions/mistakes/teen-shark.rs")]
     Explain(ExplainArgs),
-    /// Print a problem's statement, limits, samples and link
-    #[command(after_help = "Examples:\n  judge show teen-shark\n  judge show 15683 --lang ko")]
-    Show(ShowArgs),
-    /// Rebuild generated inputs and expected outputs
-    #[command(after_help = "Examples:\n  judge regen surveillance\n  judge regen --check")]
-    Regen {
-        #[command(flatten)]
-        problems: ProblemsArgs,
-        /// Write nothing, and exit 1 if anything is stale or missing
-        #[arg(long)]
-        check: bool,
-    },
-    /// Check that problems are sound: valid inputs, fresh outputs, solutions as labelled
-    #[command(after_help = "Examples:\n  judge check\n  judge check ../contest/hello")]
-    Check {
-        #[command(flatten)]
-        problems: ProblemsArgs,
-        /// Print JSON, and move the text for people to standard error
-        #[arg(long)]
-        json: bool,
-    },
     /// Find a small input on which a solution and the reference disagree
     #[command(after_help = "\
 Examples:
@@ -112,27 +117,6 @@ An input spec has a line for each line of input:
   n in 1..100000
   a[n] in -10^9..10^9")]
     Stress(StressArgs),
-    /// Find the mistakes that a problem's cases miss, and the inputs that catch them
-    #[command(after_help = "\
-Examples:
-  judge strengthen surveillance
-  judge strengthen moving-carts submissions --seconds 120 --save")]
-    Strengthen(StrengthenArgs),
-    /// Merge and render saved results
-    #[command(after_help = "Example:\n  judge report shard-*.json --report class.html")]
-    Report {
-        /// Reports written by `judge run --report NAME.json`
-        #[arg(required = true, value_name = "JSON")]
-        files: Vec<PathBuf>,
-        #[command(flatten)]
-        output: OutputArgs,
-    },
-    /// Start a workspace with the bundled problems and examples
-    #[command(after_help = "Example:\n  judge init practice")]
-    Init {
-        #[arg(default_value = ".")]
-        dir: PathBuf,
-    },
     /// Start a problem, or print a file to start a solution from
     #[command(after_help = "\
 Examples:
@@ -140,22 +124,42 @@ Examples:
   judge new lab --from boj/14502
   judge new --solution moving-carts --language python > moving-carts.py")]
     New(NewArgs),
-    /// Make problems from examples: a README, a cph file, Competitive Companion
+    /// Make problems from a README, a cph file or Competitive Companion
     #[command(after_help = "\
 Examples:
   judge import 0001-two-sum/README.md --language java
   judge import --listen --language cpp")]
     Import(ImportArgs),
-    /// List the problems, or search them
-    #[command(
-        after_help = "Examples:\n  judge -C practice list\n  judge list 14502 --library ../testcase-ac"
-    )]
-    List {
-        /// List only those whose number, name or title has all of these
-        #[arg(value_name = "WORD")]
-        words: Vec<String>,
+    /// Rebuild generated inputs and expected outputs
+    #[command(after_help = "Examples:\n  judge regen surveillance\n  judge regen --check")]
+    Regen {
         #[command(flatten)]
-        libraries: LibraryArgs,
+        problems: ProblemsArgs,
+        /// Write nothing, and exit 1 if anything is stale or missing
+        #[arg(long)]
+        check: bool,
+    },
+    /// Check that problems' inputs, outputs and solutions are sound
+    #[command(after_help = "Examples:\n  judge check\n  judge check ../contest/hello")]
+    Check {
+        #[command(flatten)]
+        problems: ProblemsArgs,
+        /// Print JSON, and move the text for people to standard error
+        #[arg(long)]
+        json: bool,
+    },
+    /// Find mistakes that the cases miss, and inputs that catch them
+    #[command(after_help = "\
+Examples:
+  judge strengthen surveillance
+  judge strengthen moving-carts submissions --seconds 120 --save")]
+    Strengthen(StrengthenArgs),
+    /// Start a workspace with the bundled problems and examples
+    #[command(after_help = "Example:\n  judge init practice")]
+    Init {
+        /// Where to put it; nothing there is overwritten
+        #[arg(default_value = ".")]
+        dir: PathBuf,
     },
     /// Show the libraries of problems, or update their clones
     #[command(
@@ -175,7 +179,10 @@ Examples:
     #[command(
         after_help = "Example:\n  judge completions bash > ~/.local/share/bash-completion/completions/judge"
     )]
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]
@@ -231,20 +238,20 @@ pub struct RunArgs {
     /// Grade again whenever a file is saved
     #[arg(long, conflicts_with = "shard")]
     pub watch: bool,
-    /// Skip submissions for which nothing has changed since they were last graded
+    /// Skip submissions for which nothing changed since their last grading
     #[arg(long)]
     pub reuse: bool,
     /// Grade share K of N, counted from 1; `judge report` merges the shares
     #[arg(long, value_name = "K/N", conflicts_with_all = ["gradebook", "feedback", "gradescope"])]
     pub shard: Option<Shard>,
-    /// Only list programs that match no problem, and keep them out of the exit code
+    /// List programs that match no problem, but do not fail for them
     #[arg(long)]
     pub skip_unmatched: bool,
     #[command(flatten)]
     pub machine: MachineArgs,
     #[command(flatten)]
     pub output: OutputArgs,
-    /// The problems that count, with commas between [default: all of the workspace's]
+    /// The problems that count, such as a,b [default: the workspace's]
     #[arg(
         long,
         value_name = "PROBLEMS",
@@ -253,7 +260,7 @@ pub struct RunArgs {
         help_heading = "A class"
     )]
     pub set: Vec<String>,
-    /// What everyone was given, and is nobody's work: its folder, or a file's name; repeatable
+    /// What everyone was given: its folder, or a file's name; repeatable
     #[arg(long, value_name = "DIR_OR_GLOB", help_heading = "A class")]
     pub starter: Vec<String>,
 }
@@ -333,6 +340,13 @@ pub struct OutputArgs {
     pub report: Vec<PathBuf>,
     #[command(flatten)]
     pub class: ClassArgs,
+}
+
+impl Cli {
+    pub fn read() -> Result<Self, clap::Error> {
+        let mut matches = overview::with_headings(Self::command()).try_get_matches()?;
+        Self::from_arg_matches_mut(&mut matches)
+    }
 }
 
 impl Command {

@@ -14,17 +14,17 @@ use crate::{files, library, text};
 
 #[derive(Args, Clone, Default)]
 pub struct LibraryArgs {
-    /// Take problems from this folder or git URL too; URL#REV pins it; repeatable
+    /// Also take problems from this folder, git URL or URL#REV; repeatable
     #[arg(long, value_name = "PATH_OR_URL")]
     pub library: Vec<String>,
 }
 
 #[derive(Args, Default)]
 pub struct JudgingArgs {
-    /// A problem's name, alias, folder or zip [default: the one that each path names]
+    /// A problem's name, alias, folder or zip [default: as each path says]
     #[arg(short, long)]
     pub problem: Option<String>,
-    /// Grade a program that names no problem on the examples beside it, even in a folder or in submissions/
+    /// Grade any program that names no problem on the examples beside it
     #[arg(long)]
     pub examples: bool,
     #[command(flatten)]
@@ -40,8 +40,8 @@ pub struct JudgingArgs {
     /// Judge outputs with this program
     #[arg(long, value_name = "FILE", conflicts_with = "tolerance")]
     pub checker: Option<PathBuf>,
-    /// How the checker is called [default: testlib]
-    #[arg(long, requires = "checker")]
+    /// How the checker is called: testlib or kattis [default: testlib]
+    #[arg(long, requires = "checker", hide_possible_values = true)]
     pub protocol: Option<Protocol>,
     /// Accept numbers within this absolute or relative error
     #[arg(long, value_name = "E", value_parser = tolerance)]
@@ -69,8 +69,9 @@ pub struct MachineArgs {
     /// How many programs run at once [default: the number of cores]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
-    /// How programs are isolated
-    #[arg(long, value_name = "MODE", default_value = "auto")]
+    /// Isolation: auto, require (in full, or exit 2) or off
+    // A list of values that have their own help would put all of `--help` in clap's long layout.
+    #[arg(long, value_name = "MODE", default_value = "auto", hide_possible_values = true)]
     pub sandbox: SandboxMode,
 }
 
@@ -82,7 +83,7 @@ pub struct HuntArgs {
     /// Keep a spec's counts, or a generator's size, at N or less
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub max_size: Option<u64>,
-    /// Start a process for each input, also in languages whose runtime could stay started
+    /// Start a process for each input, and keep no runtime started
     #[arg(long)]
     pub fresh: bool,
 }

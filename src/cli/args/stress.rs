@@ -15,6 +15,7 @@ use crate::problem::LooseFiles;
 use crate::stress::{Goal, HuntOptions};
 
 const USUAL_HUNT: Duration = Duration::from_secs(10);
+const HUNT: &str = "The hunt";
 
 #[derive(Args)]
 pub struct StressArgs {
@@ -25,46 +26,52 @@ pub struct StressArgs {
     strays: Vec<PathBuf>,
     #[command(flatten)]
     pub judging: JudgingArgs,
-    /// Take the answers from this program, such as a brute force
-    #[arg(long, value_name = "FILE")]
-    pub reference: Option<PathBuf>,
-    /// Generate, validate and shrink inputs by this input spec
-    #[arg(long, value_name = "FILE")]
-    pub spec: Option<PathBuf>,
-    /// Take the inputs from this program, which gets a seed as its first argument
-    #[arg(long, value_name = "FILE")]
-    pub generator: Option<PathBuf>,
-    /// Check the inputs with this program
-    #[arg(long, value_name = "FILE")]
-    pub validator: Option<PathBuf>,
-    /// Search for the input that takes longest, and compare nothing
-    #[arg(long, conflicts_with = "case")]
-    pub slowest: bool,
-    /// The reference's CPU time for each input; past it, the hunt keeps to smaller ones
-    #[arg(long, value_name = "TIME", value_parser = time_limit)]
-    pub reference_time_limit: Option<Duration>,
-    /// Shrink this case of the problem, and do not hunt; a name, a folder of cases or a glob
-    #[arg(long, value_name = "GLOB", allow_hyphen_values = true, conflicts_with_all = ["runs", "seconds"])]
-    pub case: Vec<String>,
-    /// Stop after this many inputs
-    #[arg(long, value_name = "N")]
-    pub runs: Option<NonZeroUsize>,
-    /// Stop after this long [default: 10, unless --runs is given]
-    #[arg(long, value_name = "S", value_parser = seconds)]
-    pub seconds: Option<Duration>,
-    #[command(flatten)]
-    pub hunt: HuntArgs,
-    /// The time for shrinking a failure; 0 leaves it as it is
-    #[arg(long, value_name = "S", default_value = "20", value_parser = seconds)]
-    pub shrink_seconds: Duration,
-    /// Add the input to the problem's cases, or with no problem to the current folder
-    #[arg(long)]
-    pub save: bool,
     /// Print JSON, and move the text for people to standard error
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
     pub machine: MachineArgs,
+    /// Take the answers from this program, such as a brute force
+    #[arg(long, value_name = "FILE", help_heading = HUNT)]
+    pub reference: Option<PathBuf>,
+    /// Generate, validate and shrink inputs by this input spec
+    #[arg(long, value_name = "FILE", help_heading = HUNT)]
+    pub spec: Option<PathBuf>,
+    /// Take inputs from this program; its first argument is a seed
+    #[arg(long, value_name = "FILE", help_heading = HUNT)]
+    pub generator: Option<PathBuf>,
+    /// Check the inputs with this program
+    #[arg(long, value_name = "FILE", help_heading = HUNT)]
+    pub validator: Option<PathBuf>,
+    /// Search for the input that takes longest, and compare nothing
+    #[arg(long, conflicts_with = "case", help_heading = HUNT)]
+    pub slowest: bool,
+    /// The reference's CPU time; past it, inputs are kept smaller
+    #[arg(long, value_name = "TIME", value_parser = time_limit, help_heading = HUNT)]
+    pub reference_time_limit: Option<Duration>,
+    /// Only shrink this case: a name, a folder of cases or a glob
+    #[arg(
+        long,
+        value_name = "GLOB",
+        allow_hyphen_values = true,
+        conflicts_with_all = ["runs", "seconds"],
+        help_heading = HUNT
+    )]
+    pub case: Vec<String>,
+    /// Stop after this many inputs
+    #[arg(long, value_name = "N", help_heading = HUNT)]
+    pub runs: Option<NonZeroUsize>,
+    /// Stop after this long [default: 10, unless --runs is given]
+    #[arg(long, value_name = "S", value_parser = seconds, help_heading = HUNT)]
+    pub seconds: Option<Duration>,
+    #[command(flatten, next_help_heading = HUNT)]
+    pub hunt: HuntArgs,
+    /// The time for shrinking a failure; 0 for none
+    #[arg(long, value_name = "S", default_value = "20", value_parser = seconds, help_heading = HUNT)]
+    pub shrink_seconds: Duration,
+    /// Add the input to the problem's cases, or else to this folder
+    #[arg(long, help_heading = HUNT)]
+    pub save: bool,
 }
 
 impl StressArgs {
