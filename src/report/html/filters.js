@@ -5,7 +5,7 @@
  * @property {string} search
  * @property {string} problem
  * @property {string} verdict
- * @property {{problem: string, name: string, failed: number[]}} [failing] A case, and who fails it.
+ * @property {{problem: string, name: string}} [failing] A case. Those who fail it are kept.
  */
 
 /** @type {Choice} */
@@ -42,10 +42,10 @@ class Filters extends EventTarget {
   /** @param {Choice} choice */
   set({ search, problem, verdict, failing }) {
     this.search.value = search;
-    this.failing = failing;
     this.problem.value = problem;
     this.verdict.value = verdict;
     // The file may have been written anew since the choice was kept.
+    this.failing = whoFails(failing) ? failing : undefined;
     for (const list of [this.problem, this.verdict]) {
       list.selectedIndex = Math.max(list.selectedIndex, 0);
     }
@@ -74,7 +74,7 @@ class Filters extends EventTarget {
   /** @param {Row[]} rows */
   apply(rows) {
     const { search, problem, verdict, failing } = this.choice();
-    const failed = failing && new Set(failing.failed);
+    const failed = failing && new Set(whoFails(failing));
     /** @param {Slot} slot */
     const isKept = ({ problem: its, state, attempts: [best] }) =>
       (!problem || its === problem) &&
@@ -89,8 +89,17 @@ class Filters extends EventTarget {
    * @param {Slot} slot
    */
   caseFailedIn({ attempts: [best] }) {
-    return this.failing?.failed.includes(best?.id) ? this.failing.name : undefined;
+    return whoFails(this.failing)?.includes(best?.id) ? this.failing?.name : undefined;
   }
+}
+
+/**
+ * The ids of the submissions that fail a case, if it is among this report's hardest.
+ * @param {Choice["failing"]} failing
+ */
+function whoFails(failing) {
+  const problem = run.problems.find((it) => it.name === failing?.problem);
+  return problem?.hardest.find((it) => it.name === failing?.name)?.failed;
 }
 
 /**

@@ -101,7 +101,7 @@ function drawHardest(filters) {
    */
   const line = (problem, hard) => {
     const choose = () => {
-      filters.set({ ...NO_FILTERS, failing: { problem: problem.name, ...hard } });
+      filters.set({ ...NO_FILTERS, failing: { problem: problem.name, name: hard.name } });
       byId("failing").focus();
     };
     const element = button(

@@ -73,10 +73,18 @@ impl Browser {
         self.wait_until_at(page);
     }
 
+    pub fn reload(&mut self) {
+        self.eval("window.isOld = true");
+        self.call("Page.reload", json!({}));
+        self.wait_across_pages("!window.isOld");
+    }
+
     fn wait_until_at(&mut self, page: &Path) {
-        let there = format!(
-            "decodeURI(location.pathname) === {page:?} && document.readyState === 'complete'"
-        );
+        self.wait_across_pages(&format!("decodeURI(location.pathname) === {page:?}"));
+    }
+
+    fn wait_across_pages(&mut self, condition: &str) {
+        let there = format!("{condition} && document.readyState === 'complete'");
         // A call fails while one page gives way to the next.
         eventually(&there, || {
             let reply = self.send("Runtime.evaluate", json!({ "expression": there }));

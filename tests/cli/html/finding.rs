@@ -118,6 +118,25 @@ fn after_back_from_another_page_the_table_obeys_the_controls() {
 }
 
 #[test]
+fn a_chosen_case_shows_who_fails_it_after_the_report_is_written_anew() {
+    needs!("chromium");
+    let workspace = sum().submit("ann/sum.sh", WRONG).submit("bob/sum.sh", SUM);
+    let mut page = report(&workspace, "run", 1);
+    page.click(".hard", "1");
+    assert_eq!(page.texts(NAMES), ["ann"]);
+
+    workspace.write("submissions/ann/sum.sh", SUM).write("submissions/bob/sum.sh", WRONG);
+    workspace.judge("run --report r.html").exits(1);
+    page.reload();
+    assert_eq!(page.texts(NAMES), ["bob"]);
+
+    workspace.write("submissions/bob/sum.sh", SUM).judge("run --report r.html").exits(0);
+    page.reload();
+    assert_eq!(page.texts("#shown, #failing"), ["2 people"]);
+    assert_eq!(page.errors, [""; 0]);
+}
+
+#[test]
 fn a_tie_among_the_hardest_cases_and_the_reason_for_a_skip_are_told() {
     needs!("chromium");
     let workspace = (2..=9).fold(sum(), |it, case| it.case(&case.to_string(), "1 2\n", "3\n"));
