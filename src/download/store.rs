@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::layout::{Folder, Layout};
 use crate::cache::{Cache, Key};
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::files::{self, ZipLimits};
 use crate::model::Cancel;
 use crate::model::units::{GIB, MIB};
@@ -32,7 +32,10 @@ pub struct Stored {
 type Fault = (String, Vec<String>);
 
 pub fn unpack(zip: &Path, cache: &Cache) -> Result<PathBuf> {
-    let fill = |draft: &Path| files::unpack(zip, &draft.join(FILES), WHOLE_ZIP).map(drop);
+    let fill = |draft: &Path| {
+        let unpacked = files::unpack(zip, &draft.join(FILES), WHOLE_ZIP);
+        unpacked.map(drop).context(format!("cannot unpack {}", files::shown(zip)))
+    };
     let dir = cache.folder_or_fill(ZIPS, &Key::new().file(zip)?, fill)?.dir.join(FILES);
     // An empty zip makes none.
     files::create_dir(&dir)?;
@@ -108,7 +111,7 @@ impl Filling {
     }
 
     fn open(&mut self, zip: &Path, dir: &Path, own_room: &mut ZipLimits) -> Result<()> {
-        let used = files::unpack(zip, dir, own_room.at_most(self.room));
+        let used = files::unpack(zip, dir, own_room.at_most(self.room)).context("cannot unpack it");
         let used = used.inspect_err(|_| drop(fs::remove_dir_all(dir)))?;
         (*own_room, self.room) = (own_room.less(used), self.room.less(used));
         files::create_dir(dir)

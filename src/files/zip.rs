@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use ::zip::ZipArchive;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{absolute, copy, create_dir, open, set_mode, shown, slashed, walk};
+use super::{absolute, copy, create_dir, open, set_mode, slashed, walk};
 use crate::error::{Error, Result};
 use crate::model::units::show_size;
 use crate::text;
@@ -43,12 +43,10 @@ struct Link {
 }
 
 /// `dir` must be empty or missing. Returns what it came to.
+/// An error leaves the caller to name the zip.
 pub fn unpack(zip: &Path, dir: &Path, limits: ZipLimits) -> Result<ZipLimits> {
     let mut unpacking = Unpacking { dir, limits, used: ZipLimits { bytes: 0, entries: 0 } };
-    let file = open(zip)?;
-    unpacking
-        .unpack(file)
-        .map_err(|error| error.context(format!("cannot unpack {}", shown(zip))))?;
+    unpacking.unpack(open(zip)?)?;
     Ok(unpacking.used)
 }
 

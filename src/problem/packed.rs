@@ -6,7 +6,7 @@ use walkdir::WalkDir;
 
 use super::{kattis, polygon};
 use crate::cache::{Cache, Key};
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::files::{self, ZipLimits};
 use crate::model::units::GIB;
 
@@ -20,7 +20,8 @@ pub fn unpacked(zip: &Path, name: &str) -> Result<PathBuf> {
     let (cache, key) = (Cache::locate()?, Key::new().bytes(name).file(zip)?);
     let entry = cache.folder_or_fill(KIND, &key, |draft| {
         files::create_dir(&draft.join(name))?;
-        files::unpack(zip, &draft.join(name), LIMITS).map(drop)
+        let unpacked = files::unpack(zip, &draft.join(name), LIMITS);
+        unpacked.map(drop).context(format!("cannot unpack {}", files::shown(zip)))
     })?;
     let mut dir = entry.dir.join(name);
     while let Some(inner) = wrapped_in(&dir)? {

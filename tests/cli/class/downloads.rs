@@ -176,6 +176,14 @@ fn one_persons_bad_zip_is_named_and_stops_nobody_else() {
 }
 
 #[test]
+fn the_error_for_a_bad_zip_gives_its_path_once() {
+    let files = [("ann_101_9001_sum.sh", SUM), ("bob_102_9002_sum.zip", "no zip")];
+    let outcome = sum().own_cache().file("d.zip", zip_of("", &files)).judge("run d.zip").exits(2);
+    assert_eq!(outcome.stderr.matches("bob_102_9002_sum.zip").count(), 1, "{outcome}");
+    outcome.says("d.zip/bob_102_9002_sum.zip: cannot unpack it: it is cut short");
+}
+
+#[test]
 fn a_link_in_an_unpacked_download_is_not_followed() {
     let workspace = sum().file("secret.sh", SUM).file("d/ann_101_9001_sum.sh", SUM);
     std::os::unix::fs::symlink("../secret.sh", workspace.path("d/bob_102_9002_sum.sh")).unwrap();
