@@ -12,7 +12,7 @@ use super::outline::SourceIndex;
 use super::parts::{Claimed, Parts};
 use super::reach::{Claim, ClosedFolders, Reach, TopFolder};
 use super::starter::Starter;
-use super::{links, missing, own_data};
+use super::{is_build_folder, links, missing, own_data};
 use crate::config::{Language, Workspace};
 use crate::error::{Error, Result};
 use crate::model::{Cancel, LeftOut, SkipReason, Source};
@@ -193,7 +193,7 @@ impl<'a> Search<'a> {
             return false;
         }
         // A problem can be called `dist` or `target`.
-        if !files::is_build_folder(&name) || problems.join(&name).is_dir() {
+        if !is_build_folder(dir) || problems.join(&name).is_dir() {
             return true;
         }
         self.others.extend(Other::in_build_folder(dir, self.workspace.languages()));

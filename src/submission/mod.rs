@@ -38,6 +38,16 @@ pub use syntax::{Strings, blank, identifiers};
 
 pub const LARGEST_SOURCE: u64 = 16 * MIB;
 
+/// Whether a tool made `dir`. A `venv` may be someone's own folder, so it must show that it is not.
+pub fn is_build_folder(dir: &Path) -> bool {
+    const SIGNS_OF_VENV: [&str; 5] =
+        ["pyvenv.cfg", "conda-meta", "bin/activate", "Scripts/activate", "Lib/site-packages"];
+    match &*files::name_of(dir) {
+        "venv" => SIGNS_OF_VENV.iter().any(|sign| dir.join(sign).exists()),
+        name => files::is_build_folder(name),
+    }
+}
+
 pub fn read_source(path: &Path) -> Result<String> {
     Ok(text::decode(&files::read(path, LARGEST_SOURCE)?))
 }

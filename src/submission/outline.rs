@@ -7,8 +7,8 @@ use std::rc::Rc;
 use walkdir::WalkDir;
 
 use super::mentions::Mention;
-use super::read_source;
 use super::syntax::{Strings, blank, class_names, identifiers};
+use super::{is_build_folder, read_source};
 use crate::config::{Language, Pattern};
 use crate::files;
 
@@ -139,14 +139,15 @@ impl SourceIndex {
     /// The files at any depth under `dir` that are not data; none if they are too many.
     pub fn tree(&mut self, dir: &Path) -> Rc<[PathBuf]> {
         Rc::clone(self.trees.entry(dir.to_owned()).or_insert_with(|| {
-            let is_build_folder = |entry: &walkdir::DirEntry| {
+            let is_passed_over = |entry: &walkdir::DirEntry| {
                 entry.depth() > 0
                     && entry.file_type().is_dir()
-                    && files::is_passed_over(&entry.file_name().to_string_lossy())
+                    && (files::is_litter(&entry.file_name().to_string_lossy())
+                        || is_build_folder(entry.path()))
             };
             let entries = WalkDir::new(dir).sort_by_file_name().into_iter();
             let paths: Vec<_> = entries
-                .filter_entry(|entry| !is_build_folder(entry))
+                .filter_entry(|entry| !is_passed_over(entry))
                 .flatten()
                 .filter(|entry| !entry.file_type().is_dir() && !files::is_data(entry.path()))
                 .map(walkdir::DirEntry::into_path)

@@ -12,7 +12,7 @@ use crate::model::{Cancel, JuryProgram, Source, Stamp};
 use crate::plan::{Places, Scope};
 use crate::problem::{Catalog, ProblemFolder};
 use crate::process::Scratch;
-use crate::submission::Found;
+use crate::submission::{Found, is_build_folder};
 use crate::{examples, files, plan, submission};
 
 pub struct WatchedFiles {
@@ -118,11 +118,8 @@ impl Look {
     fn add_tree(&mut self, root: &Path, depth: usize, is_wanted: fn(&Path) -> bool) {
         let entries = WalkDir::new(root).max_depth(depth).into_iter().filter_entry(|entry| {
             let name = entry.file_name().to_string_lossy();
-            let is_passed_over = if entry.file_type().is_dir() {
-                files::is_passed_over(&name)
-            } else {
-                files::is_litter(&name)
-            };
+            let is_passed_over = files::is_litter(&name)
+                || (entry.file_type().is_dir() && is_build_folder(entry.path()));
             entry.depth() == 0 || !(is_passed_over || Scratch::is_name_of_one(&name))
         });
         for entry in entries.flatten() {

@@ -24,6 +24,7 @@ fn files_seen_by(workspace: &Workspace, path: &str) -> String {
 fn a_program_sees_its_owners_code_and_no_example_dotfile_or_other_solution() {
     needs!("python3");
     let workspace = sum().file("problems/sum/helper.py", "").submit("bob/bobs.py", "");
+    workspace.write("submissions/amy/venv/pyvenv.cfg", "");
     for name in ["lib/mine.py", "sum/near.py", ".secret.py", ".git/hook.py", "venv/installed.py"] {
         workspace.write(format!("submissions/amy/{name}"), "N = 3");
     }

@@ -107,6 +107,16 @@ fn what_tools_leave_behind_is_not_a_submission() {
 }
 
 #[test]
+fn a_folder_called_venv_is_passed_over_only_if_it_is_a_virtual_environment() {
+    let workspace = sum().submit("ann/venv/sum.sh", SUM);
+    for (person, sign) in [("bob", "pyvenv.cfg"), ("cy", "bin/activate")] {
+        workspace.write(format!("submissions/{person}/venv/{sign}"), "");
+        workspace.write(format!("submissions/{person}/venv/lib/sum.sh"), SUM);
+    }
+    assert_eq!(workspace.run().gives(&["AC"]).each("person"), ["ann"]);
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn a_program_built_on_a_mac_is_litter_beside_its_source_and_an_error_alone() {
     let workspace = sum().submit("sum", b"\xcf\xfa\xed\xfe\0\0");
