@@ -161,7 +161,7 @@ fn trim_details(result: &mut SubmissionResult) {
     let verdict = result.verdict;
     let mut detailed: Vec<_> =
         result.cases.iter_mut().filter(|case| case.detail.is_some()).collect();
-    detailed.sort_by_key(|case| (case.verdict != verdict, case.input_bytes()));
+    detailed.sort_by_key(|case| case.reading_order(verdict));
     let mut spent = 0;
     for case in detailed {
         if spent > DETAIL_BUDGET {

@@ -43,7 +43,7 @@ pub use problem::{
 };
 pub use recipe::{Batch, Dropped, Flaw, FlawKind, Gap, PlannedInput, Recipe, describe_dropped};
 pub use result::{CaseResult, Evidence, Message, ReportedLimits, SubmissionResult};
-pub use score::{Score, SubtaskResult};
+pub use score::{Score, SubtaskResult, out_of};
 pub use scoring::{
     Award, GraderFlags, Grading, GroupGrader, Member, Rule, ScoreGroup, ScoreMode, Scoring,
     Sharing, Subtask, TestlibUnit, VerdictMode, Worth,

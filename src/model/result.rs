@@ -260,6 +260,11 @@ impl CaseResult {
         }
     }
 
+    /// Failures that earned the submission's `verdict` are read first, and of those the smallest.
+    pub fn reading_order(&self, verdict: Verdict) -> (bool, u64) {
+        (self.verdict != verdict, self.input_bytes())
+    }
+
     /// For ordering failures. One with no details counts as the largest.
     pub fn input_bytes(&self) -> u64 {
         self.detail.as_ref().map_or(u64::MAX, |detail| detail.input.bytes)

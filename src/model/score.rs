@@ -60,7 +60,8 @@ impl SubtaskResult {
     }
 }
 
-fn out_of(points: f64, max_score: Option<f64>) -> String {
+/// Such as "25/40", or "25" if there is no maximum.
+pub fn out_of(points: f64, max_score: Option<f64>) -> String {
     match max_score {
         Some(max_score) => format!("{}/{}", show_points(points), show_points(max_score)),
         None => show_points(points),

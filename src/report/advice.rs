@@ -4,9 +4,10 @@
 use serde::Serialize;
 
 use super::marks::{Cell, Marks, Row, State};
-use crate::model::units::{KIB, count, show_millis, show_points, show_size};
+use crate::model::units::{KIB, count, show_millis, show_size};
 use crate::model::{
     CaseResult, Message, Person, SetProblem, Status, SubmissionResult, SubtaskResult, Verdict,
+    out_of,
 };
 
 const MOST_FAILURES_SHOWN: usize = 3;
@@ -119,7 +120,7 @@ impl<'r> Advice<'r> {
             .push(format!("It passes {passed} of {cases}, under limits of {time} and {memory}."));
 
         let (hidden, mut open): (Vec<_>, Vec<_>) = result.failures().partition(|case| case.hidden);
-        open.sort_by_key(|case| (case.verdict != result.verdict, case.input_bytes()));
+        open.sort_by_key(|case| case.reading_order(result.verdict));
         self.fix = match (open.first(), hidden.first()) {
             (Some(case), _) => Some(first_line_on(case)),
             (None, Some(case)) => Some(format!("{} on a hidden case", case.verdict.in_words())),
@@ -165,11 +166,7 @@ pub fn also_ungraded(row: &Row) -> Vec<String> {
 }
 
 pub fn fraction(mark: Option<f64>, most: Option<f64>) -> String {
-    match (mark, most) {
-        (None, _) => "no mark".to_owned(),
-        (Some(mark), None) => show_points(mark),
-        (Some(mark), Some(most)) => format!("{}/{}", show_points(mark), show_points(most)),
-    }
+    mark.map_or("no mark".to_owned(), |mark| out_of(mark, most))
 }
 
 fn first_error(message: &str) -> Option<&str> {
