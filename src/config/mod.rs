@@ -108,13 +108,6 @@ impl Workspace {
         }
     }
 
-    /// The top-level folder of submissions/ that holds the file at `path`.
-    pub fn person_dir_of(&self, path: &Path) -> Option<PathBuf> {
-        let submissions = self.submissions_dir();
-        let folder = path.parent()?.strip_prefix(&submissions).ok()?;
-        Some(submissions.join(folder.iter().next()?))
-    }
-
     /// `path` by way of the root, if it reaches the workspace through a symbolic link.
     pub fn through_root(&self, path: &Path) -> PathBuf {
         if !path.starts_with(&self.root)

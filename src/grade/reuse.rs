@@ -13,6 +13,7 @@ use crate::cache::{Key, Snapshot, digest_file};
 use crate::language::{BuildSpec, Footing, SYSTEM_HEADERS};
 use crate::model::{Protection, Status, SubmissionResult};
 use crate::process::{SYSTEM_PATH, Ulimit};
+use crate::submission::Classes;
 
 const SYSTEM_LIBRARIES: &str = "/etc/ld.so.cache";
 
@@ -135,7 +136,7 @@ impl<'a> KeptResults<'a> {
 
     /// Its person's folder, or else the files beside it.
     fn folder_around(&self, program: &Path) -> Arc<Folder> {
-        let (dir, depth) = match self.grader.workspace.person_dir_of(program) {
+        let (dir, depth) = match Classes::of(self.grader.workspace).person_dir_of(program) {
             Some(dir) => (dir, usize::MAX),
             None => (program.with_file_name(""), 1),
         };
