@@ -3,14 +3,13 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use super::recognise::Download;
 use crate::error::Result;
 use crate::model::units::MIB;
 use crate::model::{Sender, System};
-use crate::{files, text};
+use crate::{files, submission, text};
 
 pub struct Layout {
     pub folders: Vec<Folder>,
@@ -95,8 +94,6 @@ fn files_in(path: &Path, own_name: &str) -> Result<Vec<OwnFile>> {
     let is_kept = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || !files::is_litter(&entry.file_name().to_string_lossy())
     };
-    let plain =
-        |name: &std::ffi::OsStr| text::decode(name.as_encoded_bytes()).nfc().collect::<String>();
     // A name such as `..` must not lead anywhere.
     let top = Path::new(own_name).file_name().map(PathBuf::from).unwrap_or_default();
     let mut own = Vec::new();
@@ -104,7 +101,8 @@ fn files_in(path: &Path, own_name: &str) -> Result<Vec<OwnFile>> {
     for entry in entries.filter_entry(is_kept) {
         let entry = entry.map_err(files::walk_failed)?;
         if !entry.file_type().is_dir() {
-            let below = PathBuf::from_iter(entry.path().strip_prefix(path)?.iter().map(plain));
+            let below = entry.path().strip_prefix(path)?.iter();
+            let below = PathBuf::from_iter(below.map(|name| submission::name_of(name.as_ref())));
             let name = Some(files::join(&top, &below)).filter(|name| name.file_name().is_some());
             let name = name.unwrap_or_else(|| "unnamed".into());
             own.push(OwnFile { source: entry.into_path(), name, opens_into: None });

@@ -216,7 +216,7 @@ impl Matcher<'_> {
                 Ok(Match::ForOtherProblem)
             }
             [folder] => Ok(self.match_named(folder)),
-            several => Ok(Match::Ambiguous(names_of(several))),
+            several => Ok(Match::Ambiguous(several.iter().map(|it| it.name.clone()).collect())),
         }
     }
 
@@ -269,8 +269,4 @@ impl Matcher<'_> {
             }
         })
     }
-}
-
-fn names_of(problems: &[ProblemFolder]) -> Vec<String> {
-    problems.iter().map(|folder| folder.name.clone()).collect()
 }

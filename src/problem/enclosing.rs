@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{CaseFilter, ProblemFolder, kattis, polygon};
+use super::{CaseFilter, ProblemFolder, is_package};
 use crate::error::Result;
 use crate::files;
 use crate::model::Problem;
@@ -12,9 +12,7 @@ const DEEPEST: usize = 6;
 
 /// Keeps the other problem's hidden cases hidden, and says that its other settings do not apply.
 pub fn heed(problem: &mut Problem) -> Result<()> {
-    let is_problem = |dir: &Path| {
-        dir.join("problem.toml").exists() || kattis::is_package(dir) || polygon::is_package(dir)
-    };
+    let is_problem = |dir: &Path| dir.join("problem.toml").exists() || is_package(dir);
     if is_problem(&problem.dir) {
         return Ok(());
     }

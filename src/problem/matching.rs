@@ -6,7 +6,8 @@ use std::path::Path;
 
 use super::numbers;
 use super::people::{self, Meaning};
-use super::words::{is_number, key, names_in, words};
+use super::words::{key, names_in, words};
+use crate::text::is_number;
 
 #[derive(Debug, PartialEq)]
 pub enum Named {

@@ -135,6 +135,10 @@ pub fn load(
     Ok(problem)
 }
 
+fn is_package(dir: &Path) -> bool {
+    kattis::is_package(dir) || polygon::is_package(dir)
+}
+
 /// A problem.toml there can ask for our own layout, and is the way to grade what cannot be read.
 fn load_polygon(
     folder: &ProblemFolder,

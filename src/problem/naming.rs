@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::words::is_number;
 use crate::files;
+use crate::text::is_number;
 
 const KOREAN: [&str; 2] = ["입력", "출력"];
 const INPUT_WORDS: &[&str] = &["input", "inputs", "in", "inp", "stdin", KOREAN[0]];

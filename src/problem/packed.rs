@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{kattis, polygon};
+use super::is_package;
 use crate::cache::{Cache, Key};
 use crate::error::{Context, Result};
 use crate::files::{self, ZipLimits};
@@ -32,7 +32,6 @@ pub fn unpacked(zip: &Path, name: &str) -> Result<PathBuf> {
 
 /// The one folder that `dir` only wraps. Beside a package, a file such as a README does not count.
 fn wrapped_in(dir: &Path) -> Result<Option<PathBuf>> {
-    let is_package = |dir: &Path| kattis::is_package(dir) || polygon::is_package(dir);
     let (mut folders, others): (Vec<_>, Vec<_>) =
         files::list(dir)?.into_iter().partition(|it| it.is_dir());
     folders.retain(|folder| holds_a_file(folder));

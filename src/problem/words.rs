@@ -93,13 +93,9 @@ pub fn key_of(words: &[Word]) -> String {
     key(&words.iter().map(|word| word.text.clone()).collect::<Vec<_>>())
 }
 
-pub fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
 /// Whether it has the form `14502. A title`.
 pub fn is_headed(words: &[Word]) -> bool {
-    matches!(words, [first, second, ..] if is_number(&first.text) && second.gap.starts_with(". "))
+    matches!(words, [first, second, ..] if text::is_number(&first.text) && second.gap.starts_with(". "))
 }
 
 /// The same, unless the number is so short that it may just put files in order.

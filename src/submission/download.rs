@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::classes::name_of;
 use crate::model::{Sender, System};
+use crate::text::is_number;
 
 /// What the name of a file or a folder in a download says.
 #[derive(Debug, PartialEq)]
@@ -27,7 +28,7 @@ impl DownloadName {
     fn of_moodle(name: &str) -> Option<Self> {
         let (who, rest) = name.split_once("_assignsubmission_")?;
         let (name, id) = match who.rsplit_once('_') {
-            Some((name, id)) if is_id(id) => (name, Some(id.to_owned())),
+            Some((name, id)) if is_number(id) => (name, Some(id.to_owned())),
             _ => (who, None),
         };
         let system = Some(System::Moodle);
@@ -44,11 +45,11 @@ impl DownloadName {
         let fields: Vec<_> = name.split('_').collect();
         let is_file = |rest: &[&str]| match rest {
             ["text.html" | "link.html"] => true,
-            [file_id, _, ..] => is_id(file_id),
+            [file_id, _, ..] => is_number(file_id),
             _ => false,
         };
         let at = (1..fields.len()).find(|&at| {
-            (is_id(fields[at]) || fields[at - 1] == "anon") && is_file(&fields[at + 1..])
+            (is_number(fields[at]) || fields[at - 1] == "anon") && is_file(&fields[at + 1..])
         })?;
         let (marks, who): (Vec<&str>, Vec<&str>) =
             fields[..at].iter().partition(|field| matches!(**field, "LATE" | "late"));
@@ -73,10 +74,6 @@ impl DownloadName {
 /// its owner as a folder would.
 pub fn sender_of(path: &Path) -> Option<PathBuf> {
     DownloadName::of(path).map(|name| path.with_file_name(name.sender.key()))
-}
-
-fn is_id(field: &str) -> bool {
-    !field.is_empty() && field.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 #[cfg(test)]

@@ -27,7 +27,7 @@ use std::path::Path;
 use crate::error::Result;
 use crate::model::units::MIB;
 use crate::{files, text};
-pub use classes::{ClassFolder, ClassKind, Classes};
+pub use classes::{ClassFolder, ClassKind, Classes, name_of};
 pub use declarations::{Declaration, Declarations, SOLUTION_CLASS, is_same_name};
 pub use discover::{Found, Search, SearchOptions, SearchResult};
 pub use download::DownloadName;

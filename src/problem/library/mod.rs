@@ -11,11 +11,12 @@ use std::sync::{Arc, OnceLock};
 
 use super::catalog::suits;
 use super::matching::{Doubt, Index, Label, LabelKind};
-use super::words::{is_number, names_in};
+use super::words::names_in;
 use super::{ProblemFolder, foreign, kattis, naming, numbers, sites, testcase_ac};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::model::Library;
+use crate::text::is_number;
 
 /// How many folders a problem's name may have.
 const DEEPEST: usize = 6;

@@ -11,8 +11,9 @@ use std::ops::RangeInclusive;
 use super::people::{OF_PEOPLE, OF_PROBLEMS};
 use super::sites;
 use super::words::{
-    Word, has_number_and_title, is_among, is_headed, is_number, key, key_of, spaced_words, words,
+    Word, has_number_and_title, is_among, is_headed, key, key_of, spaced_words, words,
 };
+use crate::text::is_number;
 
 const YEARS: RangeInclusive<u64> = 2000..=2039;
 /// Such a number is most likely a problem's, even one that is not to be had.
