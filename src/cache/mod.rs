@@ -141,11 +141,7 @@ impl Cache {
 
     /// A folder that holds these texts, by their names.
     pub fn folder_of(&self, texts: &BTreeMap<PathBuf, String>) -> Result<Entry> {
-        let key = Key::new().value(texts);
-        if let Some(entry) = self.folder("files", &key) {
-            return Ok(entry);
-        }
-        self.publish("files", &key, self.draft_with(texts)?)
+        self.folder_or_fill("files", &Key::new().value(texts), |draft| write_into(draft, texts))
     }
 
     /// A draft that holds `contents`.
@@ -154,11 +150,7 @@ impl Cache {
         contents: impl IntoIterator<Item = (&'c PathBuf, impl AsRef<[u8]>)>,
     ) -> Result<TempDir> {
         let draft = self.draft()?;
-        for (name, bytes) in contents {
-            let path = draft.path().join(name);
-            files::create_dir(path.parent().unwrap_or(draft.path()))?;
-            fs::write(&path, bytes).map_err(|error| files::failed("write", &path, error))?;
-        }
+        write_into(draft.path(), contents)?;
         Ok(draft)
     }
 
@@ -224,6 +216,18 @@ impl Cache {
         sweep::when_due(&dir);
         Ok(dir)
     }
+}
+
+fn write_into<'c>(
+    dir: &Path,
+    contents: impl IntoIterator<Item = (&'c PathBuf, impl AsRef<[u8]>)>,
+) -> Result<()> {
+    for (name, bytes) in contents {
+        let path = dir.join(name);
+        files::create_dir(path.parent().unwrap_or(dir))?;
+        fs::write(&path, bytes).map_err(|error| files::failed("write", &path, error))?;
+    }
+    Ok(())
 }
 
 fn unwritable(error: Error) -> Error {
