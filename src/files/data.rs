@@ -66,7 +66,8 @@ impl Data {
             Self::File(file) => file.path.metadata().map_or(0, |metadata| metadata.len()),
             Self::Bytes(bytes) => bytes.len() as u64,
         };
-        text::preview(&head, bytes)
+        let is_cut = head.len() as u64 == PREVIEW_BYTES;
+        text::preview(if is_cut { text::without_cut_end(&head) } else { &head }, bytes)
     }
 
     /// For a message. `role` is "input" or "answer".

@@ -11,11 +11,11 @@ use super::terminal::write_compile_error;
 use crate::error::Error;
 use crate::grade::{Build, Job};
 use crate::model::units::{KIB, count, show_millis, show_size, show_time};
-use crate::model::{CaseResult, Limits, Preview, Problem, Verdict};
+use crate::model::{CaseResult, Data, Limits, Problem, Verdict};
 use crate::stress::{
     Catch, Goal, HuntOptions, HuntResult, Outcome, Seeding, Slowest, TooHard, Unfinished,
 };
-use crate::text::{self, escape_invalid, printable};
+use crate::text::{escape_invalid, printable};
 
 const SILENT: &str = "nothing was printed on any input; to have a function called, start the spec with a line \
                       such as `function solution(nums: int[]) -> int`";
@@ -140,7 +140,7 @@ impl StressReport<'_> {
                 notes.extend(catch.shrinking.map(unfinished).map(str::to_owned));
                 catch.smallest.result.detail.as_ref().is_some_and(|detail| detail.input.cut)
             }
-            Outcome::Slowest(slowest, _) => preview(&slowest.input).cut,
+            Outcome::Slowest(slowest, _) => Data::of(&slowest.input).preview().cut,
             Outcome::NoneFound | Outcome::DoesNotCompile(_) => false,
         };
         if is_cut && !self.options.is_saving {
@@ -207,10 +207,6 @@ fn drop_note(why: &Error) -> String {
     format!("the first input to be dropped: {}", why.clone().without_quotes())
 }
 
-fn preview(input: &[u8]) -> Preview {
-    text::preview(text::without_cut_end(&input[..input.len().min(8192)]), input.len() as u64)
-}
-
 fn write_slowest(
     Slowest { input, result, .. }: &Slowest,
     limits: &Limits,
@@ -223,7 +219,7 @@ fn write_slowest(
         time.bold(),
         show_time(limits.time)
     )?;
-    for line in preview_section("input", &preview(input), Style::Terminal) {
+    for line in preview_section("input", &Data::of(input).preview(), Style::Terminal) {
         writeln!(out, "  {line}")?;
     }
     writeln!(out)
