@@ -6,7 +6,7 @@ use super::subject::{Subject, Suspect, by_subject};
 use crate::error::Result;
 use crate::grade::Worker;
 use crate::model::{Cancel, Case, Verdict};
-use crate::stress::{Jury, Shrinker};
+use crate::stress::{Afresh, Jury, Shrinker};
 
 /// An input that the cases lack. Its answer and its verdicts are those of fresh processes.
 #[derive(Clone)]
@@ -186,7 +186,8 @@ fn shrink(jury: &Jury, subjects: &[Subject], find: &mut Find, cancel: &Cancel) -
     shrinker.shorten()?;
     let (smallest, case) = shrinker.into_best();
     if smallest != input
-        && let Some(case) = jury.answer_afresh(&case, &mut jury.grader.worker(), cancel)?
+        && let Some(Afresh { case, .. }) =
+            jury.answer_afresh(&case, &mut jury.grader.worker(), cancel)?
     {
         let exposed = exposed_by(jury, subjects, &case, suspects, cancel)?;
         let exposed = confirm(jury, subjects, &case, &exposed, &mut jury.grader.worker(), cancel)?;

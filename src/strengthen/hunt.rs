@@ -12,7 +12,7 @@ use super::{Options, Progress};
 use crate::error::{Error, Result};
 use crate::grade::Worker;
 use crate::model::{Cancel, Case, Verdict};
-use crate::stress::Jury;
+use crate::stress::{Afresh, Jury};
 
 /// Rounds and teams start small, because at first nearly every case catches something.
 const LARGEST_ROUND: usize = 96;
@@ -211,7 +211,7 @@ impl<'a> Hunt<'a> {
         worker: &mut Worker,
         cancel: &Cancel,
     ) -> Result<(Option<Find>, Vec<Suspect>)> {
-        let Some(case) = self.jury.answer_afresh(case, worker, cancel)? else {
+        let Some(Afresh { case, .. }) = self.jury.answer_afresh(case, worker, cancel)? else {
             return Ok((None, Vec::new()));
         };
         let mut exposed = confirm(self.jury, self.subjects, &case, failures, worker, cancel)?;

@@ -164,7 +164,7 @@ impl<'a> Hunt<'a> {
         let tried = self.try_once(worker, input, cancel)?;
         let Tried::Failed(failure) = &tried else { return Ok(tried) };
         match self.jury.answer_afresh(&self.case_of(failure), worker, cancel)? {
-            Some(fresh) if answer_of(&fresh)? == failure.expected => Ok(tried),
+            Some(fresh) if fresh.is_same => Ok(tried),
             _ => self.try_once(worker, input, cancel),
         }
     }

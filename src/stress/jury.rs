@@ -16,6 +16,13 @@ pub struct Jury<'a> {
     pub references: Option<References>,
 }
 
+/// A case with the answer of fresh processes.
+pub struct Afresh {
+    pub case: Case,
+    /// Whether that is the answer that it had.
+    pub is_same: bool,
+}
+
 impl<'a> Jury<'a> {
     /// `compares` is whether wrong answers are looked for.
     pub fn new(
@@ -43,25 +50,26 @@ impl<'a> Jury<'a> {
         Ok(())
     }
 
-    /// `case` with the answer of fresh processes, or `None` if they give none. If that is not the
-    /// answer that it has, the references get fresh processes from now on.
+    /// `None` if fresh processes give no answer. Unless they give the one that `case` has, the
+    /// references get fresh processes from now on.
     pub fn answer_afresh(
         &self,
         case: &Case,
         worker: &mut Worker,
         cancel: &Cancel,
-    ) -> Result<Option<Case>> {
+    ) -> Result<Option<Afresh>> {
         let Some(references) = self.references.as_ref().filter(|it| it.can_run_warm()) else {
-            return Ok(Some(case.clone()));
+            return Ok(Some(Afresh { case: case.clone(), is_same: true }));
         };
         let unanswered = Case { answer: None, ..case.clone() };
         let fresh = worker
             .with_warmth(Warmth::Nothing, |worker| references.answer(unanswered, worker, cancel))?
             .ok();
-        if fresh.as_ref().map(answer_of).transpose()? != Some(answer_of(case)?) {
+        let is_same = fresh.as_ref().map(answer_of).transpose()? == Some(answer_of(case)?);
+        if !is_same {
             references.distrust(self.grader);
         }
-        Ok(fresh)
+        Ok(fresh.map(|case| Afresh { case, is_same }))
     }
 
     /// Whether a generated input may be missing or invalid. A spec cannot say everything, and a

@@ -25,7 +25,7 @@ use crate::spec::Shortfall;
 pub use cuts::cuts;
 use hunt::Hunt;
 pub use inputs::Inputs;
-pub use jury::Jury;
+pub use jury::{Afresh, Jury};
 pub use reach::{Load, Reach, TooHard};
 use search::Ran;
 pub use shrink::{Shrinker, Unfinished, cancelling_after};
