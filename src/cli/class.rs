@@ -70,7 +70,7 @@ impl<'a> ClassFiles<'a> {
     }
 
     /// One that cannot be written does not stop the others. Each gives notes, or an error.
-    pub fn write(&self, report: &Report) -> Vec<Result<Vec<String>>> {
+    pub fn write(&self, report: &Report, marks: &Marks) -> Vec<Result<Vec<String>>> {
         let ClassArgs { gradebook, feedback, gradescope, assignment, .. } = self.args;
         if !self.args.wants_marks() {
             return Vec::new();
@@ -87,11 +87,10 @@ impl<'a> ClassFiles<'a> {
                 error.help("name a download, or the folder that has a folder for each person")
             )];
         }
-        let marks = Marks::of(report);
         let has_marks = |_: &&PathBuf| !marks.problems.is_empty();
         let mut outcomes = Vec::new();
         if let Some(path) = gradebook.as_ref().filter(has_marks) {
-            let book = Gradebook::of(&marks, self.roster.as_ref(), assignment.as_deref());
+            let book = Gradebook::of(marks, self.roster.as_ref(), assignment.as_deref());
             let write = |book: Gradebook| {
                 files::replace_with(path, |file| book.write(file)).map(|()| book.notes)
             };
@@ -99,12 +98,12 @@ impl<'a> ClassFiles<'a> {
         }
         if let Some(dir) = feedback.as_ref().filter(has_marks) {
             outcomes.push(
-                feedback::write(&marks, dir)
+                feedback::write(marks, dir)
                     .map(|earlier| Vec::from_iter(note_on_earlier(&earlier))),
             );
         }
         if let Some(path) = gradescope {
-            let results = Results::of(report, &marks);
+            let results = Results::of(report, marks);
             let written = results.and_then(|it| files::replace_with(path, |file| it.write(file)));
             outcomes.push(written.map(|()| Vec::new()));
         }

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::model::{Event, Report};
 use crate::report::github::Annotations;
+use crate::report::marks::Marks;
 use crate::report::terminal::Terminal;
 use crate::report::{self, ReportFile};
 
@@ -58,10 +59,11 @@ impl<'a> Output<'a> {
     /// others, and fails the run.
     pub fn finish(mut self) -> Report {
         let notes = self.class.complete(&mut self.report);
+        let (summary, marks) = (&self.report.summary, Marks::of(&self.report));
         self.console.text(|out| {
-            self.terminal.summary(&self.report, &notes, out, &mut Forgiving(io::stderr()))
+            self.terminal.summary(summary, &marks, &notes, out, &mut Forgiving(io::stderr()))
         });
-        for outcome in self.class.write(&self.report) {
+        for outcome in self.class.write(&self.report, &marks) {
             match outcome {
                 Ok(notes) => {
                     notes.into_iter().for_each(|note| self.console.tell(&Event::Note(note)))

@@ -11,8 +11,8 @@ use super::{standings, subtasks};
 use crate::error::Error;
 use crate::model::units::{KIB, count, show_millis, show_points, show_size};
 use crate::model::{
-    CaseResult, Event, LeftOut, PlannedJob, Report, Score, SkipReason, Skipped, Status,
-    SubmissionResult, Summary, Verdict,
+    CaseResult, Event, LeftOut, PlannedJob, Score, SkipReason, Skipped, Status, SubmissionResult,
+    Summary, Verdict,
 };
 use crate::text::{MOST_NAMED, pad, printable, width};
 
@@ -203,19 +203,19 @@ impl Terminal {
     /// It follows the last event. `notes` stand below the table.
     pub fn summary(
         &mut self,
-        report: &Report,
+        summary: &Summary,
+        marks: &Marks,
         notes: &[String],
         out: &mut dyn Write,
         errors: &mut dyn Write,
     ) -> io::Result<()> {
-        let (summary, marks) = (&report.summary, Marks::of(report));
         if !self.spaced && self.verbosity > Verbosity::Quiet {
             writeln!(out)?;
         }
         if self.verbosity > Verbosity::Quiet && marks.is_class() {
-            standings::write(&marks, out)?;
+            standings::write(marks, out)?;
         }
-        for note in standings::notes_on_roster(&marks).iter().chain(notes) {
+        for note in standings::notes_on_roster(marks).iter().chain(notes) {
             write_message(out, "note:".cyan(), note)?;
         }
         // The notes have named them all, unless they are many.
