@@ -120,21 +120,25 @@ function found(rows, typed) {
   const [words, pieces] = [wordsIn(typed), plain(typed).split(/\s+/).filter(Boolean)];
   if (pieces.length === 0) return rows;
 
+  const named = rows.map((row) => ({ row, ownWords: wordsIn(row.name) }));
   /**
-   * @param {Row} row
+   * @param {string[]} ownWords
    * @param {(own: string, word: string) => boolean} fits
    */
-  const hasWords = (row, fits) =>
-    words.length > 0 && words.every((word) => wordsIn(row.name).some((own) => fits(own, word)));
+  const hasWords = (ownWords, fits) =>
+    words.length > 0 && words.every((word) => ownWords.some((own) => fits(own, word)));
   /** @param {string} text */
   const hasPieces = (text) => pieces.every((piece) => plain(text).includes(piece));
-  /** @type {((row: Row) => boolean)[]} */
+  /** @type {((it: {row: Row, ownWords: string[]}) => boolean)[]} */
   const tests = [
-    (row) => hasWords(row, (own, word) => own === word),
-    (row) => hasWords(row, (own, word) => own.startsWith(word)),
-    (row) => hasPieces(row.name),
-    (row) => pathsOf(row).some((path) => hasPieces(`${row.name} ${path}`)),
+    ({ ownWords }) => hasWords(ownWords, (own, word) => own === word),
+    ({ ownWords }) => hasWords(ownWords, (own, word) => own.startsWith(word)),
+    ({ row }) => hasPieces(row.name),
+    ({ row }) => pathsOf(row).some((path) => hasPieces(`${row.name} ${path}`)),
   ];
-  const best = tests.find((test) => rows.some(test));
-  return best ? rows.filter(best) : [];
+  for (const test of tests) {
+    const fitting = named.filter(test);
+    if (fitting.length > 0) return fitting.map((it) => it.row);
+  }
+  return [];
 }
