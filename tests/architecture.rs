@@ -18,12 +18,16 @@ fn rows() -> Vec<(String, usize)> {
 /// Each source file's path below src/, and its text.
 fn sources() -> Vec<(String, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let paths = walkdir::WalkDir::new(&root).into_iter().map(|entry| entry.unwrap().into_path());
+    let paths = walkdir::WalkDir::new(&root)
+        .sort_by_file_name()
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
     let code = paths.filter(|path| {
         path.extension().is_some_and(|it| it == "rs") && *path != root.join("main.rs")
     });
     code.map(|path| {
-        (path.strip_prefix(&root).unwrap().display().to_string(), fs::read_to_string(path).unwrap())
+        let name = path.strip_prefix(&root).unwrap().display().to_string().replace('\\', "/");
+        (name, fs::read_to_string(path).unwrap())
     })
     .collect()
 }
@@ -46,12 +50,15 @@ fn a_module_imports_only_from_the_rows_above_it() {
 }
 
 #[test]
-fn only_one_file_may_be_unsafe() {
+fn only_one_file_for_each_system_may_be_unsafe() {
     let unsafe_code = Regex::new(r"\bunsafe\s+(\{|fn|impl|extern)").unwrap();
     let files: Vec<_> = sources()
         .into_iter()
         .filter(|(_, text)| unsafe_code.is_match(text))
         .map(|(path, _)| path)
         .collect();
-    assert_eq!(files, ["process/linux/sys.rs"]);
+    assert_eq!(
+        files,
+        ["linux", "portable/unix", "portable/windows"].map(|it| format!("process/{it}/sys.rs"))
+    );
 }

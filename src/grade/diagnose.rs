@@ -132,16 +132,14 @@ impl<'a> Evidence<'a> {
     fn about_recursion(&self) -> Option<Hint> {
         let crashed_near_the_limit = self.usage.ending == Ending::SEGMENTATION_FAULT
             && self.usage.memory > self.program.limits.memory / 10 * 9;
+        let overflowed = self.usage.ending == Ending::STACK_OVERFLOW;
         if self.says(&["RecursionError"]) {
             Some(Hint::RecursionLimit)
-        } else if self.usage.ending == Ending::STACK_OVERFLOW && !self.program.has_large_stack {
+        } else if !self.program.has_large_stack && (overflowed || self.says(&TOO_DEEP)) {
             Some(Hint::SmallStack)
         } else if self.says(&TOO_DEEP) {
             Some(Hint::DeepRecursion)
-        } else if self.usage.deep_stack
-            || crashed_near_the_limit
-            || self.usage.ending == Ending::STACK_OVERFLOW
-        {
+        } else if overflowed || self.usage.deep_stack || crashed_near_the_limit {
             Some(Hint::FullStack)
         } else {
             None

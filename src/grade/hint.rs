@@ -80,7 +80,7 @@ impl fmt::Display for Hint {
             Self::RecursionLimit => "the recursion was too deep; check its base case, or raise sys.setrecursionlimit",
             Self::DeepRecursion => "the recursion was too deep; check its base case",
             Self::FullStack => "the recursion was too deep; check its base case, or look for a huge local array",
-            Self::SmallStack => "on Windows only what judge compiles gets a large stack, so a deep recursion that fails here may pass on a judge",
+            Self::SmallStack => "the recursion was too deep; check its base case, but this system gives it a smaller stack than a judge would",
             Self::ThreadCrashed => "one of its threads crashed, though the program then ended well; see its standard error",
             Self::VoidMain => "`void main` leaves the exit code to chance; write `int main`, and return 0",
             Self::Sleeping => "it used almost no CPU time, so it was sleeping or waiting",

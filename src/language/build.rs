@@ -16,7 +16,7 @@ use super::step::Step;
 use super::toolchain::Toolchain;
 use super::{BuildError, Names, Program, Toolchains, compile};
 use crate::cache::{self, Cache, Entry, Key};
-use crate::config::{Language, Workspace};
+use crate::config::{Language, Runtime, Workspace};
 use crate::error::{Error, Result};
 use crate::model::{Cancel, Isolation, Protection};
 use crate::process::{Access, Launch, Link, Runner};
@@ -97,7 +97,7 @@ impl<'a> Builder<'a> {
             launch,
             identity: spec.key.to_string(),
             is_native: matches!(spec.method, Method::Native),
-            has_large_stack: cfg!(unix) || spec.language.is_some_and(Language::makes_executable),
+            has_large_stack: has_large_stack(spec.language),
             limits: spec.limits,
             calling: spec.staged.calling,
             signature: spec.staged.signature,
@@ -184,6 +184,12 @@ impl<'a> Builder<'a> {
             ..Launch::default()
         })
     }
+}
+
+/// On Windows and macOS only a linker, or a runtime that makes its own thread, can give one.
+fn has_large_stack(language: Option<&Language>) -> bool {
+    cfg!(not(any(windows, target_os = "macos")))
+        || language.is_some_and(|it| it.makes_executable() || it.runtime == Runtime::Jvm)
 }
 
 /// What a program that lies at `location` finds in its working folder.

@@ -108,7 +108,6 @@ pub struct Program {
     /// Changes with its source, its language's settings and its toolchain.
     pub identity: String,
     pub is_native: bool,
-    /// On Windows, only what the judge has linked.
     pub has_large_stack: bool,
     /// With the language's allowances.
     pub limits: Limits,

@@ -263,6 +263,16 @@ mod windows {
     }
 
     #[test]
+    fn a_recursion_that_only_windows_cannot_hold_is_told_so() {
+        needs!("node");
+        let program =
+            |depth| format!("const f = (n) => n ? Math.abs(f(n - 1)) : 3; console.log(f({depth}))");
+        let workspace =
+            sum().submit("sum-1.js", program(50_000)).submit("sum-2.js", program(1_000_000));
+        workspace.run().gives(&["AC", "RE"]).says("a smaller stack than a judge would");
+    }
+
+    #[test]
     fn the_cache_is_in_the_local_application_data() {
         let workspace = sum().env("JUDGE_CACHE_DIR", "").env("XDG_CACHE_HOME", "");
         let folder = workspace.path("local");

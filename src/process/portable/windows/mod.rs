@@ -99,10 +99,8 @@ impl Tree for Members {
     }
 
     fn total(&mut self) -> Sample {
-        let main = self.main.as_handle();
-        // Wine keeps no times for a job.
-        let cpu = self.job.account().cpu.max(sys::cpu_of(main));
-        Sample { cpu, memory: sys::memory_of(main).peak, processes: 0 }
+        let memory = sys::memory_of(self.main.as_handle()).peak;
+        Sample { cpu: self.job.account().cpu, memory, processes: 0 }
     }
 
     fn ending(status: ExitStatus) -> Ending {

@@ -5,7 +5,7 @@ use std::os::windows::io::{AsRawHandle, BorrowedHandle, FromRawHandle, OwnedHand
 use std::ptr;
 use std::time::Duration;
 
-use windows_sys::Win32::Foundation::{FILETIME, HANDLE, NTSTATUS};
+use windows_sys::Win32::Foundation::{HANDLE, NTSTATUS};
 use windows_sys::Win32::System::Diagnostics::Debug::{
     SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
 };
@@ -18,7 +18,7 @@ use windows_sys::Win32::System::JobObjects::{
 };
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{
-    GetProcessTimes, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_VM_READ,
+    OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_VM_READ,
 };
 
 /// Far more processes than any limit allows.
@@ -77,7 +77,8 @@ impl Job {
         let mut account = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
         // SAFETY: that is the structure of this class.
         unsafe { self.query(JobObjectBasicAccountingInformation, &mut account) };
-        let cpu = from_ticks((account.TotalUserTime + account.TotalKernelTime) as u64);
+        let ticks = (account.TotalUserTime + account.TotalKernelTime) as u64;
+        let cpu = Duration::from_nanos(ticks * 100);
         Account { cpu, running: account.ActiveProcesses }
     }
 
@@ -127,16 +128,6 @@ pub fn memory_of(process: BorrowedHandle) -> Memory {
     Memory { now: counters.WorkingSetSize as u64, peak: counters.PeakWorkingSetSize as u64 }
 }
 
-pub fn cpu_of(process: BorrowedHandle) -> Duration {
-    let [mut created, mut exited, mut kernel, mut user] = [FILETIME::default(); 4];
-    let process = process.as_raw_handle();
-    // SAFETY: the handle is open, and the pointers are to live locals.
-    unsafe { GetProcessTimes(process, &mut created, &mut exited, &mut kernel, &mut user) };
-    let ticks =
-        |time: FILETIME| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime);
-    from_ticks(ticks(kernel) + ticks(user))
-}
-
 /// Programs inherit this. A dialog about a crash or a missing DLL would wait for a click.
 pub fn silence_error_dialogs() {
     // SAFETY: it takes only flags.
@@ -156,8 +147,4 @@ unsafe fn owned(handle: HANDLE) -> io::Result<OwnedHandle> {
 
 fn succeeded(result: i32) -> io::Result<()> {
     if result == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
-}
-
-fn from_ticks(ticks: u64) -> Duration {
-    Duration::from_nanos(ticks * 100)
 }
