@@ -111,7 +111,7 @@ fn save_all(findings: &Findings, problem: &Problem) -> Result<Vec<PathBuf>> {
 
 fn inconclusive(findings: &Findings, problem: &Problem) -> Error {
     if !findings.has_suspects() {
-        let fix = "add a right solution in C, C++, Rust, Java or Python to solutions/accepted, or name submissions";
+        let fix = "add another right solution in C, C++, Rust, Java or Python to solutions/accepted, or name submissions";
         return Error::new("there is no variant and no submission to try").help(fix);
     }
     if !findings.has_tried_cases {

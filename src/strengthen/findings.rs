@@ -104,6 +104,10 @@ impl Hunt<'_> {
 
     fn notes_on_subjects(&self) -> Vec<String> {
         let note = |(position, subject): (usize, &Subject)| match subject.kind {
+            Kind::Variants(_) if subject.variants().is_empty() => Some(format!(
+                "{} gets no variants: it has no condition, operator or constant to change",
+                subject.path
+            )),
             Kind::Variants(_) if !self.sound.contains(&position) && self.has_tried_cases => {
                 Some(format!(
                     "{} gets no variants: with them built in and off, it passes no case",

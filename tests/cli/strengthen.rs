@@ -184,6 +184,15 @@ fn with_no_generator_cases_are_changed_behind_the_validator_but_never_hidden_one
 }
 
 #[test]
+fn a_reference_with_nothing_to_change_is_not_said_to_fail() {
+    let workspace = crate::support::workspace();
+    workspace.judge("new sum").exits(0);
+    (workspace.judge("strengthen sum").exits(2))
+        .says("no condition, operator or constant to change")
+        .never_says("passes no case");
+}
+
+#[test]
 fn a_hunt_that_shows_nothing_is_no_pass() {
     let workspace = positives("reference", &adding("[ $x -gt 0 ]"));
     strengthen(&workspace, "").exits(2).says("no variant and no submission");
