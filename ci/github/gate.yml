@@ -1,4 +1,4 @@
-# Grades every pull request. Copy it to .github/workflows/ and set JUDGE_SOURCE.
+# Grades every pull request. Copy it to .github/workflows/ and say where judge comes from.
 name: Grade
 
 on: pull_request
@@ -7,7 +7,10 @@ permissions:
   contents: read
 
 env:
-  # SET THIS to where judge comes from, as arguments of `cargo install`:
+  # SET THESE to a release's judge-linux-x86_64, and to its digest from SHA256SUMS.
+  JUDGE_URL: ""
+  JUDGE_SHA256: ""
+  # OR, to build it in some minutes, set this to arguments of `cargo install`:
   # "--git <URL of your copy of judge> --rev <commit>"
   JUDGE_SOURCE: ""
 
@@ -34,8 +37,15 @@ jobs:
 
       - name: Install judge
         run: |
-          read -ra source <<<"${JUDGE_SOURCE:?set it at the top of this workflow}"
-          cargo +stable install --locked "${source[@]}"
+          if [ -n "$JUDGE_URL" ]; then
+            curl -fsSL --retry 3 --create-dirs -o "$RUNNER_TEMP/bin/judge" "$JUDGE_URL"
+            sha256sum --check <<<"${JUDGE_SHA256:?set it at the top of this workflow}  $RUNNER_TEMP/bin/judge"
+            chmod +x "$RUNNER_TEMP/bin/judge"
+          else
+            read -ra source <<<"${JUDGE_SOURCE:?set it or JUDGE_URL at the top of this workflow}"
+            cargo +stable install --locked --root "$RUNNER_TEMP" "${source[@]}"
+          fi
+          echo "$RUNNER_TEMP/bin" >>"$GITHUB_PATH"
 
       - name: Grade
         run: |

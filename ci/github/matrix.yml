@@ -1,5 +1,5 @@
-# Grades every pull request on several machines. Copy it to .github/workflows/, set JUDGE_SOURCE,
-# and make `merge` the required check.
+# Grades every pull request on several machines. Copy it to .github/workflows/, say where judge
+# comes from, and make `merge` the required check.
 name: Grade in shards
 
 on: pull_request
@@ -8,7 +8,10 @@ permissions:
   contents: read
 
 env:
-  # SET THIS to where judge comes from, as arguments of `cargo install`:
+  # SET THESE to a release's judge-linux-x86_64, and to its digest from SHA256SUMS.
+  JUDGE_URL: ""
+  JUDGE_SHA256: ""
+  # OR, to build it in some minutes, set this to arguments of `cargo install`:
   # "--git <URL of your copy of judge> --rev <commit>"
   JUDGE_SOURCE: ""
 
@@ -17,15 +20,21 @@ defaults:
     shell: bash
 
 jobs:
-  # Built once, since shards of different builds do not merge.
+  # Installed once, since shards of different builds do not merge.
   build:
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     steps:
       - name: Install judge
         run: |
-          read -ra source <<<"${JUDGE_SOURCE:?set it at the top of this workflow}"
-          cargo +stable install --locked --root "$RUNNER_TEMP" "${source[@]}"
+          if [ -n "$JUDGE_URL" ]; then
+            curl -fsSL --retry 3 --create-dirs -o "$RUNNER_TEMP/bin/judge" "$JUDGE_URL"
+            sha256sum --check <<<"${JUDGE_SHA256:?set it at the top of this workflow}  $RUNNER_TEMP/bin/judge"
+            chmod +x "$RUNNER_TEMP/bin/judge"
+          else
+            read -ra source <<<"${JUDGE_SOURCE:?set it or JUDGE_URL at the top of this workflow}"
+            cargo +stable install --locked --root "$RUNNER_TEMP" "${source[@]}"
+          fi
 
       - uses: actions/upload-artifact@v4
         with:

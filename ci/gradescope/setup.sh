@@ -2,7 +2,7 @@
 # Gradescope runs this once, as root on Ubuntu, to build the autograder's image.
 #
 # Zip it with run_autograder, judge.toml, problems/ and one of these:
-#   judge           an executable that was built for that Ubuntu
+#   judge           a release's judge-linux-x86_64, or another build for that Ubuntu
 #   judge-source/   a copy of the source, which is then built here
 set -euo pipefail
 

@@ -75,3 +75,23 @@ fn the_matrix_leaves_the_outcome_to_its_merge() {
     step(&workspace, "matrix.yml", "shard", "Grade a share").exits(0);
     step(&workspace, "matrix.yml", "merge", "Merge").exits(1).says("student-2  WA 0/1");
 }
+
+#[test]
+fn a_prebuilt_judge_is_installed_only_if_it_has_the_right_digest() {
+    needs!("bash", "curl");
+    for (file, job) in [("gate.yml", "grade"), ("matrix.yml", "build")] {
+        let workspace = sum().file("release/judge-linux-x86_64", "#!/bin/sh\necho installed\n");
+        let [release, temp, path] = ["release/judge-linux-x86_64", "temp", "path"]
+            .map(|name| workspace.path(name).display().to_string());
+        let digest = workspace.shell("sha256sum release/* | cut -c -64").stdout;
+        let workspace = (workspace.env("RUNNER_TEMP", &temp).env("GITHUB_PATH", &path))
+            .env("JUDGE_URL", &format!("file://{release}"))
+            .env("JUDGE_SHA256", &"0".repeat(64));
+        step(&workspace, file, job, "Install judge").exits(1).says("FAILED");
+        workspace.shell("temp/bin/judge").exits(126);
+
+        let workspace = workspace.env("JUDGE_SHA256", digest.trim());
+        step(&workspace, file, job, "Install judge").exits(0);
+        workspace.shell("temp/bin/judge").says("installed");
+    }
+}
