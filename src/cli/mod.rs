@@ -78,6 +78,7 @@ pub fn main() -> ExitCode {
                 refused::void_reports();
             }
             // `exit` drops nothing, and the supervisor must be waited for.
+            #[cfg(target_os = "linux")]
             drop(early_supervisor);
             error.exit()
         }

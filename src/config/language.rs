@@ -54,6 +54,8 @@ pub struct Language {
     pub build_help: BTreeMap<String, String>,
     pub run: CommandTemplate,
     pub runtime: Runtime,
+    /// Whether its programs make their stacks themselves, and need no large one from the system.
+    pub own_stack: bool,
     debug: Option<DebugBuild>,
 
     #[serde(deserialize_with = "factor")]

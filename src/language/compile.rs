@@ -45,7 +45,8 @@ pub fn compile(step: &Step, language: &Language, runner: &mut Runner) -> Result<
         if !program.is_file() {
             return Err(BuildError::Compile(Error::new("the build made no program")));
         }
-        if cfg!(windows) {
+        // Go refuses to start on a large one.
+        if cfg!(windows) && !language.own_stack {
             process::enlarge_stack(&program)
                 .map_err(|error| files::failed("set the stack of", &program, error))?;
         }

@@ -105,7 +105,8 @@ pub(super) fn size(dir: &Path, limit: u64) -> u64 {
     for entry in WalkDir::new(dir).min_depth(1) {
         total += match entry.and_then(|entry| entry.metadata()) {
             Ok(metadata) => metadata.len().max(ENTRY_COST),
-            Err(error) if could_hide_files(&error) => limit + 1,
+            // Windows denies access to a file while it is being deleted.
+            Err(error) if cfg!(unix) && could_hide_files(&error) => limit + 1,
             Err(_) => 0,
         };
         if total > limit {
