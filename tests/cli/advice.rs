@@ -64,6 +64,7 @@ fn init_neither_waits_for_a_fifo_nor_keeps_what_a_killed_one_left() {
     assert!(!here.has("submissions/example/.judge-tmp-left"));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn init_stops_when_it_is_asked_to() {
     needs!("strace");
@@ -134,6 +135,7 @@ fn older_cpp_builds_with_the_standard_that_is_advised() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_checker_gets_its_other_files_as_advised() {
     let checker = "#!/bin/sh\n. \"$(dirname \"$0\")/common.sh\"\nsame \"$2\" \"$3\"";

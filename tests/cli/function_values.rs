@@ -67,6 +67,7 @@ fn a_number_is_not_rounded_into_the_expected_one() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn values_far_larger_than_the_judges_memory_are_compared() {
     needs!("gcc");

@@ -167,6 +167,7 @@ fn a_pipe_in_place_of_a_file_is_no_hang() {
         .says("2.in: it is not a regular file");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_an_error_and_leaves_no_earlier_report() {
     let workspace = sum().submit("sum", SUM).file("r.json", "the last report");

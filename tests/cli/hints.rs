@@ -69,6 +69,7 @@ fn a_local_file_that_is_commented_out_is_not_blamed() {
     sum().submit("sum.c", source).run().fails_with("WA").never_says(LOCAL_FILE);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn endless_recursion_is_named() {
     needs!("gcc", "javac", "python3", "node");

@@ -90,6 +90,7 @@ fn java_runs_whatever_its_class_is_called_even_in_the_c_locale() {
         .gives(&["AC"; 3]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_all_in_one_header_is_compiled_once() {
     needs!("g++");

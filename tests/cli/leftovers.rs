@@ -46,6 +46,7 @@ fn a_rare_extension_gives_way_to_a_usual_one() {
     workspace.run().gives(&["AC"]).says("no case uses problems/sum/cases/1.sol");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn korean_names_are_paired_as_macos_and_windows_save_them() {
     let decomposed = |name: &str| name.nfd().collect::<String>();

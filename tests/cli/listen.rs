@@ -115,6 +115,7 @@ fn what_a_web_page_could_send_is_refused() {
         .says("wrote problems/a-add");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn it_listens_on_loopback_alone() {
     let here = workspace();

@@ -165,6 +165,7 @@ fn a_brute_force_has_a_limit_of_its_own() {
     workspace.judge(hunt).passes().says("on 2 inputs").never_says("too slow");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_slow_brute_force_keeps_the_hunt_small_and_is_not_believed_beyond_that() {
     let brute = right("if [ $n -gt 30 ]; then list=0; else while [ $n -ge 7 ]; do :; done; fi");

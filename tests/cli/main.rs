@@ -1,5 +1,8 @@
 //! Tests of the product as users meet it: the command line, the files and the reports.
 
+// Some helpers serve only the tests of Linux.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
+
 mod support;
 
 mod show;
@@ -17,8 +20,6 @@ mod class;
 #[cfg(unix)]
 mod contest_libraries;
 #[cfg(unix)]
-mod crashes;
-#[cfg(unix)]
 mod examples;
 #[cfg(unix)]
 mod explain;
@@ -32,8 +33,6 @@ mod gating;
 mod hand_ins;
 #[cfg(unix)]
 mod hints;
-#[cfg(unix)]
-mod html;
 #[cfg(unix)]
 mod import;
 #[cfg(unix)]
@@ -79,8 +78,6 @@ mod reports;
 #[cfg(unix)]
 mod repositories;
 #[cfg(unix)]
-mod reuse;
-#[cfg(unix)]
 mod right_programs;
 #[cfg(unix)]
 mod run;
@@ -89,34 +86,40 @@ mod scores;
 #[cfg(unix)]
 mod scores_checked;
 #[cfg(unix)]
-mod secrets;
-#[cfg(unix)]
 mod shards;
 #[cfg(unix)]
 mod spec;
-#[cfg(unix)]
-mod stale;
 #[cfg(unix)]
 mod strengthen;
 #[cfg(unix)]
 mod stress;
 #[cfg(unix)]
-mod templates;
-#[cfg(unix)]
 mod test_files;
 #[cfg(unix)]
 mod trying;
 #[cfg(unix)]
-mod watch;
-#[cfg(unix)]
-mod wrong_verdicts;
-#[cfg(unix)]
 mod zips;
 
-// These test the sandbox and warm runtimes, or lean on them or on GNU's tools.
+// These lean on the sandbox, warm runtimes, /proc or GNU's tools.
+#[cfg(target_os = "linux")]
+mod crashes;
+#[cfg(target_os = "linux")]
+mod html;
 #[cfg(target_os = "linux")]
 mod machine;
 #[cfg(target_os = "linux")]
+mod reuse;
+#[cfg(target_os = "linux")]
 mod sandbox;
 #[cfg(target_os = "linux")]
+mod secrets;
+#[cfg(target_os = "linux")]
+mod stale;
+#[cfg(target_os = "linux")]
+mod templates;
+#[cfg(target_os = "linux")]
 mod warm;
+#[cfg(target_os = "linux")]
+mod watch;
+#[cfg(target_os = "linux")]
+mod wrong_verdicts;

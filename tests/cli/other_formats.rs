@@ -101,6 +101,7 @@ fn standard_error_counts_toward_the_output_limit_in_the_new_version_only() {
     kattis("limits: {output: 1}", noisy).run_with("mine -p pkg").gives(&["AC"]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_limits_of_compiling_and_of_the_validators_output_apply() {
     let language = "[languages.toy]\nextensions = ['toy']\nrun = 'echo 3'\nbuild = 'sh {source}'";

@@ -178,6 +178,7 @@ mod tests_of_validators {
             .file("sum/input_validators/v.ctd", "INT(1, 9) SPACE INT(1, 9) NEWLINE\nEOF\n")
     }
 
+    #[cfg(target_os = "linux")]
     #[test]
     fn a_ctd_file_is_run_by_checktestdata() {
         needs!("pyctd");

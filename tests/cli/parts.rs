@@ -20,6 +20,7 @@ fn files_seen_by(workspace: &Workspace, path: &str) -> String {
     outcome.json()["submissions"][0]["cases"][0]["detail"]["stderr"].as_str().unwrap().to_owned()
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_program_sees_its_owners_code_and_no_example_dotfile_or_other_solution() {
     needs!("python3");
@@ -43,6 +44,7 @@ fn a_program_sees_its_owners_code_and_no_example_dotfile_or_other_solution() {
     assert_eq!(files_seen_by(&workspace, "submissions/amy/sum/a.py"), "MAIN.PY MINE.PY NEAR.PY");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn where_several_people_keep_their_work_a_program_gets_only_what_it_names() {
     needs!("python3");

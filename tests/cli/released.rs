@@ -56,6 +56,7 @@ fn keeps_every_field(released: &Value, now: &Value, free: &[&str], place: &str) 
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_workspace_grades_as_it_did() {
     let workspace = version_1();

@@ -135,6 +135,7 @@ fn markdown_names_a_judge_error_behind_another_failure() {
     assert!(summary.contains("case 2 has no expected output"), "{summary}");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn names_and_output_stay_text_when_markdown_is_rendered() {
     needs!("cmark-gfm");

@@ -182,6 +182,7 @@ fn the_report_of_an_earlier_run_does_not_stand_in_for_a_killed_one() {
     is_refused(&workspace, "1.json", "1.json graded nothing: the run was killed");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn shards_of_other_runners_or_cases_and_a_report_given_twice_are_refused() {
     let workspace = flawless().case("2", "2 2", "4");

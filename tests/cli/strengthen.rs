@@ -210,6 +210,7 @@ fn a_hunt_that_shows_nothing_is_no_pass() {
         .says("the generator");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn ctrl_c_keeps_what_was_found() {
     // The second one stops the hunt itself, on an input that comes long after the first is exposed.
@@ -232,6 +233,7 @@ fn ctrl_c_keeps_what_was_found() {
     assert_eq!(workspace.read("problems/sum/cases/strengthen/1.in"), "1\n-1\n");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_function_problem_is_strengthened_from_its_samples_with_progress_on_a_terminal() {
     needs!("script");

@@ -60,6 +60,7 @@ fn save_leaves_the_examples_beside_a_solution_alone() {
     assert!(!here.has("test"));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_sandbox_holds() {
     let workspace = sum();
@@ -176,6 +177,7 @@ fn an_interactive_run_shows_its_conversation_on_a_pass() {
     try_on(&workspace, "4 4", "sum.sh").exits(1).says("> 8");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn on_a_terminal_output_stays_text_and_a_flood_is_cut() {
     needs!("script");

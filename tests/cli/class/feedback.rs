@@ -4,6 +4,7 @@ use super::{CANVAS_ROSTER, WRONG, canvas_download};
 use crate::html::browser::Browser;
 use crate::support::{SUM, needs, sum, wrong_on};
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_page_leads_with_the_score_and_agrees_with_the_table() {
     needs!("chromium");
@@ -53,6 +54,7 @@ fn a_page_holds_nothing_of_a_hidden_case_or_of_the_judges_errors() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn names_and_output_stay_text_and_every_name_gets_its_own_file() {
     needs!("chromium");
@@ -85,6 +87,7 @@ fn a_path_is_shortened_in_messages_and_never_in_the_output() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_page_prints_whole() {
     needs!("chromium", "pdftotext");

@@ -96,6 +96,7 @@ fn scores_are_marks_and_the_best_submission_counts() {
     assert_eq!(workspace.rows_of("m.csv"), ["person|sum|total", "ann|70|70", "bob|100|100"]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn what_a_run_leaves_out_is_not_taken_for_missing() {
     let workspace = class().submit("ann/seven.sh", SEVEN).file("r.txt", "ann\nbob\ndi\n");

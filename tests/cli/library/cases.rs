@@ -220,6 +220,7 @@ fn a_checker_gets_the_output_and_the_answer_without_blanks_at_their_line_ends() 
     workspace.grade("#!/bin/sh\nprintf '1\\n\\n2'\n").fails_with("WA");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn cpp_programs_get_the_librarys_header_their_standard_and_the_sites_macro() {
     needs!("g++");

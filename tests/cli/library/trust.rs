@@ -48,6 +48,7 @@ fn its_builds_cannot_read_the_users_files() {
         .never_says("private");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_submission_cannot_read_the_library_or_its_made_cases() {
     let workspace = with_library().own_cache();

@@ -1,8 +1,5 @@
 //! A throw-away workspace, so that a test reads as a user's story.
 
-// Only the tests of Linux use all of it.
-#![cfg_attr(not(target_os = "linux"), allow(dead_code))]
-
 mod both_ways;
 #[cfg(unix)]
 pub mod misbehave;
