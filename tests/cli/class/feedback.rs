@@ -1,6 +1,7 @@
 //! The page that each student gets.
 
 use super::{CANVAS_ROSTER, WRONG, canvas_download};
+#[cfg(target_os = "linux")]
 use crate::html::browser::Browser;
 use crate::support::{SUM, needs, sum, wrong_on};
 
