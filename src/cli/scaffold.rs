@@ -21,7 +21,10 @@ pub fn init(context: &Context, dir: &Path) -> Result<Status> {
     if kept > 0 {
         summary += &format!("; kept what was already there in place of {kept}");
     }
-    let enter = if place == "." { String::new() } else { format!("cd {} && ", shell_word(&place)) };
+    // The PowerShell that comes with Windows has no `&&`, and cmd has no `;`.
+    let then = if cfg!(windows) { ", then " } else { " && " };
+    let enter =
+        if place == "." { String::new() } else { format!("cd {}{then}", shell_word(&place)) };
     context.console.line(printable(&summary));
     context.console.line(printable(&format!("next: {enter}judge run submissions/example")));
     Ok(Status::Passed)

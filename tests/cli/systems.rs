@@ -1,6 +1,8 @@
 //! What must hold on every system. These tests need no shell, and run under Wine too.
 
-use crate::support::{PYTHON, RUNNERS, Workspace, bundled, eventually, needs, sum, workspace};
+use crate::support::{
+    PYTHON, RUNNERS, Workspace, bundled, eventually, folder, needs, sum, workspace,
+};
 
 const SUM_IN_C: &str = "#include <stdio.h>\n\
     int main(void) { long long a, b; scanf(\"%lld %lld\", &a, &b); printf(\"%lld\\n\", a + b); }\n";
@@ -15,6 +17,13 @@ fn in_c(body: &str) -> String {
     format!(
         "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\nint main(void) {{ {body} }}\n"
     )
+}
+
+#[test]
+fn init_names_the_next_step_as_the_systems_shell_takes_it() {
+    let enter = if cfg!(windows) { r#"cd "내 연습", then "# } else { "cd '내 연습' && " };
+    let outcome = folder().judge("init '내 연습'").exits(0);
+    outcome.says(&format!("next: {enter}judge run submissions/example"));
 }
 
 #[test]

@@ -28,7 +28,8 @@ pub use stress::StressArgs;
     max_term_width = 100,
     after_help = "\
 Examples:
-  judge init practice && cd practice
+  judge init practice
+  cd practice
   judge run submissions/example
 
 Exit codes: 0 passed, 1 failed, 2 the judge could not do its job, 130 or 143 interrupted."
